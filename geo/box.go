@@ -1,0 +1,56 @@
+package geo
+
+import (
+	"errors"
+	"math"
+)
+
+// Box is an area between two meridians and two parallels, edges included. It never crosses the antimeridian.
+type Box struct {
+	West, South, East, North float64
+}
+
+// ParseBox reads "west,south,east,north". Its error does not repeat the input.
+func ParseBox(text string) (Box, error) {
+	n, ok := parseNumbers(text, 4)
+	if !ok {
+		return Box{}, errors.New("must be west,south,east,north, as in 32.5,0.2,32.7,0.4")
+	}
+	b := Box{West: n[0], South: n[1], East: n[2], North: n[3]}
+	if !(Point{Lat: b.South, Lng: b.West}).Valid() || !(Point{Lat: b.North, Lng: b.East}).Valid() {
+		return Box{}, errors.New("must have longitudes from -180 to 180 and latitudes from -90 to 90")
+	}
+	if b.West > b.East || b.South > b.North {
+		return Box{}, errors.New("must have west before east and south before north")
+	}
+	return b, nil
+}
+
+// BoxAround returns a box that holds every point within radiusMeters of p.
+// Where that circle covers a pole or the antimeridian, the box spans all longitudes.
+func BoxAround(p Point, radiusMeters float64) Box {
+	const roundingMargin = 1e-9
+	reach := radiusMeters/MetersPerDegree + roundingMargin
+	b := Box{West: -180, South: max(p.Lat-reach, -90), East: 180, North: min(p.Lat+reach, 90)}
+	if b.South == -90 || b.North == 90 {
+		return b
+	}
+	width := math.Asin(math.Sin(reach*radiansPerDegree)/cosDegrees(p.Lat)) / radiansPerDegree
+	if math.Abs(p.Lng)+width <= 180 {
+		b.West, b.East = p.Lng-width, p.Lng+width
+	}
+	return b
+}
+
+// Contains reports whether p is inside b or on its edge.
+func (b Box) Contains(p Point) bool {
+	return b.South <= p.Lat && p.Lat <= b.North && b.West <= p.Lng && p.Lng <= b.East
+}
+
+// Center is the middle of b.
+func (b Box) Center() Point {
+	return Point{Lat: (b.South + b.North) / 2, Lng: (b.West + b.East) / 2}
+}
+
+// Array is b in the order of GeoJSON and of every bbox parameter.
+func (b Box) Array() [4]float64 { return [4]float64{b.West, b.South, b.East, b.North} }

@@ -1,0 +1,121 @@
+package spot
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The bounds of a report's fields. Lengths count characters.
+const (
+	MinTitle       = 3
+	MaxTitle       = 80
+	MaxDescription = 600
+	MaxArea        = 80
+	MaxSourceURL   = 300
+	MinSeverity    = 1
+	MaxSeverity    = 5
+
+	// earliestIncident catches a year typed with two digits, or a spreadsheet's empty date.
+	earliestIncident = "1900-01-01"
+)
+
+// Draft is a report as it arrived, from the API, an edit or a file. Nil means that the field was left out.
+type Draft struct {
+	Title        *string    `json:"title"`
+	Description  *string    `json:"description"`
+	Lat          *float64   `json:"lat"`
+	Lng          *float64   `json:"lng"`
+	Area         *string    `json:"area"`
+	Category     *Category  `json:"category"`
+	Severity     *float64   `json:"severity"` // JSON does not tell 3 from 3.0
+	TimeOfDay    *TimeOfDay `json:"time_of_day"`
+	IncidentDate *string    `json:"incident_date"`
+	SourceURL    *string    `json:"source_url"`
+}
+
+// Draft copies r, for an edit to be decoded over.
+func (r Report) Draft() Draft {
+	return Draft{
+		Title: &r.Title, Description: &r.Description, Lat: &r.Lat, Lng: &r.Lng, Area: &r.Area,
+		Category: &r.Category, Severity: new(float64(r.Severity)), TimeOfDay: &r.TimeOfDay,
+		IncidentDate: new(orEmpty(r.IncidentDate)), SourceURL: new(orEmpty(r.SourceURL)),
+	}
+}
+
+// Check judges every field, and removes phone numbers and e-mail addresses. Its error is [Issues].
+func (d Draft) Check(region Region, now time.Time) (Report, error) {
+	var (
+		r      Report
+		issues Issues
+	)
+	if title, ok := required(&issues, "title", d.Title); ok {
+		r.Title = issues.Text("title", oneLine(title), MinTitle, MaxTitle, region)
+	}
+	r.Description = issues.Text("description", orEmpty(d.Description), 0, MaxDescription, region)
+	r.Area = issues.Text("area", oneLine(orEmpty(d.Area)), 0, MaxArea, region)
+
+	var hasLat, hasLng bool
+	r.Lat, hasLat = required(&issues, "lat", d.Lat)
+	r.Lng, hasLng = required(&issues, "lng", d.Lng)
+	if why := region.Outside(r.Point()); hasLat && hasLng && why != "" {
+		issues.Add(CodeOutOfRegion, "lat", "with lng "+why)
+	}
+
+	r.Category = checkChoice(&issues, "category", d.Category, Categories)
+	r.Severity = checkSeverity(&issues, d.Severity)
+	r.TimeOfDay = checkChoice(&issues, "time_of_day", d.TimeOfDay, TimesOfDay)
+	r.IncidentDate = checkIncidentDate(&issues, strings.TrimSpace(orEmpty(d.IncidentDate)), now.In(region.Zone))
+	r.SourceURL = checkSourceURL(&issues, strings.TrimSpace(orEmpty(d.SourceURL)))
+	return r, issues.Err()
+}
+
+func checkSeverity(issues *Issues, value *float64) int {
+	severity, ok := required(issues, "severity", value)
+	if ok && (severity < MinSeverity || severity > MaxSeverity || severity != float64(int(severity))) {
+		issues.Add(CodeInvalidValue, "severity", fmt.Sprintf("must be a whole number from %d to %d", MinSeverity, MaxSeverity))
+	}
+	return int(severity)
+}
+
+func checkIncidentDate(issues *Issues, date string, localNow time.Time) *string {
+	if date == "" {
+		return nil
+	}
+	switch _, err := time.Parse(time.DateOnly, date); {
+	case err != nil:
+		issues.Add(CodeInvalidValue, "incident_date", "must be a real date, written as 2026-03-31")
+	case date < earliestIncident:
+		issues.Add(CodeTooSmall, "incident_date", "must not be before "+earliestIncident)
+	case date > localNow.Format(time.DateOnly):
+		issues.Add(CodeTooBig, "incident_date", "must not be in the future")
+	}
+	return &date
+}
+
+func checkSourceURL(issues *Issues, link string) *string {
+	if link == "" {
+		return nil
+	}
+	parsed, err := url.Parse(link)
+	switch {
+	case utf8.RuneCountInString(link) > MaxSourceURL:
+		issues.Add(CodeTooBig, "source_url", atMost(MaxSourceURL))
+	case err != nil, parsed.Scheme != "http" && parsed.Scheme != "https", parsed.Hostname() == "",
+		link != cleanText(link), strings.ContainsFunc(link, unicode.IsSpace):
+		issues.Add(CodeInvalidValue, "source_url", "must be a link that starts with http:// or https://")
+	case parsed.User != nil:
+		issues.Add(CodeInvalidValue, "source_url", "must not hold a user name or password")
+	}
+	return &link
+}
+
+func orEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}

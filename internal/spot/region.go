@@ -1,0 +1,39 @@
+package spot
+
+import (
+	"time"
+
+	"spotwatch/geo"
+)
+
+// Region is the part of the world that one server maps.
+type Region struct {
+	Name      string
+	Bounds    geo.Box
+	Country   string // ISO 3166 alpha-2 in upper case, or empty
+	Zone      *time.Location
+	Emergency []string
+}
+
+// Uganda is the default region. Its clocks have been three hours ahead of UTC since 1957.
+func Uganda() Region {
+	return Region{
+		Name:      "Uganda",
+		Bounds:    geo.Box{West: 29.5, South: -1.6, East: 35.1, North: 4.3},
+		Country:   "UG",
+		Zone:      time.FixedZone("Africa/Kampala", 3*60*60),
+		Emergency: []string{"999", "112"},
+	}
+}
+
+// Outside says why p is not in the region, in words that follow the point's name. It is empty if p is inside.
+func (r Region) Outside(p geo.Point) string {
+	switch {
+	case r.Bounds.Contains(p):
+		return ""
+	case r.Bounds.Contains(geo.Point{Lat: p.Lng, Lng: p.Lat}):
+		return "is outside " + r.Name + "; lat and lng look swapped"
+	default:
+		return "is outside " + r.Name
+	}
+}

@@ -1,0 +1,66 @@
+package spot
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Text judges the length of a free-text field and returns it fit to store: trimmed, with no control characters,
+// phone numbers or e-mail addresses.
+func (is *Issues) Text(field, text string, minLength, maxLength int, region Region) string {
+	text = cleanText(text)
+	switch length := utf8.RuneCountInString(text); {
+	case length < minLength:
+		is.Add(CodeTooSmall, field, fmt.Sprintf("must have at least %d characters", minLength))
+	case length > maxLength:
+		is.Add(CodeTooBig, field, atMost(maxLength))
+	default:
+		return fitLength(removeContacts(text, region.Country), maxLength)
+	}
+	return ""
+}
+
+func atMost(length int) string { return fmt.Sprintf("must have at most %d characters", length) }
+
+// cleanText drops what Postgres or XML cannot hold, and the overrides that make text read backwards.
+func cleanText(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r == '\ufffe', r == '\uffff':
+			return -1
+		default:
+			return r
+		}
+	}, text))
+}
+
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// fitLength makes room for markers that are longer than what they replaced, by shortening the last words.
+func fitLength(text string, maxLength int) string {
+	excess := utf8.RuneCountInString(text) - maxLength
+	if excess <= 0 {
+		return text
+	}
+	parts := strings.Split(text, removedMarker)
+	for i := len(parts) - 1; i >= 0 && excess > 0; i-- {
+		runes := []rune(parts[i])
+		cut := min(excess, len(runes))
+		parts[i], excess = string(runes[:len(runes)-cut]), excess-cut
+	}
+	for ; excess > 0; excess -= len(removedMarker) {
+		parts = parts[1:]
+	}
+	return strings.TrimSpace(strings.Join(parts, removedMarker))
+}

@@ -1,0 +1,1 @@
+DROP TABLE source_holds, settings, idempotency_keys, flags, votes, spots;

@@ -1,0 +1,75 @@
+-- Sequence values commit out of order, so readers cannot follow them. Writers only note what they changed in
+-- the outbox; publish_changes numbers those notes under one lock, and its numbers do commit in order.
+CREATE TABLE change_outbox (
+    spot_id bigint NOT NULL
+);
+
+CREATE TABLE change_head (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    epoch    uuid NOT NULL DEFAULT gen_random_uuid(), -- a restore changes it, which voids every cursor
+    seq      bigint NOT NULL DEFAULT 0
+);
+
+INSERT INTO change_head DEFAULT VALUES;
+
+-- The last change of every spot that is or was public.
+CREATE TABLE changes (
+    spot_id    bigint PRIMARY KEY,
+    seq        bigint NOT NULL UNIQUE,
+    changed_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE FUNCTION note_new_spots() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO change_outbox SELECT id FROM new_spots WHERE moderation = 'approved';
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION note_changed_spot() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO change_outbox VALUES (OLD.id);
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER spots_inserted AFTER INSERT ON spots
+    REFERENCING NEW TABLE AS new_spots FOR EACH STATEMENT EXECUTE FUNCTION note_new_spots();
+
+-- Only public fields count: a change in the log would otherwise tell anyone that a spot was just flagged.
+CREATE TRIGGER spots_updated AFTER UPDATE ON spots FOR EACH ROW
+    WHEN ('approved' IN (OLD.moderation, NEW.moderation) AND
+        (OLD.title, OLD.description, OLD.lat, OLD.lng, OLD.area, OLD.category, OLD.severity, OLD.time_of_day,
+         OLD.incident_date, OLD.source_url, OLD.created_at, OLD.last_confirmed_at, OLD.confirmations, OLD.denials,
+         OLD.moderator_verified, OLD.seeded, OLD.moderation) IS DISTINCT FROM
+        (NEW.title, NEW.description, NEW.lat, NEW.lng, NEW.area, NEW.category, NEW.severity, NEW.time_of_day,
+         NEW.incident_date, NEW.source_url, NEW.created_at, NEW.last_confirmed_at, NEW.confirmations, NEW.denials,
+         NEW.moderator_verified, NEW.seeded, NEW.moderation))
+    EXECUTE FUNCTION note_changed_spot();
+
+CREATE TRIGGER spots_deleted AFTER DELETE ON spots FOR EACH ROW
+    WHEN (OLD.moderation = 'approved') EXECUTE FUNCTION note_changed_spot();
+
+-- Numbers up to most notes and returns how many it took.
+CREATE FUNCTION publish_changes(most integer) RETURNS integer LANGUAGE plpgsql AS $$
+DECLARE
+    head  bigint;
+    taken integer;
+BEGIN
+    IF NOT EXISTS (SELECT FROM change_outbox) THEN
+        RETURN 0;
+    END IF;
+    SELECT seq INTO head FROM change_head FOR UPDATE;
+    WITH notes AS (
+        DELETE FROM change_outbox WHERE ctid = ANY (ARRAY(SELECT ctid FROM change_outbox LIMIT most)) RETURNING spot_id
+    ), numbered AS (
+        INSERT INTO changes (spot_id, seq)
+        SELECT spot_id, head + row_number() OVER (ORDER BY spot_id) FROM notes GROUP BY spot_id
+        ON CONFLICT (spot_id) DO UPDATE SET seq = excluded.seq, changed_at = excluded.changed_at
+        RETURNING seq
+    )
+    SELECT (SELECT count(*) FROM notes), (SELECT max(seq) FROM numbered) INTO taken, head;
+    IF taken > 0 THEN
+        UPDATE change_head SET seq = head;
+        PERFORM pg_notify('spot_changes', head::text);
+    END IF;
+    RETURN taken;
+END $$;
