@@ -1,0 +1,78 @@
+package localpg
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/user"
+	"runtime"
+	"strconv"
+	"syscall"
+)
+
+// account is the system user that Postgres runs as.
+type account struct {
+	uid, gid int
+}
+
+// accountFor returns the caller's own account. Postgres refuses root, so root gets the owner of the first of
+// paths that has another owner, or else an unprivileged account.
+func accountFor(paths ...string) (account, error) {
+	if os.Geteuid() != 0 {
+		return account{os.Geteuid(), os.Getegid()}, nil
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && ownerOf(info).uid != 0 {
+			return ownerOf(info), nil
+		}
+	}
+	for _, name := range []string{"spotwatch", "postgres", "nobody"} {
+		if found, err := user.Lookup(name); err == nil {
+			uid, uidErr := strconv.Atoi(found.Uid)
+			gid, gidErr := strconv.Atoi(found.Gid)
+			return account{uid, gid}, errors.Join(uidErr, gidErr)
+		}
+	}
+	return account{}, errors.New("root cannot run Postgres: add an account for it with `useradd --system spotwatch`")
+}
+
+func ownerOf(info fs.FileInfo) account {
+	stat := info.Sys().(*syscall.Stat_t)
+	return account{int(stat.Uid), int(stat.Gid)}
+}
+
+func (a account) borrowed() bool { return a.uid != os.Geteuid() }
+
+func (a account) own(path string) error {
+	if !a.borrowed() {
+		return nil
+	}
+	return os.Lchown(path, a.uid, a.gid)
+}
+
+// command prepares a program to run as the account. It gets a session of its own, so that Ctrl-C reaches it only
+// through us, and none of the caller's locale, PG* settings or secrets.
+func (a account) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = "/"
+	cmd.Env = []string{"LC_ALL=C", "TZ=UTC", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if a.borrowed() {
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(a.uid), Gid: uint32(a.gid)}
+	}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	return cmd
+}
+
+// handOver gives cmd the open folder as its data directory. A borrowed account may have no right to enter the
+// folders above it, such as /root. Linux lets it go in through the descriptor, so none of them has to be opened up.
+func (a account) handOver(cmd *exec.Cmd, folder *os.File) {
+	path := folder.Name()
+	if a.borrowed() && runtime.GOOS == "linux" {
+		path = "/proc/self/fd/3"
+	}
+	cmd.ExtraFiles = []*os.File{folder}
+	cmd.Args = append(cmd.Args, "-D", path)
+}

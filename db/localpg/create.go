@@ -1,0 +1,60 @@
+package localpg
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// create builds the cluster beside its final place and then moves it there, so that a first start that is cut
+// short leaves nothing that looks like a database.
+func (c *Cluster) create(ctx context.Context) error {
+	tools, err := serverTools(ctx, c.account, 0)
+	if err != nil {
+		return err
+	}
+	draft := c.path(dataFolder + ".new")
+	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700), c.account.own(draft)); err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft)
+	folder, err := os.Open(draft)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+
+	// Sorting by bytes keeps indexes valid across upgrades of the C library. Letter case still follows Unicode.
+	letters := "C.UTF-8"
+	if runtime.GOOS == "darwin" {
+		letters = "en_US.UTF-8"
+	}
+	initdb := c.account.command(ctx, filepath.Join(tools, "initdb"), "--username="+superuser,
+		"--auth-local=trust", "--auth-host=reject", "--encoding=UTF8", "--locale=C", "--lc-ctype="+letters)
+	if c.sweeper != nil {
+		initdb.Args = append(initdb.Args, "--no-sync")
+	}
+	c.account.handOver(initdb, folder)
+	var complaints bytes.Buffer
+	initdb.Stderr = &complaints
+	if err := initdb.Run(); err != nil {
+		return fmt.Errorf("create the embedded database: %w\n%s", err, bytes.TrimSpace(complaints.Bytes()))
+	}
+	if err := os.Rename(draft, c.path(dataFolder)); err != nil {
+		return err
+	}
+	return SyncFolder(c.dir)
+}
+
+// SyncFolder makes the names in a folder survive a power cut.
+func SyncFolder(path string) error {
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}

@@ -1,0 +1,63 @@
+package localpg
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// OpenThrowaway starts a new cluster in a temporary folder, with extra Postgres settings such as "fsync=off".
+// It is stopped and erased by Close, or when this process ends in any other way.
+func OpenThrowaway(ctx context.Context, settings ...string) (*Cluster, error) {
+	dir, err := os.MkdirTemp("", "spotwatch-throwaway-")
+	if err != nil {
+		return nil, err
+	}
+	sweeper, err := startSweeper(dir)
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(dir))
+	}
+	c, err := newCluster(dir)
+	if err == nil {
+		c.settings, c.sweeper = settings, sweeper
+		err = c.join(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, sweeper.sweep())
+	}
+	return c, nil
+}
+
+// sweeper is a process that clears a cluster away once its input closes, which even kill -9 of ours brings about.
+type sweeper struct {
+	cmd   *exec.Cmd
+	input io.Closer
+}
+
+const sweepScript = `
+read -r _
+pids="$1/` + dataFolder + `/` + pidFile + `"
+if read -r pid <"$pids" && [ "$pid" -gt 0 ] && kill -QUIT "$pid"; then
+	kill -CONT "$pid"
+	for _ in 1 2 3 4 5 6 7 8 9 10; do [ -e "$pids" ] && sleep 1; done
+fi
+rm -rf "$(cat "$1/` + socketNote + `")"
+rm -rf "$1"`
+
+func startSweeper(dir string) (*sweeper, error) {
+	cmd := exec.Command("/bin/sh", "-c", sweepScript, "spotwatch-sweeper", dir)
+	cmd.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	return &sweeper{cmd, input}, cmd.Start()
+}
+
+func (s *sweeper) sweep() error {
+	return errors.Join(s.input.Close(), s.cmd.Wait())
+}
