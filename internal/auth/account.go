@@ -1,0 +1,92 @@
+// Package auth knows who the moderators are: accounts and roles, passwords, sessions and second factors.
+package auth
+
+import (
+	"errors"
+	"fmt"
+	"net/mail"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// The errors that callers tell apart.
+var (
+	ErrSignIn        = errors.New("wrong e-mail address, password or code")
+	ErrNoSession     = errors.New("not signed in")
+	ErrWrongPassword = errors.New("wrong password")
+	ErrWrongCode     = errors.New("wrong or used code")
+	ErrNoAccount     = errors.New("no account has this address")
+	ErrEmailTaken    = errors.New("an account with this address exists already")
+	ErrLastAdmin     = errors.New("the last admin must stay")
+	ErrSetupClosed   = errors.New("the set-up link is wrong, used or expired")
+	ErrTOTPOn        = errors.New("two-step sign-in is on already")
+	ErrBusy          = errors.New("too many passwords to check")
+)
+
+// InvalidError is a fault in one field of a request.
+type InvalidError struct{ Field, Complaint string }
+
+func (e InvalidError) Error() string { return e.Field + " " + e.Complaint }
+
+// Role is what an account may do.
+type Role string
+
+// Admins do all that moderators do, and manage the settings and the team.
+const (
+	Admin     Role = "admin"
+	Moderator Role = "moderator"
+)
+
+// The bounds of an account's fields, in characters.
+const (
+	MinPassword = 10
+	MaxEmail    = 254
+)
+
+// Account is a member of the team. The zero Account stands for whoever runs the server.
+type Account struct {
+	ID        int64     `json:"id"`
+	Email     string    `json:"email"`
+	Role      Role      `json:"role"`
+	TOTP      bool      `json:"totp"` // signing in needs a code
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Credentials is an account with its secrets.
+type Credentials struct {
+	Account
+	PasswordHash string
+	// TOTPSecret is set, with TOTP still false, until its owner has proved that their app has it.
+	TOTPSecret     string
+	TOTPStep       int64 // of the last code that was accepted
+	RecoveryHashes [][]byte
+}
+
+// FoldEmail gives every spelling of an address one form.
+func FoldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
+
+// CheckEmail returns an [InvalidError] unless email, once folded, is a bare address.
+func CheckEmail(email string) error {
+	email = FoldEmail(email)
+	parsed, err := mail.ParseAddress(email)
+	if err != nil || parsed.Address != email || utf8.RuneCountInString(email) > MaxEmail {
+		return InvalidError{"email", "must be an e-mail address, such as amina@example.org"}
+	}
+	return nil
+}
+
+// CheckPassword returns an [InvalidError] about field if password is too short.
+func CheckPassword(field, password string) error {
+	if utf8.RuneCountInString(password) < MinPassword {
+		return InvalidError{field, fmt.Sprintf("must have at least %d characters", MinPassword)}
+	}
+	return nil
+}
+
+func (r Role) check() error {
+	if r != Admin && r != Moderator {
+		return InvalidError{"role", "must be admin or moderator"}
+	}
+	return nil
+}
