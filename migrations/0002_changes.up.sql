@@ -48,28 +48,31 @@ CREATE TRIGGER spots_updated AFTER UPDATE ON spots FOR EACH ROW
 CREATE TRIGGER spots_deleted AFTER DELETE ON spots FOR EACH ROW
     WHEN (OLD.moderation = 'approved') EXECUTE FUNCTION note_changed_spot();
 
--- Numbers up to most notes and returns how many it took.
-CREATE FUNCTION publish_changes(most integer) RETURNS integer LANGUAGE plpgsql AS $$
+-- Numbers up to most notes, and returns the head of the log and whether notes may be left.
+-- The outbox swings between empty and huge, so the settings stop a plan made for one from meeting the other.
+CREATE FUNCTION publish_changes(most integer, OUT head_epoch uuid, OUT head_seq bigint, OUT more boolean)
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
-    head  bigint;
-    taken integer;
+    last_seq bigint;
 BEGIN
+    more := false;
     IF NOT EXISTS (SELECT FROM change_outbox) THEN
-        RETURN 0;
+        SELECT epoch, seq INTO head_epoch, head_seq FROM change_head;
+        RETURN;
     END IF;
-    SELECT seq INTO head FROM change_head FOR UPDATE;
+    SELECT epoch, seq INTO head_epoch, head_seq FROM change_head FOR UPDATE;
     WITH notes AS (
         DELETE FROM change_outbox WHERE ctid = ANY (ARRAY(SELECT ctid FROM change_outbox LIMIT most)) RETURNING spot_id
     ), numbered AS (
         INSERT INTO changes (spot_id, seq)
-        SELECT spot_id, head + row_number() OVER (ORDER BY spot_id) FROM notes GROUP BY spot_id
+        SELECT spot_id, head_seq + row_number() OVER (ORDER BY spot_id) FROM notes GROUP BY spot_id
         ON CONFLICT (spot_id) DO UPDATE SET seq = excluded.seq, changed_at = excluded.changed_at
         RETURNING seq
     )
-    SELECT (SELECT count(*) FROM notes), (SELECT max(seq) FROM numbered) INTO taken, head;
-    IF taken > 0 THEN
-        UPDATE change_head SET seq = head;
-        PERFORM pg_notify('spot_changes', head::text);
+    SELECT (SELECT count(*) = most FROM notes), (SELECT max(seq) FROM numbered) INTO more, last_seq;
+    IF last_seq IS NOT NULL THEN
+        head_seq := last_seq;
+        UPDATE change_head SET seq = head_seq;
+        PERFORM pg_notify('spot_changes', head_seq::text);
     END IF;
-    RETURN taken;
 END $$;

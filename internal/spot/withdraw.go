@@ -1,14 +1,26 @@
 package spot
 
-// Withdraw takes the author's wish to remove r. It reports whether r may be erased; if others rely on it,
-// it stays and moderators decide.
-func (r *Record) Withdraw(confirmedByOthers bool) (erase bool) {
-	if !r.Public() || (!confirmedByOthers && !r.ModeratorVerified) {
-		return true
+import "errors"
+
+// ErrNotAuthor means that a withdrawal token is not this spot's.
+var ErrNotAuthor = errors.New("not the spot's author")
+
+// Withdraw takes a wish to remove r, and reports whether r may be erased. If others rely on it, it stays and
+// moderators decide. It returns [ErrNotFound] or [ErrNotAuthor].
+func (r *Record) Withdraw(byAuthor, confirmedByOthers bool) (erase bool, err error) {
+	switch {
+	case !byAuthor && !r.Public():
+		return false, ErrNotFound
+	case !byAuthor:
+		return false, ErrNotAuthor
+	case !r.Public():
+		return true, nil
 	}
-	if !r.WithdrawalRequested {
-		r.WithdrawalRequested, r.Flagged = true, true
-		r.Version++
+	// The author's own vote accounts for at most one carried confirmation.
+	if !confirmedByOthers && r.Carried.Confirmations <= 1 && !r.ModeratorVerified {
+		return true, nil
 	}
-	return false
+	r.WithdrawalRequested, r.Flagged = true, true
+	r.Version++
+	return false, nil
 }

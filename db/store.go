@@ -1,0 +1,119 @@
+// Package db holds the queries and transactions. Each exported method is one whole unit of work.
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgerrcode"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// ErrUnavailable means that Postgres is down or too slow. A write that ends so may or may not have been stored.
+var ErrUnavailable = errors.New("database unavailable")
+
+const (
+	connectTimeout = 5 * time.Second
+	workTimeout    = 10 * time.Second
+	// defaultConnections lets concurrent writers share each flush to disk.
+	defaultConnections = 16
+)
+
+// Store is the database. It is safe for concurrent use.
+type Store struct {
+	pool *pgxpool.Pool
+	// side serves the change follower and the probe, which must not queue behind requests.
+	side   *pgxpool.Pool
+	health health
+}
+
+// Open connects to a migrated database.
+func Open(ctx context.Context, url string) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("read the database URL: %w", err)
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultConnections
+	}
+	sideConfig := config.Copy()
+	sideConfig.MinConns, sideConfig.MaxConns = 0, 2
+
+	s := &Store{}
+	s.health.init()
+	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, err
+	}
+	if s.side, err = pgxpool.NewWithConfig(ctx, sideConfig); err != nil {
+		s.pool.Close()
+		return nil, err
+	}
+	if err := s.pool.Ping(ctx); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	return s, nil
+}
+
+// Close waits for work in progress, then disconnects.
+func (s *Store) Close() {
+	s.pool.Close()
+	s.side.Close()
+}
+
+// do runs a request's worth of queries.
+func (s *Store) do(ctx context.Context, work func(context.Context) error) error {
+	return s.within(ctx, workTimeout, work)
+}
+
+// tx runs work in one transaction. It finishes even if the caller hangs up: phones do, having sent all they meant to.
+func (s *Store) tx(ctx context.Context, work func(context.Context, pgx.Tx) error) error {
+	return s.do(context.WithoutCancel(ctx), func(ctx context.Context) error {
+		return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error { return work(ctx, tx) })
+	})
+}
+
+// within gives up on work after timeout, or as soon as an outage is noticed.
+func (s *Store) within(caller context.Context, timeout time.Duration, work func(context.Context) error) error {
+	uptime := s.health.uptime()
+	if uptime.Err() != nil {
+		return ErrUnavailable
+	}
+	ctx, cancel := context.WithTimeout(caller, timeout)
+	defer cancel()
+	defer context.AfterFunc(uptime, cancel)()
+
+	switch err := work(ctx); {
+	case err == nil:
+		return nil
+	case caller.Err() != nil:
+		return caller.Err()
+	case ctx.Err() != nil || isOutage(err):
+		return fmt.Errorf("%w: %s", ErrUnavailable, err.Error()) // not wrapped: our timeout is not the caller's
+	default:
+		return err
+	}
+}
+
+func isOutage(err error) bool {
+	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused {
+		return true
+	}
+	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return pgerrcode.IsConnectionException(pgErr.Code) || pgerrcode.IsOperatorIntervention(pgErr.Code) ||
+			pgerrcode.IsInsufficientResources(pgErr.Code) || pgerrcode.IsTransactionRollback(pgErr.Code) ||
+			pgErr.Code == pgerrcode.ReadOnlySQLTransaction
+	}
+	_, broken := errors.AsType[net.Error](err)
+	return broken || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}

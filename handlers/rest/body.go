@@ -1,0 +1,113 @@
+package rest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/internal/spot"
+)
+
+const (
+	maxBodyBytes = 64 << 10
+	// mostIssues keeps the reply to a long, wrong array short.
+	mostIssues = 20
+)
+
+var errNotObject = bodyIssue("The body must be one JSON object.")
+
+// Bind decodes a body of up to 64 KiB into target, whatever its Content-Type, and checks its shape against the spec.
+// It then runs check, if not nil, on the members that were well formed, so that one reply lists every problem.
+func (s *Spec) Bind(c echo.Context, target any, check func() error) error {
+	return s.BindUpTo(c, maxBodyBytes, target, check)
+}
+
+// BindUpTo is [Spec.Bind] with another size limit.
+func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func() error) error {
+	body, err := readBody(c.Request(), maxBytes)
+	if err != nil {
+		return err
+	}
+	var members map[string]any
+	if err := json.Unmarshal(body, &members); members == nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && len(body) > 0 {
+			return bodyIssue(fmt.Sprintf("The body is not valid JSON: see byte %d.", syntax.Offset))
+		}
+		return errNotObject
+	}
+
+	shape := s.shapes[[2]string{c.Request().Method, c.Path()}]
+	if shape == nil {
+		return fmt.Errorf("the spec has no body for %s %s", c.Request().Method, c.Path())
+	}
+	issues := shapeIssues(shape.VisitJSON(members, openapi3.MultiErrors()), nil)
+	// Unmarshal skips a member that does not fit, and fills in the rest.
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(body, target)); ok && len(issues) == 0 {
+		issues.Add(spot.CodeInvalidType, misfit.Field, "has a value of the wrong type or size")
+	}
+	if check == nil {
+		return issues.Err()
+	}
+	return joinIssues(issues, check())
+}
+
+func readBody(r *http.Request, maxBytes int64) ([]byte, error) {
+	if r.ContentLength <= maxBytes {
+		body, err := io.ReadAll(io.LimitReader(r.Body, maxBytes+1))
+		if err != nil {
+			return nil, bodyIssue("The body did not arrive whole. Please send it again.")
+		}
+		if int64(len(body)) <= maxBytes {
+			return body, nil
+		}
+	}
+	return nil, &Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The body must be at most %d KiB.", maxBytes>>10)}
+}
+
+func bodyIssue(message string) spot.Issues {
+	return spot.Issues{{Code: spot.CodeInvalidType, Path: []string{}, Message: message}}
+}
+
+// shapeIssues rewords kin-openapi's errors, whose own text repeats what the user sent.
+func shapeIssues(err error, issues spot.Issues) spot.Issues {
+	if all, ok := err.(openapi3.MultiError); ok { //nolint:errorlint // errors.As would dive into the first of them
+		for _, one := range all {
+			issues = shapeIssues(one, issues)
+		}
+	} else if fault, ok := errors.AsType[*openapi3.SchemaError](err); ok && len(issues) < mostIssues {
+		path := fault.JSONPointer()
+		code, complaint := spot.CodeInvalidType, "must be of type "+strings.Join(fault.Schema.Type.Slice(), " or ")
+		if fault.SchemaField == "required" {
+			code, complaint = spot.CodeRequired, "is required"
+		}
+		issues = append(issues, spot.Issue{Code: code, Path: path, Message: strings.Join(path, ".") + " " + complaint})
+	}
+	return issues
+}
+
+// joinIssues adds what check found to the shape's issues, leaving out what merely follows from those.
+func joinIssues(shape spot.Issues, checked error) error {
+	found, ok := errors.AsType[spot.Issues](checked)
+	if len(shape) == 0 {
+		return checked
+	} else if !ok {
+		return shape
+	}
+	misshapen := func(field string) bool {
+		return slices.ContainsFunc(shape, func(issue spot.Issue) bool { return issue.Path[0] == field })
+	}
+	all := shape
+	for _, issue := range found {
+		if !misshapen(issue.Path[0]) && (issue.Code != spot.CodeOutOfRegion || !misshapen("lng")) {
+			all = append(all, issue)
+		}
+	}
+	return all
+}

@@ -1,0 +1,1 @@
+DROP TABLE moderation_log_details, moderation_log;
