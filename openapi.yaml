@@ -1,0 +1,970 @@
+openapi: 3.1.0
+info:
+  title: Spotwatch
+  version: "1"
+  summary: A community map of dangerous places.
+  description: |
+    Anyone may report a dangerous place, confirm or deny one, search, and check a route, with no account.
+
+    Bodies are JSON whatever their `Content-Type`. Times are RFC 3339 in UTC, distances are metres, and lengths count
+    characters. An error is `{"error": "…"}`, or an RFC 9457 problem for a client that accepts
+    `application/problem+json`.
+
+    Each operation's `x-rate-limits` names the policies that it spends. Its replies carry the `RateLimit-*` headers of the
+    policy that is closest to refusing. After a 429, wait for `Retry-After`: trying sooner lengthens the wait.
+  license:
+    name: MIT
+    identifier: MIT
+tags:
+  - {name: Spots, description: "Read, report, vote and flag."}
+  - {name: Sync, description: Keep a copy of the map current.}
+  - {name: Search and routes, description: Find places and check journeys.}
+  - {name: Tiles and exports, description: The map in other formats.}
+  - {name: Server, description: What this server covers and how it is doing.}
+
+paths:
+  /api/spots:
+    get:
+      operationId: listSpots
+      tags: [Spots]
+      summary: List public spots
+      description: |
+        Highest severity first, then newest id; with `near`, nearest first. Without `limit` the reply holds every match.
+        Here alone, an unknown `category` or `since` is ignored rather than refused.
+      x-rate-limits: &read [read, read-net]
+      parameters:
+        - {name: category, in: query, description: One of the categories., schema: {type: string}}
+        - {name: since, in: query, description: Only spots reported in this many past days., schema: {type: string}}
+        - $ref: "#/components/parameters/Status"
+        - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/IncidentFrom"
+        - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/Box"
+        - $ref: "#/components/parameters/Near"
+        - $ref: "#/components/parameters/Radius"
+        - {name: limit, in: query, description: Spots a page., schema: {type: integer, minimum: 1, maximum: 1000}}
+        - {name: cursor, in: query, description: The last page's `next_cursor`., schema: {type: string}}
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The spots.
+          headers: &limitHeaders
+            RateLimit-Limit: {$ref: "#/components/headers/RateLimit-Limit"}
+            RateLimit-Remaining: {$ref: "#/components/headers/RateLimit-Remaining"}
+            RateLimit-Reset: {$ref: "#/components/headers/RateLimit-Reset"}
+            RateLimit-Policy: {$ref: "#/components/headers/RateLimit-Policy"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spots]
+                properties:
+                  spots: {type: array, items: {$ref: "#/components/schemas/Spot"}}
+                  next_cursor: {type: [string, "null"], description: Present with `limit` or `cursor`; null on the last page.}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: reportSpot
+      tags: [Spots]
+      summary: Report a dangerous place
+      description: |
+        The report is its author's first vote. Phone numbers and e-mail addresses in its text become `[removed]`.
+      x-rate-limits: [report, report-day, report-net, report-net-day]
+      parameters:
+        - $ref: "#/components/parameters/DeviceId"
+        - name: Idempotency-Key
+          in: header
+          description: |
+            A random value, new for each report. For 30 days, sending the same report with it again returns the same
+            spot and token, and spends the `read` budget instead.
+          schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewReport"}
+            example: {title: Phone snatching at the junction, lat: 0.3476, lng: 32.5825, category: robbery, severity: 3, time_of_day: night}
+      responses:
+        "201":
+          description: The report is stored.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spot, pending, similar, withdraw_token]
+                properties:
+                  spot: {$ref: "#/components/schemas/Spot"}
+                  pending: {type: boolean, description: True while the report is not public.}
+                  similar:
+                    type: array
+                    description: Up to 10 other public spots of this category within 100 m, nearest first.
+                    items: {$ref: "#/components/schemas/Summary"}
+                  withdraw_token: {type: string, description: Lets its holder follow and withdraw the report. Keep it private.}
+                  message: {type: string, description: "Why the report waits, when the form's timing is the cause. Show it."}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "410": {$ref: "#/components/responses/Gone"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/KeyReused"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/spots/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    get:
+      operationId: getSpot
+      tags: [Spots]
+      summary: Read one spot
+      description: With its withdrawal token, the spot is returned in any state, and has `moderation`.
+      x-rate-limits: *read
+      security: [{}, {withdrawToken: []}]
+      responses:
+        "200": {$ref: "#/components/responses/OneSpot"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: withdrawSpot
+      tags: [Spots]
+      summary: Withdraw your report
+      x-rate-limits: &flag [flag, flag-net]
+      security: [{withdrawToken: []}]
+      responses:
+        "202":
+          description: Others confirmed the spot or a moderator verified it, so it stays public until moderators decide.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [message]
+                properties:
+                  message: {type: string}
+        "204": {description: The report is erased., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/spots/{id}/vote:
+    post:
+      operationId: vote
+      tags: [Spots]
+      summary: Confirm or deny a spot
+      description: |
+        Each visitor has one vote on a spot. The opposite value changes it, and the same value gets 409. At most two
+        confirmations and two denials from one network reach the totals.
+      x-rate-limits: [vote, vote-net]
+      parameters:
+        - $ref: "#/components/parameters/Id"
+        - $ref: "#/components/parameters/DeviceId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [value]
+              properties:
+                value: {$ref: "#/components/schemas/Vote"}
+            example: {value: 1}
+      responses:
+        "200": {$ref: "#/components/responses/OneSpot"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/spots/{id}/flag:
+    post:
+      operationId: flag
+      tags: [Spots]
+      summary: Ask moderators to look at a spot
+      description: Flags from enough networks hide a spot that no moderator has verified. A second flag gets 409.
+      x-rate-limits: *flag
+      parameters:
+        - $ref: "#/components/parameters/Id"
+        - $ref: "#/components/parameters/DeviceId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {$ref: "#/components/schemas/FlagReason"}
+                note: {$ref: "#/components/schemas/Note"}
+            example: {reason: resolved, note: There are street lights now.}
+      responses:
+        "200":
+          description: The flag is stored.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [result]
+                properties:
+                  result: {type: string, enum: [flagged, hidden]}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/me:
+    get:
+      operationId: getMe
+      tags: [Spots]
+      summary: Your votes
+      x-rate-limits: *read
+      parameters:
+        - $ref: "#/components/parameters/DeviceId"
+      responses:
+        "200":
+          description: Your votes on public spots, and whether new reports wait for a moderator.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [votes, requireApproval]
+                properties:
+                  votes: {type: object, description: By spot id., additionalProperties: {$ref: "#/components/schemas/Vote"}}
+                  requireApproval: {type: boolean}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/stats:
+    get:
+      operationId: getStats
+      tags: [Spots]
+      summary: Totals
+      x-rate-limits: *read
+      responses:
+        "200":
+          description: The two lists leave out disputed spots, and are largest first.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [totals, byCategory, byArea]
+                properties:
+                  totals:
+                    type: object
+                    required: [total, confirmed, unverified, this_week]
+                    properties:
+                      total: {type: integer}
+                      confirmed: {type: integer, description: Confirmed by votes or verified by a moderator.}
+                      unverified: {type: integer}
+                      this_week: {type: integer, description: Reported in the last 7 days; imported spots do not count.}
+                  byCategory:
+                    type: array
+                    items:
+                      type: object
+                      required: [category, count]
+                      properties:
+                        category: {$ref: "#/components/schemas/Category"}
+                        count: {type: integer}
+                  byArea:
+                    type: array
+                    maxItems: 8
+                    items:
+                      type: object
+                      required: [area, count, max_severity]
+                      properties:
+                        area: {type: string}
+                        count: {type: integer}
+                        max_severity: {$ref: "#/components/schemas/Severity"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/changes:
+    get:
+      operationId: getChanges
+      tags: [Sync]
+      summary: What changed since your last visit
+      description: |
+        Start without a cursor, apply each page, and ask again while `more` is true. You then hold exactly the public map.
+        A cursor works on any replica for 90 days. After that, or after a restore, it gets 410: drop your copy and start again.
+      x-rate-limits: *read
+      parameters:
+        - {name: cursor, in: query, description: The last page's `cursor`., schema: {type: string}}
+      responses:
+        "200":
+          description: Up to 1,000 changes.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Changes"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "410": {$ref: "#/components/responses/Gone"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/events:
+    get:
+      operationId: streamChanges
+      tags: [Sync]
+      summary: Changes as they happen
+      description: |
+        Server-sent events named `changes`. Each one's data is a page of `/api/changes`, and its id is that page's cursor.
+        Without a cursor the stream starts from now. A visitor may hold 4 streams and a network 500 (429 beyond), and
+        one server 10,000 (503 beyond).
+      x-rate-limits: *read
+      parameters:
+        - {name: cursor, in: query, description: Where to start., schema: {type: string}}
+        - {name: Last-Event-ID, in: header, description: Where to resume. It wins over `cursor`., schema: {type: string}}
+      responses:
+        "200":
+          description: The stream.
+          headers: *limitHeaders
+          content:
+            text/event-stream:
+              schema: {type: string}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "410": {$ref: "#/components/responses/Gone"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/search:
+    get:
+      operationId: search
+      tags: [Search and routes]
+      summary: Search spots and places
+      description: |
+        Spots match on title and area despite typos, and on words of the description. A place look-up that misses the cache
+        also spends `geocode` and `geocode-net`; their 429 still has `spots`. When the geocoder is down, busy or not set up,
+        the reply is 200 with `error`.
+      x-rate-limits: [search, search-net]
+      parameters:
+        - {name: q, in: query, description: "Trimmed and cut at 100 characters. Spots need 2, and places 3.", schema: {type: string}, example: kalerwe}
+        - {name: places, in: query, description: 0 skips the place look-up., schema: {type: string}}
+      responses:
+        "200":
+          description: The matches.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spots, places]
+                properties:
+                  spots: {$ref: "#/components/schemas/Matches"}
+                  places: {type: array, items: {$ref: "#/components/schemas/Place"}}
+                  error: {type: string, description: Why places are missing.}
+                  attribution: {$ref: "#/components/schemas/Attribution"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/route:
+    get:
+      operationId: findRoutes
+      tags: [Search and routes]
+      summary: Find the safest route
+      description: Lowest risk first, then quickest. The trip is neither stored nor logged.
+      x-rate-limits: &route [route, route-net]
+      parameters:
+        - {name: from, in: query, required: true, description: "lat,lng", schema: {type: string}, example: "0.3136,32.5811"}
+        - {name: to, in: query, required: true, description: "lat,lng", schema: {type: string}, example: "0.3476,32.5825"}
+        - {name: mode, in: query, schema: {type: string, enum: [car, motorcycle, bicycle, foot]}}
+        - name: avoid
+          in: query
+          description: 1 adds routes around spots, taking at most 1.5 times the quickest. It is the default with Valhalla.
+          schema: {type: string, enum: ["0", "1"]}
+        - name: when
+          in: query
+          description: Adds `exposure`, and sorts by it.
+          schema: {type: string, enum: [day, night]}
+      responses:
+        "200":
+          description: The routes.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [routes, bufferMeters, as_of, stale]
+                properties:
+                  routes: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Route"}}
+                  bufferMeters: {$ref: "#/components/schemas/BufferMeters"}
+                  as_of: {$ref: "#/components/schemas/AsOf"}
+                  stale: {$ref: "#/components/schemas/Stale"}
+                  attribution: {$ref: "#/components/schemas/Attribution"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "502": {$ref: "#/components/responses/RouterFailed"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/route/check:
+    post:
+      operationId: checkRoute
+      tags: [Search and routes]
+      summary: Check a route of your own
+      description: Needs no router, stores nothing, and may be called from any site. The body may be 1 MiB.
+      x-rate-limits: *route
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [line]
+              properties:
+                line: {type: array, minItems: 2, maxItems: 20000, items: {$ref: "#/components/schemas/Point"}}
+            example: {line: [{lat: 0.3136, lng: 32.5811}, {lat: 0.3476, lng: 32.5825}]}
+      responses:
+        "200":
+          description: The dangers on the line.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [distance, dangers, risk, bufferMeters, as_of, stale]
+                properties:
+                  distance: {type: number}
+                  dangers: {$ref: "#/components/schemas/Dangers"}
+                  risk: {$ref: "#/components/schemas/Risk"}
+                  bufferMeters: {$ref: "#/components/schemas/BufferMeters"}
+                  as_of: {$ref: "#/components/schemas/AsOf"}
+                  stale: {$ref: "#/components/schemas/Stale"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/tiles/{z}/{x}/{y}.mvt:
+    get:
+      operationId: getVectorTile
+      tags: [Tiles and exports]
+      summary: A vector tile
+      description: One layer, `spots`, with the features of the GeoJSON tile. At most 64 KiB.
+      x-rate-limits: &tiles [tiles, tiles-net]
+      parameters: &tileParameters
+        - {name: z, in: path, required: true, schema: {type: integer, minimum: 0}, example: 12}
+        - {name: x, in: path, required: true, schema: {type: integer, minimum: 0}, example: 2418}
+        - {name: "y", in: path, required: true, schema: {type: integer, minimum: 0}, example: 2044}
+        - $ref: "#/components/parameters/Category"
+        - $ref: "#/components/parameters/Since"
+        - $ref: "#/components/parameters/Status"
+        - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/IncidentFrom"
+        - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/IfNoneMatch"
+      responses:
+        "200":
+          description: The tile.
+          headers: *limitHeaders
+          content:
+            application/vnd.mapbox-vector-tile: {}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/tiles/{z}/{x}/{y}.geojson:
+    get:
+      operationId: getGeoJSONTile
+      tags: [Tiles and exports]
+      summary: A GeoJSON tile
+      description: |
+        Every feature has `count` and `max_severity`. A single spot also has `id`, `title`, `category`, `severity`,
+        `status`, `time_of_day` and `moderator_verified`. At most 64 KiB.
+      x-rate-limits: *tiles
+      parameters: *tileParameters
+      responses:
+        "200": {$ref: "#/components/responses/Features"}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/tiles.json:
+    get:
+      operationId: getTileJSON
+      tags: [Tiles and exports]
+      summary: TileJSON for the vector tiles
+      x-rate-limits: *read
+      responses:
+        "200":
+          description: A TileJSON 3 document.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tilejson, tiles, vector_layers]
+                properties:
+                  tilejson: {type: string}
+                  tiles: {type: array, items: {type: string}}
+                  vector_layers: {type: array, items: {type: object}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+
+  /api/export.csv:
+    get:
+      operationId: exportCSV
+      tags: [Tiles and exports]
+      summary: The public spots as CSV
+      description: Text that a spreadsheet would run as a formula has an apostrophe put before it.
+      x-rate-limits: &export [export, export-net]
+      parameters: &filterParameters
+        - $ref: "#/components/parameters/Category"
+        - $ref: "#/components/parameters/Since"
+        - $ref: "#/components/parameters/Status"
+        - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/IncidentFrom"
+        - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/Box"
+        - $ref: "#/components/parameters/Near"
+        - $ref: "#/components/parameters/Radius"
+      responses:
+        "200":
+          description: One row for each spot.
+          headers: *limitHeaders
+          content:
+            text/csv:
+              schema: {type: string}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/export.geojson:
+    get:
+      operationId: exportGeoJSON
+      tags: [Tiles and exports]
+      summary: The public spots as GeoJSON
+      x-rate-limits: *export
+      parameters: *filterParameters
+      responses:
+        "200": {$ref: "#/components/responses/Features"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/feed.atom:
+    get:
+      operationId: getFeed
+      tags: [Tiles and exports]
+      summary: The newest 100 spots as an Atom feed
+      x-rate-limits: *read
+      parameters: *filterParameters
+      responses:
+        "200":
+          description: The feed.
+          headers: *limitHeaders
+          content:
+            application/atom+xml:
+              schema: {type: string}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/region:
+    get:
+      operationId: getRegion
+      tags: [Server]
+      summary: What this server maps
+      x-rate-limits: *read
+      responses:
+        "200":
+          description: What a client needs before it draws anything.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, bounds, country, timezone, categories, emergency, places_as_you_type, data_license, basemap, demo, now]
+                properties:
+                  name: {type: string}
+                  bounds: {type: array, description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number}}
+                  country: {type: string, description: "ISO 3166 alpha-2, or empty."}
+                  timezone: {type: string}
+                  categories: {type: array, items: {$ref: "#/components/schemas/Category"}}
+                  emergency: {type: array, description: Phone numbers., items: {type: string}}
+                  places_as_you_type: {type: boolean, description: "When false, look places up only when the user asks."}
+                  data_license: {type: [string, "null"]}
+                  basemap:
+                    type: object
+                    required: [url, attribution]
+                    properties:
+                      url: {type: string}
+                      attribution: {type: string}
+                  demo: {type: boolean, description: True when the spots are made up.}
+                  now: {type: integer, description: "The server's time in Unix milliseconds, for `rendered_at`."}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+
+  /api/limits:
+    get:
+      operationId: getLimits
+      tags: [Server]
+      summary: The rate limits in force
+      x-rate-limits: *read
+      responses:
+        "200":
+          description: The policies.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema: {type: object}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+
+  /api/health:
+    get:
+      operationId: getHealth
+      tags: [Server]
+      summary: Whether the database answers
+      responses:
+        "200": {$ref: "#/components/responses/Up"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/ready:
+    get:
+      operationId: getReady
+      tags: [Server]
+      summary: Whether the map is loaded
+      description: The probe for a proxy. It stays 200 while the database is down, since reads go on.
+      responses:
+        "200": {$ref: "#/components/responses/Up"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /openapi.yaml:
+    get:
+      operationId: getSpecYAML
+      tags: [Server]
+      summary: This document as YAML
+      responses:
+        "200":
+          description: The document. Its `x-rate-limit-policies` has the limits in force.
+          content:
+            application/yaml: {}
+        "304": {$ref: "#/components/responses/NotModified"}
+
+  /openapi.json:
+    get:
+      operationId: getSpecJSON
+      tags: [Server]
+      summary: This document as JSON
+      responses:
+        "200":
+          description: The document. Its `x-rate-limit-policies` has the limits in force.
+          content:
+            application/json:
+              schema: {type: object}
+        "304": {$ref: "#/components/responses/NotModified"}
+
+components:
+  securitySchemes:
+    withdrawToken:
+      type: http
+      scheme: bearer
+      description: The `withdraw_token` that came with the report.
+
+  parameters:
+    Id: {name: id, in: path, required: true, schema: {type: integer, format: int64, minimum: 1}, example: 1}
+    DeviceId:
+      name: X-Device-Id
+      in: header
+      description: |
+        A random value that the client makes once and sends with every request. It keeps the client's votes when its address
+        changes, and gives it a budget apart from strangers on the same carrier.
+      schema: {type: string, minLength: 16, maxLength: 64}
+    IfNoneMatch: {name: If-None-Match, in: header, description: The `ETag` of the copy that you hold., schema: {type: string}}
+    Category: {name: category, in: query, schema: {$ref: "#/components/schemas/Category"}}
+    Since: {name: since, in: query, description: Only spots reported in this many past days., schema: {type: number, exclusiveMinimum: 0}}
+    Status: {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+    TimeOfDay: {name: time_of_day, in: query, schema: {$ref: "#/components/schemas/TimeOfDay"}}
+    IncidentFrom: {name: incident_from, in: query, description: The earliest incident date., schema: {type: string, format: date}}
+    IncidentTo: {name: incident_to, in: query, description: The latest incident date., schema: {type: string, format: date}}
+    Box: {name: bbox, in: query, description: "west,south,east,north", schema: {type: string}}
+    Near: {name: near, in: query, description: "lat,lng", schema: {type: string}}
+    Radius: {name: radius, in: query, description: Metres from `near`., schema: {type: number, exclusiveMinimum: 0}}
+
+  headers:
+    RateLimit-Limit: {description: Requests that the policy allows in one window., schema: {type: integer}}
+    RateLimit-Remaining: {description: Requests left., schema: {type: integer, minimum: 0}}
+    RateLimit-Reset: {description: "Seconds to the end of the window; on a 429, the same as `Retry-After`.", schema: {type: integer, minimum: 0}}
+    RateLimit-Policy: {description: "The limit and its window in seconds, as `120;w=60`.", schema: {type: string, pattern: '^\d+;w=\d+$'}}
+
+  responses:
+    OneSpot:
+      description: The spot.
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [spot]
+            properties:
+              spot: {$ref: "#/components/schemas/Spot"}
+    Features:
+      description: A GeoJSON feature collection of points.
+      headers: *limitHeaders
+      content:
+        application/geo+json:
+          schema:
+            type: object
+            required: [type, features]
+            properties:
+              type: {const: FeatureCollection}
+              license: {type: string}
+              features:
+                type: array
+                items:
+                  type: object
+                  required: [type, geometry, properties]
+                  properties:
+                    type: {const: Feature}
+                    geometry:
+                      type: object
+                      required: [type, coordinates]
+                      properties:
+                        type: {const: Point}
+                        coordinates: {type: array, description: "Longitude, latitude.", minItems: 2, maxItems: 2, items: {type: number}}
+                    properties: {type: object, additionalProperties: true}
+    Up:
+      description: All is well.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [ok]
+            properties:
+              ok: {const: true}
+    NotModified: {description: Your copy is current.}
+    Invalid:
+      description: A field, parameter or header is wrong. `issues` lists every problem.
+      content: &error
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Unauthorized: {description: "The credentials are missing, wrong or expired.", content: *error}
+    Forbidden: {description: "The caller, or the site it calls from, may not do this.", content: *error}
+    NotFound: {description: There is no such thing. A merged spot has `merged_into`., content: *error}
+    Conflict: {description: "That is done already, or something has changed meanwhile.", content: *error}
+    Gone: {description: It has expired or been removed. Do not retry., content: *error}
+    TooLarge: {description: "The body is over 64 KiB, or 1 MiB for a route check.", content: *error}
+    KeyReused: {description: The `Idempotency-Key` belongs to a different report., content: *error}
+    RouterFailed: {description: The routing service failed., content: *error}
+    Throttled:
+      description: Over a rate limit. The message is fit to show a user.
+      headers:
+        <<: *limitHeaders
+        Retry-After: {required: true, description: Seconds until one request would pass., schema: {type: integer, minimum: 1}}
+      content: *error
+    Unavailable:
+      description: "The server is starting or busy, the database is down, or a service is not set up."
+      headers:
+        Retry-After: {description: Seconds to wait. Absent when waiting will not help., schema: {type: integer, minimum: 1}}
+      content: *error
+
+  schemas:
+    Category: {type: string, enum: [murder, mob_action, boda_gang, robbery, stabbing, kidnapping, other]}
+    TimeOfDay: {type: string, enum: [day, night, any]}
+    Status:
+      type: string
+      description: Confirmed or disputed once one side leads by three votes.
+      enum: [unverified, confirmed, disputed]
+    Moderation: {type: string, description: Only approved spots are public., enum: [pending, approved, rejected]}
+    FlagReason: {type: string, enum: [inaccurate, names_person, duplicate, abusive, resolved, other]}
+    Severity: {type: integer, description: "From 1, feels unsafe, to 5, someone was killed.", minimum: 1, maximum: 5}
+    Vote: {type: integer, description: 1 confirms and -1 denies., enum: [1, -1]}
+    Title: {type: string, minLength: 3, maxLength: 80}
+    Note: {type: [string, "null"], maxLength: 300}
+    Latitude: {type: number, format: double, minimum: -90, maximum: 90}
+    Longitude: {type: number, format: double, minimum: -180, maximum: 180}
+    Point:
+      type: object
+      required: [lat, lng]
+      properties:
+        lat: {$ref: "#/components/schemas/Latitude"}
+        lng: {$ref: "#/components/schemas/Longitude"}
+
+    ReportFields:
+      type: object
+      description: What a person says about a place. The point must be inside the region.
+      properties:
+        title: {$ref: "#/components/schemas/Title"}
+        description: {type: [string, "null"], maxLength: 600}
+        lat: {$ref: "#/components/schemas/Latitude"}
+        lng: {$ref: "#/components/schemas/Longitude"}
+        area: {type: [string, "null"], maxLength: 80}
+        category: {$ref: "#/components/schemas/Category"}
+        severity: {$ref: "#/components/schemas/Severity"}
+        time_of_day: {$ref: "#/components/schemas/TimeOfDay"}
+        incident_date: {type: [string, "null"], description: "As 2026-03-31, and not after today in the region. Empty means none."}
+        source_url: {type: [string, "null"], description: An http or https link. Empty means none., maxLength: 300}
+    NewReport:
+      type: object
+      required: [title, lat, lng, category, severity, time_of_day]
+      allOf:
+        - $ref: "#/components/schemas/ReportFields"
+      properties:
+        website: {type: [string, "null"], description: A honeypot. Hide it from people; a value holds the report for review.}
+        rendered_at:
+          type: [number, "null"]
+          description: |
+            When the form was shown, in Unix milliseconds on the server's clock. A form under 1 second or over 24 hours old
+            holds the report for review. Leave it out of a report that was queued offline.
+
+    Summary:
+      type: object
+      required: [id, title, area, category, severity, status, moderator_verified, lat, lng]
+      properties:
+        id: {type: integer, format: int64}
+        title: {$ref: "#/components/schemas/Title"}
+        area: {type: string, maxLength: 80}
+        category: {$ref: "#/components/schemas/Category"}
+        severity: {$ref: "#/components/schemas/Severity"}
+        status: {$ref: "#/components/schemas/Status"}
+        moderator_verified: {type: boolean}
+        lat: {$ref: "#/components/schemas/Latitude"}
+        lng: {$ref: "#/components/schemas/Longitude"}
+    Spot:
+      type: object
+      allOf:
+        - $ref: "#/components/schemas/Summary"
+      required: [description, time_of_day, incident_date, source_url, created_at, last_confirmed_at, confirmations, denials, seeded]
+      properties:
+        description: {type: string, maxLength: 600}
+        time_of_day: {$ref: "#/components/schemas/TimeOfDay"}
+        incident_date: {type: [string, "null"], format: date}
+        source_url: {type: [string, "null"], maxLength: 300}
+        created_at: {type: string, format: date-time}
+        last_confirmed_at: {type: [string, "null"], format: date-time}
+        confirmations: {type: integer, minimum: 0}
+        denials: {type: integer, minimum: 0}
+        seeded: {type: boolean, description: True if it was imported.}
+        moderation: {$ref: "#/components/schemas/Moderation"}
+    Changes:
+      type: object
+      required: [spots, removed, cursor, more]
+      properties:
+        spots: {type: array, description: New or changed. Replace your copies., items: {$ref: "#/components/schemas/Spot"}}
+        removed: {type: array, description: Ids that are no longer public., items: {type: integer, format: int64}}
+        cursor: {type: string}
+        more: {type: boolean}
+
+    Matches:
+      type: array
+      description: "Best first, then by severity."
+      maxItems: 8
+      items:
+        type: object
+        allOf:
+          - $ref: "#/components/schemas/Summary"
+        required: [score]
+        properties:
+          score: {type: number, exclusiveMinimum: 0.5}
+    Place:
+      type: object
+      required: [name, detail, lat, lng, nearby]
+      properties:
+        name: {type: string}
+        detail: {type: string, description: Up to three levels of context.}
+        lat: {$ref: "#/components/schemas/Latitude"}
+        lng: {$ref: "#/components/schemas/Longitude"}
+        nearby:
+          type: array
+          description: "Active spots within 2 km, nearest first."
+          maxItems: 5
+          items:
+            type: object
+            allOf:
+              - $ref: "#/components/schemas/Summary"
+            required: [distance_m]
+            properties:
+              distance_m: {type: number}
+    Attribution: {type: string, description: Present when the reply uses OpenStreetMap's data. Show it.}
+
+    Route:
+      type: object
+      required: [distance, duration, line, dangers, risk]
+      properties:
+        distance: {type: number}
+        duration: {type: number, description: Seconds.}
+        line: {type: array, items: {$ref: "#/components/schemas/Point"}}
+        dangers: {$ref: "#/components/schemas/Dangers"}
+        risk: {$ref: "#/components/schemas/Risk"}
+        exposure: {type: number, description: "With `when`: the risk, with spots of the other time of day counting half."}
+        avoids: {type: boolean, description: True for a route that was made to go around spots.}
+    Dangers:
+      type: array
+      description: |
+        The active spots near the line, in the order that you meet them. A disputed spot is active only if its severity is
+        4 or 5, or a moderator verified it.
+      items:
+        type: object
+        required: [spot, distance, along]
+        properties:
+          spot: {$ref: "#/components/schemas/Spot"}
+          distance: {type: number, description: Metres from the line.}
+          along: {type: number, description: Metres from the start.}
+    Risk: {type: integer, description: The sum of the dangers' severities.}
+    BufferMeters: {type: integer, description: How near the line a danger is., const: 150}
+    AsOf: {type: string, format: date-time, description: When this server last heard from the database.}
+    Stale: {type: boolean, description: "True once `as_of` is over 60 seconds old. Tell the user, since new dangers may be missing."}
+
+    ErrorDetails:
+      type: object
+      properties:
+        issues:
+          type: array
+          items:
+            type: object
+            required: [code, path, message]
+            properties:
+              code: {type: string}
+              path: {type: array, description: The field's name; empty for the body as a whole., items: {type: string}}
+              message: {type: string}
+        merged_into: {type: integer, format: int64}
+        spots: {$ref: "#/components/schemas/Matches"}
+        places: {type: array, maxItems: 0, items: {$ref: "#/components/schemas/Place"}}
+        ok: {const: false}
+    Error:
+      type: object
+      allOf:
+        - $ref: "#/components/schemas/ErrorDetails"
+      required: [error]
+      properties:
+        error: {type: string, minLength: 1}
+    Problem:
+      type: object
+      description: RFC 9457.
+      allOf:
+        - $ref: "#/components/schemas/ErrorDetails"
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        code: {const: RATE_LIMIT_EXCEEDED}
+        meta:
+          type: object
+          required: [retry_after_seconds]
+          properties:
+            retry_after_seconds: {type: integer}
