@@ -1,0 +1,64 @@
+// Package e2e tests the built binary together with programs that a fresh machine lacks: Chromium, Caddy, Valhalla
+// and Node. E2E_OUTSIDE names a folder that holds data/ and tools/.
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/launch"
+)
+
+var binary launch.Binary
+
+func TestMain(m *testing.M) {
+	if err := buildAndRun(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func buildAndRun(m *testing.M) error {
+	dir, err := os.MkdirTemp("", "spotwatch-e2e-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if binary, err = launch.Build(dir); err != nil {
+		return err
+	}
+	m.Run()
+	return nil
+}
+
+// serve starts a server for the length of the test, on a new embedded database unless env names another.
+func serve(t *testing.T, env ...string) *launch.Process {
+	t.Helper()
+	server, err := binary.Serve(append([]string{"DATA_DIR=" + t.TempDir()}, env...)...)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, server.Stop()) })
+	return server
+}
+
+// outside returns the path of a file under E2E_OUTSIDE, such as "data/monaco.osm.pbf".
+func outside(t *testing.T, name string) string {
+	t.Helper()
+	path, err := filepath.Abs(filepath.Join(os.Getenv("E2E_OUTSIDE"), name))
+	require.NoError(t, err)
+	require.FileExists(t, path, "set E2E_OUTSIDE to a folder that holds %s", name)
+	return path
+}
+
+// freeAddress returns a loopback host:port for a program that cannot pick its own.
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}
