@@ -1,0 +1,95 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"io/fs"
+	"net/http"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+)
+
+//go:embed static
+var embedded embed.FS
+
+// contentTypes lists what is served as it stands. The system's own table differs between machines.
+var contentTypes = map[string]string{
+	".css":  "text/css; charset=utf-8",
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+	"":      "text/plain; charset=utf-8", // licences
+}
+
+// asset is one file, compressed once, when it is first asked for.
+type asset struct {
+	name    string
+	body    []byte
+	digest  string
+	gzipped func() []byte
+}
+
+func newAsset(name string, body []byte) *asset {
+	return &asset{name: name, body: body, digest: digest(body), gzipped: sync.OnceValue(func() []byte {
+		var packed bytes.Buffer
+		w := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
+		must(w.Write(body))
+		_ = w.Close() // a buffer takes every write
+		return packed.Bytes()
+	})}
+}
+
+var acceptsGzip = regexp.MustCompile(`\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
+
+func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header, body := w.Header(), a.body
+	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("ETag", `W/"`+a.digest+`"`)
+	header.Add("Vary", "Accept-Encoding")
+	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
+		header.Set("Content-Encoding", "gzip")
+		body = a.gzipped()
+	}
+	http.ServeContent(w, r, a.name, time.Time{}, bytes.NewReader(body))
+}
+
+// site is every static file. Its version changes with any of them and is part of their URLs, so a returning visitor
+// asks for the page alone.
+type site struct {
+	version string
+	assets  map[string]*asset // by path below static/
+}
+
+var static = sync.OnceValue(func() site {
+	assets := make(map[string]*asset)
+	var contents []byte
+	for _, file := range must(fs.Glob(embedded, "static/*/*")) {
+		if path.Ext(file) == ".html" {
+			continue // a template, which only its page's address serves
+		}
+		a := newAsset(strings.TrimPrefix(file, "static/"), must(embedded.ReadFile(file)))
+		assets[a.name] = a
+		contents = append(contents, a.name+a.digest...)
+	}
+	return site{version: digest(contents), assets: assets}
+})
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}
+
+// must is for work on embedded files, which can fail only in a broken build.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,90 @@
+// The pages' client for the API.
+
+import { showThrottled } from './notice.js';
+import { load, randomId, save } from './storage.js';
+import { text } from './text.js';
+
+const TIMEOUT_MS = 40_000;
+
+export const deviceId = load('device') ?? randomId();
+save('device', deviceId);
+
+/** A failed call. Its message is fit to show; status 0 means that no answer came. */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {any} body
+   * @param {number} retryAfter in seconds
+   */
+  constructor(status, body = {}, retryAfter = 0) {
+    super(body.error ?? (status ? text.errors.server : text.errors.network));
+    this.status = status;
+    this.body = body;
+    this.retryAfter = retryAfter;
+  }
+}
+
+/**
+ * @typedef {object} Call
+ * @property {string} [method]
+ * @property {Record<string, string | number | null | undefined>} [query] empty values are left out
+ * @property {unknown} [body]
+ * @property {Record<string, string>} [headers]
+ * @property {AbortSignal} [signal] replaces the usual timeout
+ */
+
+/**
+ * Returns a successful reply unread, or throws an ApiError. A 429 also shows its message with a countdown.
+ * @param {string} path
+ * @param {Call} call
+ */
+export async function request(path, { method, query = {}, body, headers, signal = timeout() } = {}) {
+  const url = new URL(path, location.origin);
+  for (const [name, value] of Object.entries(query)) {
+    if (value || value === 0) url.searchParams.set(name, String(value));
+  }
+  const response = await fetch(url, {
+    method,
+    signal,
+    body: JSON.stringify(body),
+    headers: { 'X-Device-Id': deviceId, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers },
+  }).catch(noAnswer);
+  if (response.ok) return response;
+
+  // A proxy's error page is not JSON.
+  const error = new ApiError(response.status, await response.json().catch(() => ({})), Number(response.headers.get('Retry-After')));
+  if (error.status === 429) showThrottled(error.message, error.retryAfter);
+  throw error;
+}
+
+/**
+ * Like request, and returns the reply's JSON, or null if it has none.
+ * @param {string} path
+ * @param {Call} [call]
+ * @returns {Promise<any>}
+ */
+export async function api(path, call) {
+  const response = await request(path, call);
+  return response.status === 204 ? null : response.json().catch(noAnswer);
+}
+
+/**
+ * Lets callers treat a failed call as one, without hiding their own bugs.
+ * @param {unknown} error
+ */
+export function asApiError(error) {
+  if (error instanceof ApiError) return error;
+  throw error;
+}
+
+/** @returns {never} */
+function noAnswer() {
+  throw new ApiError(0);
+}
+
+// Older phones lack AbortSignal.timeout.
+function timeout() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), TIMEOUT_MS);
+  return controller.signal;
+}

@@ -1,0 +1,49 @@
+// A Leaflet map of the region, on the server's choice of base map.
+
+import { el, outsideLink } from './dom.js';
+
+export const MAX_ZOOM = 19;
+
+/** @param {Region} region */
+export function regionBounds({ bounds: [west, south, east, north] }) {
+  return L.latLngBounds([south, west], [north, east]);
+}
+
+/**
+ * Shows the whole region. The container must be in the page.
+ * @param {HTMLElement} container
+ * @param {Region} region
+ * @param {L.MapOptions} [options]
+ */
+export function createMap(container, region, options) {
+  const animate = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+  const map = L.map(container, {
+    minZoom: 3,
+    maxZoom: MAX_ZOOM,
+    maxBounds: regionBounds(region).pad(1),
+    zoomAnimation: animate,
+    fadeAnimation: animate,
+    ...options,
+  }).fitBounds(regionBounds(region));
+  map.attributionControl.setPrefix(false);
+  new ResizeObserver(() => map.invalidateSize()).observe(container);
+
+  // Tiles load once the map comes to rest: the public servers forbid fetching ones that nobody looks at.
+  const tiles = L.tileLayer(region.basemap.url, {
+    attribution: credit(region.basemap.attribution).innerHTML,
+    maxZoom: MAX_ZOOM,
+    updateWhenIdle: true,
+    updateWhenZooming: false,
+  }).addTo(map);
+  return { map, tiles };
+}
+
+/**
+ * Map providers give their credit as HTML. Only its words and links are kept.
+ * @param {string} html
+ */
+export function credit(html) {
+  const { childNodes } = new DOMParser().parseFromString(html, 'text/html').body;
+  return el('span', {}, Array.from(childNodes, (node) =>
+    (node instanceof HTMLAnchorElement ? outsideLink(node.href, node.text) : node.textContent)));
+}

@@ -1,0 +1,105 @@
+// Builds pages from elements, never from markup, so that what people write stays text.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+
+/**
+ * Makes an element. A function is a listener (`onclick`), `true` is an empty attribute, and `false`, `null` and
+ * `undefined` leave an attribute or a child out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name.slice(2), value);
+    else if (present(value)) element.setAttribute(name, value === true ? '' : String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/** @param {unknown} value */
+const present = (value) => value !== false && value !== null && value !== undefined;
+
+/**
+ * Replaces an element's children.
+ * @param {Element} parent
+ * @param {(Child | Child[])[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat().filter(present).map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/**
+ * @param {Child | Child[]} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {string} look class names from base.css: primary, danger, quiet, small, wide
+ */
+export function button(label, onclick, look = '') {
+  return el('button', { type: 'button', class: `button ${look}`, onclick }, label);
+}
+
+/**
+ * A control under its label.
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {string} [hint]
+ */
+export function field(label, control, hint) {
+  return el('label', { class: 'field' }, el('span', {}, label), control, hint && el('small', {}, hint));
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, string>} labels by value
+ * @param {string} [chosen]
+ */
+export function select(name, labels, chosen) {
+  return el('select', { name }, Object.entries(labels).map(([value, label]) => el('option', { value, selected: value === chosen }, label)));
+}
+
+/**
+ * A link to another site, or plain text if the address is not a web page's.
+ * @param {string} url
+ * @param {string} label
+ */
+export function outsideLink(url, label) {
+  return /^https?:\/\//i.test(url) ? el('a', { href: url, target: '_blank', rel: 'noopener noreferrer nofollow' }, label) : label;
+}
+
+/**
+ * Opens a modal dialog, which is gone once closed.
+ * @param {string} title
+ * @param {(Child | Child[])[]} children
+ */
+export function openDialog(title, ...children) {
+  const dialog = el('dialog', { 'aria-label': title, closedby: 'any', onclose: () => dialog.remove() }, el('h2', {}, title), ...children);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Wraps a listener so that a second tap does nothing while the first is at work. Disabling the button instead would
+ * drop the keyboard's focus.
+ * @template {Event} E
+ * @param {(event: E) => Promise<unknown>} work
+ */
+export function oneAtATime(work) {
+  let busy = false;
+  return async (/** @type {E} */ event) => {
+    event.preventDefault();
+    if (busy) return;
+    const source = /** @type {Element} */ (event.currentTarget);
+    busy = true;
+    source.setAttribute('aria-busy', 'true');
+    try {
+      await work(event);
+    } finally {
+      busy = false;
+      source.removeAttribute('aria-busy');
+    }
+  };
+}

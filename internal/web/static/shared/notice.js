@@ -1,0 +1,60 @@
+// Short messages over the page, which screen readers announce.
+
+import { el } from './dom.js';
+import { iconButton } from './icons.js';
+import { text } from './text.js';
+
+/** The page may move this to where it suits. */
+export const noticeBoard = el('div', { class: 'notices', 'aria-live': 'polite' });
+document.body.append(noticeBoard);
+
+/** @type {Map<string, HTMLElement>} */
+const shown = new Map();
+
+/**
+ * @param {import('./dom.js').Child | import('./dom.js').Child[]} message
+ * @param {object} options
+ * @param {string} [options.topic] a notice replaces the last one on its topic
+ * @param {'plain' | 'error' | 'alarm'} [options.tone]
+ * @param {number} [options.seconds] 0 keeps it until it is dismissed
+ */
+export function showNotice(message, { topic = 'result', tone = 'plain', seconds = 6 } = {}) {
+  const notice = el('div', { class: `notice ${tone}`, role: tone === 'plain' ? null : 'alert' },
+    el('p', {}, message),
+    iconButton('close', text.dismiss, () => notice.remove()));
+  clearNotice(topic);
+  shown.set(topic, notice);
+  noticeBoard.append(notice);
+  if (seconds) setTimeout(() => notice.remove(), seconds * 1000);
+  return notice;
+}
+
+/** @param {string} topic */
+export function clearNotice(topic) {
+  shown.get(topic)?.remove();
+}
+
+/**
+ * Tells of a failure. A 429 is on show already.
+ * @param {Error & {status?: number}} error
+ */
+export function showError(error) {
+  if (error.status !== 429) showNotice(error.message, { tone: 'error', seconds: 10 });
+}
+
+/**
+ * @param {string} message
+ * @param {number} seconds until the call may be made again
+ */
+export function showThrottled(message, seconds) {
+  const end = performance.now() + Math.max(seconds, 1) * 1000;
+  const countdown = el('strong', { role: 'timer', 'aria-live': 'off' });
+  const notice = showNotice([message, ' ', countdown], { topic: 'throttled', tone: 'error', seconds: 0 });
+  const tick = () => {
+    const left = Math.ceil((end - performance.now()) / 1000);
+    if (left <= 0 || !notice.isConnected) return notice.remove();
+    countdown.textContent = text.retryIn(`${Math.floor(left / 60)}:${String(left % 60).padStart(2, '0')}`);
+    setTimeout(tick, 250);
+  };
+  tick();
+}

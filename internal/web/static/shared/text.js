@@ -1,0 +1,260 @@
+// Every word of the map page. To translate it, translate this file and set the locale.
+
+/** @type {(n: number, one: string, many: string) => string} */
+const plural = (n, one, many) => `${n.toLocaleString(text.locale)} ${n === 1 ? one : many}`;
+
+/** @typedef {(value: string) => string} Phrase */
+/** @typedef {(n: number) => string} Counted */
+
+export const text = {
+  locale: 'en-GB',
+  name: 'Spotwatch',
+  /** @type {Phrase} */
+  tagline: (region) => `Dangerous places in ${region}, reported by the people who live there`,
+  demo: 'Demo: every spot is made up',
+  back: 'Back',
+  close: 'Close',
+  cancel: 'Cancel',
+  dismiss: 'Dismiss',
+  loading: 'Loading…',
+  retry: 'Try again',
+  optional: 'Optional',
+  /** @type {Phrase} */
+  retryIn: (time) => `Try again in ${time}`,
+
+  errors: {
+    network: 'No connection. Check your signal and try again.',
+    server: 'The server could not answer. Please try again shortly.',
+    locationDenied: 'This page may not use your location. Allow it in the browser’s settings.',
+    locationUnknown: 'Your location could not be found. Check that it is switched on.',
+    /** @type {Phrase} */
+    outside: (region) => `That place is outside ${region}.`,
+  },
+
+  /** @type {Record<string, string>} */
+  categories: {
+    murder: 'Murder',
+    mob_action: 'Mob action',
+    boda_gang: 'Boda gang',
+    robbery: 'Robbery',
+    stabbing: 'Stabbing',
+    kidnapping: 'Kidnapping',
+    other: 'Other danger',
+  },
+  /** @type {Record<number, string>} */
+  severities: { 1: 'Feels unsafe', 2: 'Threats or theft', 3: 'Attack or robbery', 4: 'Serious injury', 5: 'Someone was killed' },
+  /** @type {Counted} */
+  severityOf: (severity) => `Severity ${severity} of 5`,
+  /** @type {Record<string, string>} */
+  times: { day: 'By day', night: 'At night', any: 'Any time' },
+  /** @type {Record<string, string>} */
+  statuses: { confirmed: 'Confirmed', unverified: 'Unverified', disputed: 'Disputed' },
+  verified: 'Verified by a moderator',
+  /** @type {Record<string, string>} */
+  flagReasons: {
+    inaccurate: 'It is wrong',
+    names_person: 'It names a person',
+    duplicate: 'It is on the map twice',
+    abusive: 'It is abusive',
+    resolved: 'The danger is over',
+    other: 'Something else',
+  },
+
+  tabs: { label: 'Sections', spots: 'Spots', route: 'Route', report: 'Report', warn: 'Warn me', stats: 'Stats' },
+
+  map: {
+    label: 'Map. Arrow keys move it; plus and minus zoom.',
+    zoomIn: 'Zoom in',
+    zoomOut: 'Zoom out',
+    locate: 'Show where I am',
+    /** @type {(n: number, severity: number) => string} */
+    cluster: (n, severity) => `${plural(n, 'spot', 'spots')}, the worst of severity ${severity}`,
+    noBasemap: 'Streets did not load. Spots still work.',
+    noSpots: 'Spots did not load. Some may be missing.',
+    offline: 'Offline. Spots may be missing.',
+  },
+
+  emergency: {
+    button: 'SOS',
+    title: 'Emergency numbers',
+    advice: 'If you are in danger, get to a safe place and call. A report on this map does not reach the police.',
+    /** @type {Phrase} */
+    call: (number) => `Call ${number}`,
+  },
+
+  search: {
+    label: 'Search spots and places',
+    results: 'Results',
+    spots: 'Spots',
+    places: 'Places',
+    /** @type {Counted} */
+    found: (n) => (n ? plural(n, 'result', 'results') : 'Nothing found.'),
+    pressEnter: 'Press Enter to look for places too.',
+    lookingForPlaces: 'Looking for places…',
+    /** @type {Counted} */
+    nearby: (n) => `${plural(n, 'spot', 'spots')}${n >= 5 ? ' or more' : ''} nearby`,
+  },
+
+  list: {
+    title: 'Spots in view',
+    around: 'Spots around here',
+    empty: 'No reports here. That does not mean it is safe.',
+    emptyFiltered: 'No spots here match your filters.',
+    more: 'Show more',
+    zoomIn: 'Zoom in or filter to see the rest.',
+  },
+
+  filters: {
+    title: 'Filters',
+    category: 'Danger',
+    time: 'Time of day',
+    status: 'Status',
+    since: 'Reported',
+    all: 'All',
+    periods: { 7: 'In the last week', 30: 'In the last month', 365: 'In the last year' },
+    clear: 'Clear filters',
+  },
+
+  spot: {
+    title: 'Spot',
+    gone: 'This spot is no longer on the map.',
+    when: 'Dangerous',
+    happened: 'Happened',
+    reported: 'Reported',
+    imported: 'Imported',
+    lastConfirmed: 'Last confirmed',
+    source: 'Source',
+    question: 'Is this place dangerous?',
+    confirm: 'Yes',
+    deny: 'No',
+    voted: 'Thank you. Your answer is recorded.',
+    share: 'Share',
+    copied: 'Link copied.',
+    copyThis: 'Copy this link',
+    flag: 'Flag',
+  },
+
+  flag: {
+    title: 'Flag this spot',
+    reason: 'What is wrong with it?',
+    note: 'Note for the moderators',
+    send: 'Send flag',
+    flagged: 'Thank you. A moderator will look at it.',
+    hidden: 'Thank you. It is hidden until a moderator has looked at it.',
+  },
+
+  pin: {
+    advice: 'Tap or move the map until the pin is on the place. You can also search for it.',
+    useLocation: 'Use my location',
+    confirm: 'Use this place',
+    tooFar: 'Zoom in closer first, so that the pin is on the right street.',
+    /** @type {Phrase} */
+    rough: (distance) => `Your location may be ${distance} out. Check the pin.`,
+  },
+
+  report: {
+    where: 'Where is the danger?',
+    similar: 'Is it one of these?',
+    similarAdvice: 'These were reported close by. Confirming one helps more than a second report.',
+    different: 'No, report a new one',
+    form: 'Report a danger',
+    advice: 'Describe places, not people: no names or phone numbers. Your report is anonymous.',
+    title: 'Short title',
+    titleExample: 'Phone snatching at the stage',
+    category: 'What kind of danger?',
+    severity: 'How serious?',
+    time: 'When is it dangerous?',
+    description: 'What happened?',
+    area: 'Area or neighbourhood',
+    date: 'Date it happened',
+    source: 'Link to a news report',
+    extra: 'Add details',
+    honeypot: 'Leave this empty',
+    send: 'Send report',
+    published: 'Thank you. Your report is on the map.',
+    held: 'Thank you. Your report will show once a moderator has looked at it.',
+    queued: 'Your report is saved on this device. It will be sent as soon as it can be, while this page is open.',
+    queuedUnsaved: 'Your report could not be sent or saved yet. Keep this page open until it has gone.',
+    /** @type {Phrase} */
+    refused: (reason) => `A saved report was not accepted: ${reason}`,
+  },
+
+  mine: {
+    title: 'Your reports',
+    advice: 'This list is kept only on this device.',
+    empty: 'You have no reports on this device.',
+    states: { waiting: 'Waiting to be sent', refused: 'Not accepted', held: 'Sent for review', sent: 'Sent' },
+    view: 'View',
+    edit: 'Edit',
+    withdraw: 'Withdraw',
+    withdrawTitle: 'Withdraw this report?',
+    withdrawAdvice: 'It will be taken off the map. This cannot be undone.',
+    withdrawn: 'Your report is withdrawn.',
+    contested: 'Others have confirmed this spot, so a moderator will decide whether it stays.',
+    discard: 'Discard',
+    discardTitle: 'Discard this report?',
+    discardAdvice: 'It will not be sent.',
+    discardUnsure: 'An earlier try may have got through. If it did, you will no longer be able to withdraw it.',
+    forget: 'Forget',
+    forgetTitle: 'Forget this report?',
+    forgetAdvice: 'It stays on the map, but leaves this list. You will no longer be able to withdraw it.',
+  },
+
+  route: {
+    title: 'Check a route',
+    from: 'From',
+    to: 'To',
+    here: 'My location',
+    fromHere: 'Start from my location',
+    pickFrom: 'Choose the start on the map',
+    pickTo: 'Choose the end on the map',
+    mode: 'Travelling',
+    modes: { motorcycle: 'By boda', car: 'By car', bicycle: 'By bicycle', foot: 'On foot' },
+    when: 'When',
+    check: 'Check route',
+    needEnds: 'Choose a start and an end, from the search results or on the map.',
+    change: 'Change trip',
+    results: 'Routes, safest first',
+    safest: 'Lowest risk',
+    quickest: 'Quickest',
+    detour: 'Goes around spots',
+    /** @type {(n: number, risk: number) => string} */
+    dangers: (n, risk) => (n ? `${plural(n, 'spot', 'spots')} on the way, risk ${risk}` : 'No reported spots on the way'),
+    /** @type {Phrase} */
+    along: (distance) => `after ${distance}`,
+    /** @type {Phrase} */
+    caution: (distance) => `Counts reports within ${distance} of the road. A road without reports may still be dangerous.`,
+    /** @type {Phrase} */
+    stale: (time) => `Reports made since ${time} are missing from this check.`,
+    start: 'A',
+    end: 'B',
+  },
+
+  warn: {
+    title: 'Warnings',
+    /** @type {Phrase} */
+    toggle: (distance) => `Warn me within ${distance} of a spot`,
+    privacy: 'Your phone works this out by itself. It downloads the spots for an area about 5 km across, and never sends your position.',
+    limits: 'Warnings work only while this page is open and the screen is on.',
+    off: 'Warnings are off.',
+    locating: 'Finding your location…',
+    /** @type {Counted} */
+    watching: (n) => `Warnings are on. ${n ? plural(n, 'spot is', 'spots are') : 'No reported spot is'} close to you.`,
+    noSpots: 'The spots around you did not load, so warnings may be missed.',
+    /** @type {Phrase} */
+    alarm: (distance) => `Danger reported ${distance} away:`,
+  },
+
+  stats: {
+    title: 'Stats',
+    totals: { total: 'Spots', confirmed: 'Confirmed', unverified: 'Unverified', this_week: 'New this week' },
+    byCategory: 'By kind of danger',
+    byArea: 'Most reported areas',
+    key: 'What the figures on the map mean',
+    /** @type {Phrase} */
+    license: (name) => `Data licence: ${name}`,
+    download: 'Download the data',
+    api: 'API',
+    moderators: 'Moderators',
+  },
+};
