@@ -1,0 +1,157 @@
+package ratelimit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Rule is a kind of request. It passes only if every policy of the rule has room for it.
+type Rule string
+
+// The rules.
+const (
+	Report       Rule = "report"
+	Vote         Rule = "vote"
+	Flag         Rule = "flag"
+	Route        Rule = "route"
+	Search       Rule = "search"
+	Geocode      Rule = "geocode"
+	Read         Rule = "read"
+	Tiles        Rule = "tiles"
+	Export       Rule = "export"
+	Login        Rule = "login"         // set-up, password and TOTP changes
+	SignIn       Rule = "sign-in"       // Login, and the budget of the account named
+	KnownBrowser Rule = "known-browser" // in place of SignIn, for a browser that has signed in before
+	Moderator    Rule = "moderator"
+)
+
+// A Scope says whose requests a policy counts together.
+type Scope string
+
+// The scopes. The last two both count by Caller.Account.
+const (
+	PerVisitor Scope = "visitor"
+	PerNetwork Scope = "network"
+	PerAccount Scope = "account"
+	PerBrowser Scope = "browser"
+)
+
+// A Policy is one limit.
+type Policy struct {
+	Name string
+	Rate // zero when the policy is off
+	Per  Scope
+	// Shared marks a budget that strangers depend on. It counts admitted requests only, or one phone in a retry
+	// loop would lock a whole carrier out. Any other policy also counts the requests that it refuses.
+	Shared  bool
+	Rules   []Rule
+	Covers  string // what it counts, for tables of limits
+	Message string // what a refused user is told
+}
+
+// Off reports whether the policy has been switched off.
+func (p Policy) Off() bool { return p.Limit == 0 }
+
+// A Table lists policies. Where two of a rule tie for the headers, the earlier one wins.
+type Table []Policy
+
+// RATE_LIMITS holds every policy, at its default rate.
+var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrides it
+	own("report", 5, time.Hour, PerVisitor, "new reports", "You have reported a lot of spots recently. Please try again in an hour.", Report),
+	own("report-day", 20, day, PerVisitor, "new reports", "You have reported a lot of spots today. Please try again tomorrow.", Report),
+	network("report-net", 30, time.Hour, "new reports", Report),
+	network("report-net-day", 200, day, "new reports", Report),
+	own("vote", 60, time.Hour, PerVisitor, "votes", "You have voted a lot recently. Please try again later.", Vote),
+	network("vote-net", 600, time.Hour, "votes", Vote),
+	own("flag", 20, time.Hour, PerVisitor, "flags and withdrawals", "You have flagged or withdrawn a lot of spots recently. Please try again later.", Flag),
+	network("flag-net", 200, time.Hour, "flags and withdrawals", Flag),
+	own("route", 20, time.Minute, PerVisitor, "route checks", "You have checked a lot of routes. Please wait a little and try again.", Route),
+	network("route-net", 400, time.Minute, "route checks", Route),
+	own("search", 120, time.Minute, PerVisitor, "searches", "You are searching very quickly. Please wait a little and try again.", Search),
+	network("search-net", 6000, time.Minute, "searches", Search),
+	own("geocode", 30, time.Minute, PerVisitor, "new place lookups", "You have looked up a lot of places. Please wait a little and try again.", Geocode),
+	network("geocode-net", 300, time.Minute, "new place lookups", Geocode),
+	own("read", 120, time.Minute, PerVisitor, "requests to read the map", "You are sending requests very quickly. Please wait a little and try again.", Read),
+	network("read-net", 6000, time.Minute, "requests to read the map", Read),
+	own("tiles", 1200, time.Minute, PerVisitor, "tile requests", "You have loaded a lot of map tiles. Please wait a little and try again.", Tiles),
+	network("tiles-net", 30000, time.Minute, "tile requests", Tiles),
+	own("export", 10, time.Hour, PerVisitor, "exports", "You have downloaded a lot of exports recently. Please try again later.", Export),
+	network("export-net", 60, time.Hour, "exports", Export),
+	own("login", 10, 15*time.Minute, PerNetwork, "sign-in, set-up, password and TOTP attempts", tooManySignIns, Login, SignIn),
+	shared("login-account", 60, time.Hour, PerAccount, "sign-in attempts", tooManySignIns, SignIn),
+	own("login-browser", 10, 15*time.Minute, PerBrowser, "sign-in attempts from a known browser", tooManySignIns, KnownBrowser),
+	own("moderator", 600, time.Minute, PerAccount, "moderators' requests", "You are moderating very quickly. Please wait a little and try again.", Moderator),
+}
+
+const (
+	tooManySignIns = "There have been too many sign-in attempts. Please try again later."
+
+	// maxPolicies is the most policies that any rule has.
+	maxPolicies = 4
+)
+
+func own(name string, limit int, period time.Duration, per Scope, covers, message string, rules ...Rule) Policy {
+	return Policy{Name: name, Rate: Rate{limit, period}, Per: per, Rules: rules, Covers: covers, Message: message}
+}
+
+func shared(name string, limit int, period time.Duration, per Scope, covers, message string, rule Rule) Policy {
+	p := own(name, limit, period, per, covers, message, rule)
+	p.Shared = true
+	return p
+}
+
+func network(name string, limit int, period time.Duration, covers string, rule Rule) Policy {
+	return shared(name, limit, period, PerNetwork, covers, "Your network has sent a lot of "+covers+" recently. Please try again later.", rule)
+}
+
+// ParseTable returns RATE_LIMITS with overrides such as "report=10/hour,tiles=off" applied.
+func ParseTable(overrides string) (Table, error) {
+	table := slices.Clone(RATE_LIMITS)
+	for item := range strings.SplitSeq(strings.ToLower(overrides), ",") {
+		if item = strings.TrimSpace(item); item == "" {
+			continue
+		}
+		name, rate, found := strings.Cut(item, "=")
+		if !found {
+			return nil, fmt.Errorf("%q needs a name and a rate, as in report=10/hour or tiles=off", item)
+		}
+		policy, err := table.Find(strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		if strings.TrimSpace(rate) == "off" {
+			policy.Rate = Rate{}
+		} else if policy.Rate, err = ParseRate(rate); err != nil {
+			return nil, fmt.Errorf("%s: %w; off removes the limit", policy.Name, err)
+		}
+	}
+	return table, nil
+}
+
+// Find returns the policy called name, or an error that lists the names there are.
+func (t Table) Find(name string) (*Policy, error) {
+	if i := slices.Index(t.Names(), name); i >= 0 {
+		return &t[i], nil
+	}
+	return nil, fmt.Errorf("no policy is called %q; choose from %s", name, strings.Join(t.Names(), ", "))
+}
+
+// Names returns the name of every policy.
+func (t Table) Names() []string {
+	names := make([]string, len(t))
+	for i, p := range t {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// Policies returns the policies in force for a rule.
+func (t Table) Policies(rule Rule) []Policy {
+	return slices.DeleteFunc(slices.Clone(t), func(p Policy) bool { return !p.appliesTo(rule) })
+}
+
+func (p Policy) appliesTo(rule Rule) bool {
+	return !p.Off() && slices.Contains(p.Rules, rule)
+}
