@@ -1,0 +1,138 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"spotwatch/internal/spot"
+)
+
+// Importer is the transaction of one import.
+type Importer struct{ tx pgx.Tx }
+
+// Import commits all that work adds, or nothing. Imports take turns; reports and votes do not wait for them.
+func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
+	// Each statement must see what the import before this one committed, whatever the database's default.
+	return pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('imports'::regclass::oid::integer, 0)`); err != nil {
+			return fmt.Errorf("wait for another import: %w", err)
+		}
+		return work(&Importer{tx})
+	})
+}
+
+// ImportSpots adds spots that need no checks. They keep their ids if the database has never held a spot.
+func (s *Store) ImportSpots(ctx context.Context, spots []spot.Spot) error {
+	return s.Import(ctx, func(im *Importer) error {
+		var highest int64
+		for i := range spots {
+			highest = max(highest, spots[i].ID)
+		}
+		keepIDs, err := im.ReserveIDs(ctx, highest)
+		if err != nil {
+			return err
+		}
+		return im.copySpots(ctx, len(spots), func(i int) *spot.Spot { return &spots[i] }, keepIDs && highest > 0)
+	})
+}
+
+// Fingerprints returns what each earlier import gave to Remember.
+func (im *Importer) Fingerprints(ctx context.Context) ([][]byte, error) {
+	rows, _ := im.tx.Query(ctx, `SELECT fingerprints FROM imports`)
+	return pgx.CollectRows(rows, pgx.RowTo[[]byte])
+}
+
+// Remember stores the fingerprints of the rows that this import added.
+func (im *Importer) Remember(ctx context.Context, fingerprints []byte) error {
+	_, err := im.tx.Exec(ctx, `INSERT INTO imports (fingerprints) VALUES ($1)`, fingerprints)
+	return err
+}
+
+const selectBirths = `SELECT id, created_at FROM spots UNION ALL SELECT id, created_at FROM erased_spots`
+
+// Births visits every spot that the database holds or has held.
+func (im *Importer) Births(ctx context.Context, visit func(id int64, createdAt time.Time)) error {
+	var (
+		id        int64
+		createdAt time.Time
+	)
+	rows, _ := im.tx.Query(ctx, selectBirths)
+	_, err := pgx.ForEachRow(rows, []any{&id, &createdAt}, func() error {
+		visit(id, createdAt)
+		return nil
+	})
+	return err
+}
+
+// ReserveIDs keeps new reports from taking the ids up to highest, unless the database has ever held a spot.
+func (im *Importer) ReserveIDs(ctx context.Context, highest int64) (reserved bool, err error) {
+	// The lock waits out any report that has its id but is not yet visible. Rolling back to the savepoint frees it
+	// at once, and leaves the sequence where it was put.
+	savepoint, err := im.tx.Begin(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, savepoint.Rollback(ctx)) }()
+	if _, err := savepoint.Exec(ctx, `LOCK TABLE spots IN SHARE MODE`); err != nil {
+		return false, err
+	}
+	done, err := savepoint.Exec(ctx, `
+		SELECT setval(ids, greatest($1, nextval(ids))) FROM pg_get_serial_sequence('spots', 'id') AS ids
+		WHERE NOT EXISTS (`+selectBirths+`)`, highest)
+	return done.RowsAffected() > 0, err
+}
+
+// Add gives a new id to each spot that has none.
+func (im *Importer) Add(ctx context.Context, spots []*spot.Spot) error {
+	for _, withID := range []bool{true, false} {
+		var part []*spot.Spot
+		for _, s := range spots {
+			if (s.ID != 0) == withID {
+				part = append(part, s)
+			}
+		}
+		if err := im.copySpots(ctx, len(part), func(i int) *spot.Spot { return part[i] }, withID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// importColumns ends with the id, which is left off for Postgres to choose.
+var importColumns = []string{
+	"title", "description", "lat", "lng", "area", "category", "severity", "time_of_day", "incident_date", "source_url",
+	"created_at", "last_confirmed_at", "confirmations", "denials", "carried_confirmations", "carried_denials",
+	"moderator_verified", "seeded", "dispute_open", "id",
+}
+
+func (im *Importer) copySpots(ctx context.Context, count int, at func(int) *spot.Spot, withID bool) error {
+	if count == 0 {
+		return nil
+	}
+	columns := importColumns
+	if !withID {
+		columns = columns[:len(columns)-1]
+	}
+	values := make([]any, 0, len(importColumns))
+	_, err := im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, columns, pgx.CopyFromSlice(count, func(i int) (_ []any, err error) {
+		s := at(i)
+		var incident pgtype.Date
+		if incident.Valid = s.IncidentDate != nil; incident.Valid {
+			incident.Time, err = time.Parse(time.DateOnly, *s.IncidentDate)
+		}
+		// No votes stand behind imported totals, so they are all carried.
+		return append(values, s.Title, s.Description, s.Lat, s.Lng, s.Area, string(s.Category), s.Severity,
+			string(s.TimeOfDay), incident, s.SourceURL, s.CreatedAt, s.LastConfirmedAt, s.Confirmations, s.Denials,
+			s.Confirmations, s.Denials, s.ModeratorVerified, s.Seeded, s.Tally.Status() == spot.Disputed, s.ID,
+		)[:len(columns)], err
+	}))
+	if err != nil {
+		return fmt.Errorf("store spots: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,2 @@
+DROP FUNCTION note_erased_spots CASCADE;
+DROP TABLE erased_spots, imports;
