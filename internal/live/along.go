@@ -1,0 +1,142 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"spotwatch/geo"
+)
+
+// ErrTooComplex is Along's refusal of a line that would take too long to score, or whose answer would be too large.
+var ErrTooComplex = errors.New("the line passes too many spots, or the same ones too often; check it in shorter parts")
+
+const (
+	maxDangers = 30_000
+	// maxSteps bounds Along's work to a fraction of a second. Counting steps, unlike time, gives a line the same
+	// answer on a busy server. A step is one estimate of a distance; measuring it takes measureSteps.
+	maxSteps     = 50_000_000
+	measureSteps = 20
+)
+
+// Danger is a spot beside a line.
+type Danger struct {
+	*Entry
+	Meters      float64 // from the nearest point of the line
+	AlongMeters float64 // from the line's start to that point; to the first, if several are as near
+}
+
+// Along returns the active spots within bufferMeters of line, in the order that a traveller meets them.
+// It fails with [ErrTooComplex] or the context's error.
+func (m *Map) Along(ctx context.Context, line geo.Line, bufferMeters float64) ([]Danger, error) {
+	root := m.root.Load()
+	if root == nil || len(line) == 0 {
+		return nil, nil
+	}
+	if len(line) == 1 {
+		line = geo.Line{line[0], line[0]}
+	}
+	s := sweep{line: line, bufferMeters: bufferMeters, plane: newPlane(line, bufferMeters)}
+	var meters float64
+	for i := range len(line) - 1 {
+		s.segments = append(s.segments, s.plane.segment(line[i], line[i+1]))
+		s.stack = append(s.stack, int32(i))
+		s.starts = append(s.starts, meters)
+		meters += geo.Distance(line[i], line[i+1])
+	}
+	if err := s.visit(ctx, root, s.stack); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(s.dangers, func(a, b Danger) int {
+		if a.AlongMeters != b.AlongMeters {
+			return cmp.Compare(a.AlongMeters, b.AlongMeters)
+		}
+		return cmp.Compare(a.ID, b.ID)
+	})
+	return s.dangers, nil
+}
+
+// sweep goes down the tree, carrying to each node only the segments that come near it.
+type sweep struct {
+	line         geo.Line
+	bufferMeters float64
+	plane        plane
+	segments     []segment
+	starts       []float64 // metres along the line at which each segment starts
+
+	stack   []int32   // the segments near each node on the way down, one list after another
+	gaps    []float64 // work space of check
+	steps   int
+	dangers []Danger
+}
+
+func (s *sweep) visit(ctx context.Context, n *node, nearParent []int32) error {
+	base := len(s.stack)
+	defer func() { s.stack = s.stack[:base] }()
+	center, reach := n.box.Center(), s.plane.squaredReach(n.box, s.bufferMeters)
+	for _, i := range nearParent {
+		if s.plane.squaredGap(center, &s.segments[i]) <= reach {
+			s.stack = append(s.stack, i)
+		}
+	}
+	s.steps += len(nearParent)
+	near := s.stack[base:]
+	if len(near) == 0 {
+		return nil
+	}
+
+	if !n.isLeaf() {
+		if err := s.visit(ctx, n.children[0], near); err != nil {
+			return err
+		}
+		return s.visit(ctx, n.children[1], near)
+	}
+	for i := range n.items {
+		s.check(&n.items[i], near)
+	}
+	if s.steps > maxSteps || len(s.dangers) > maxDangers {
+		return ErrTooComplex
+	}
+	return ctx.Err()
+}
+
+// check adds the item to the dangers if it is one. It measures only the segments whose estimate leaves them
+// a chance to be the nearest.
+func (s *sweep) check(it *item, near []int32) {
+	s.steps += len(near)
+	s.gaps = s.gaps[:0]
+	likeliest, least := near[0], math.Inf(1)
+	for _, i := range near {
+		gap := s.plane.squaredGap(it.point, &s.segments[i])
+		s.gaps = append(s.gaps, gap)
+		if gap < least {
+			likeliest, least = i, gap
+		}
+	}
+	if least > squaredDegrees(s.bufferMeters) || !it.entry.Active() {
+		return
+	}
+
+	nearest := likeliest
+	meters, share := s.measure(it.point, likeliest)
+	chance := squaredDegrees(min(meters, s.bufferMeters))
+	for k, i := range near {
+		if s.gaps[k] > chance || i == likeliest {
+			continue
+		}
+		if m, sh := s.measure(it.point, i); m < meters || m == meters && i < nearest {
+			nearest, meters, share = i, m, sh
+		}
+	}
+	if meters <= s.bufferMeters {
+		along := s.starts[nearest] + share*geo.Distance(s.line[nearest], s.line[nearest+1])
+		s.dangers = append(s.dangers, Danger{Entry: it.entry, Meters: meters, AlongMeters: along})
+	}
+}
+
+func (s *sweep) measure(p geo.Point, segment int32) (meters, share float64) {
+	s.steps += measureSteps
+	return geo.DistanceToSegment(p, s.line[segment], s.line[segment+1])
+}

@@ -1,0 +1,105 @@
+package live
+
+import (
+	"iter"
+	"slices"
+
+	"spotwatch/geo"
+	"spotwatch/internal/spot"
+)
+
+// Query asks for a list of spots, by severity then id, both descending. The zero Query lists them all.
+type Query struct {
+	Filter
+	Box *geo.Box
+	// Near puts the nearest first, and leaves out those over RadiusMeters away unless that is 0.
+	Near         *geo.Point
+	RadiusMeters float64
+	Limit        int     // 0 means all
+	After        *Cursor // the Next of the page before
+}
+
+// Page is the answer to a query, as the map stood when it was asked.
+type Page struct {
+	Len int
+	// Hash depends only on the content of the page's spots, so replicas agree on it.
+	Hash uint64
+	// Next is nil on the last page.
+	Next *Cursor
+
+	entries iter.Seq[*Entry]
+}
+
+// All yields the page's spots in order. It holds no lock, so the caller may be as slow as its client.
+func (p Page) All() iter.Seq[*Entry] { return p.entries }
+
+// List answers q. A page with no limit is put in order only as it is read.
+func (m *Map) List(q Query) Page {
+	root, sel := m.root.Load(), newSelection(q)
+	var page Page
+	if q.Limit == 0 {
+		page.count(root, sel)
+		page.entries = func(yield func(*Entry) bool) {
+			for it := range sel.inOrder(root) {
+				if !yield(it.entry) {
+					return
+				}
+			}
+		}
+		return page
+	}
+
+	entries := make([]*Entry, 0, q.Limit)
+	var last Cursor
+	for it, at := range sel.inOrder(root) {
+		if len(entries) == q.Limit {
+			page.Next = &last
+			break
+		}
+		entries, last = append(entries, it.entry), at
+		page.Hash += it.hash
+	}
+	page.Len, page.entries = len(entries), slices.Values(entries)
+	return page
+}
+
+// count adds the selected spots under n to the page's Len and Hash.
+func (p *Page) count(n *node, sel *selection) {
+	if _, ok := sel.bound(n); !ok {
+		return
+	}
+	if sel.takesAll(n) {
+		p.Len += n.group.Count
+		p.Hash += n.hash
+		return
+	}
+	for _, child := range n.children {
+		p.count(child, sel)
+	}
+	for i := range n.items {
+		if _, ok := sel.locate(&n.items[i]); ok {
+			p.Len++
+			p.Hash += n.items[i].hash
+		}
+	}
+}
+
+// Hit is a spot near a point.
+type Hit struct {
+	*Entry
+	Meters float64
+}
+
+// Near returns up to limit spots within radiusMeters of p that keep accepts, nearest first.
+func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, keep func(*spot.Spot) bool) []Hit {
+	var hits []Hit
+	for it, at := range newSelection(Query{Near: &p, RadiusMeters: radiusMeters}).inOrder(m.root.Load()) {
+		if len(hits) == limit {
+			break
+		}
+		if keep(&it.entry.Spot) {
+			hits = append(hits, Hit{Entry: it.entry, Meters: at.meters})
+		}
+	}
+	return hits
+}

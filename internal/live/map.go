@@ -1,0 +1,135 @@
+// Package live is the public map in memory, indexed by place and by word. Postgres holds the truth; this is a copy
+// that answers every public read.
+package live
+
+import (
+	"bytes"
+	"sync"
+	"sync/atomic"
+
+	"spotwatch/internal/live/words"
+	"spotwatch/internal/spot"
+)
+
+// Map holds the public spots. Any number of goroutines may read it while one calls Replace and Apply.
+type Map struct {
+	ready  atomic.Bool
+	root   atomic.Pointer[node] // nil while the map is empty
+	census census
+
+	mu    sync.RWMutex
+	byID  map[int64]*Entry
+	words *words.Index
+}
+
+// New returns a map that is empty and not ready.
+func New() *Map {
+	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
+	m.census.replace(nil)
+	return m
+}
+
+// Ready reports whether the map has been loaded.
+func (m *Map) Ready() bool { return m.ready.Load() }
+
+// Replace makes spots, whose ids must differ, the whole map. Readers see the old one until the new one is built.
+func (m *Map) Replace(spots []spot.Spot) {
+	index := make(chan *words.Index)
+	go func() {
+		docs := make([]words.Doc, len(spots))
+		for i := range spots {
+			docs[i] = document(&spots[i])
+		}
+		index <- words.Build(docs)
+	}()
+
+	var scratch bytes.Buffer
+	byID, items := make(map[int64]*Entry, len(spots)), make([]item, len(spots))
+	for i := range spots {
+		e := newEntry(&spots[i], &scratch)
+		byID[e.ID], items[i] = e, newItem(e)
+	}
+	root, built := build(items), <-index
+
+	m.census.replace(spots)
+	m.mu.Lock()
+	m.byID, m.words = byID, built
+	m.mu.Unlock()
+	m.root.Store(root)
+	m.ready.Store(true)
+}
+
+// Apply adds or updates the spots in put, then drops those in remove. Unknown ids in remove are ignored.
+func (m *Map) Apply(put []spot.Spot, remove []int64) {
+	var scratch bytes.Buffer
+	root := m.root.Load()
+	for i := range put {
+		root = m.swap(root, m.Get(put[i].ID), newEntry(&put[i], &scratch))
+	}
+	for _, id := range remove {
+		if old := m.Get(id); old != nil {
+			root = m.swap(root, old, nil)
+		}
+	}
+	m.root.Store(root)
+}
+
+// swap puts next in the place of old in every index, and returns the new tree. Either may be nil.
+func (m *Map) swap(root *node, old, next *Entry) *node {
+	m.census.swap(old, next)
+	if old != nil && (next == nil || old.Point() != next.Point()) {
+		root = root.without(newItem(old).key())
+	}
+	if next != nil {
+		root = root.with(newItem(next))
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if next == nil {
+		delete(m.byID, old.ID)
+		m.words.Remove(old.ID)
+		return root
+	}
+	m.byID[next.ID] = next
+	if doc := document(&next.Spot); old == nil || doc != document(&old.Spot) {
+		m.words.Put(doc)
+	}
+	return root
+}
+
+// Get returns the spot with that id, or nil if it is not public.
+func (m *Map) Get(id int64) *Entry {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.byID[id]
+}
+
+// Len is the number of public spots.
+func (m *Map) Len() int {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return len(m.byID)
+}
+
+// Match is a spot that a search found.
+type Match struct {
+	*Entry
+	Score float64
+}
+
+// Search returns up to limit spots whose words match q, best first.
+func (m *Map) Search(q string, limit int) []Match {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	hits := m.words.Search(q, limit)
+	matches := make([]Match, len(hits))
+	for i, hit := range hits {
+		matches[i] = Match{Entry: m.byID[hit.ID], Score: hit.Score}
+	}
+	return matches
+}
+
+func document(s *spot.Spot) words.Doc {
+	return words.Doc{ID: s.ID, Title: s.Title, Area: s.Area, Description: s.Description, Severity: s.Severity}
+}

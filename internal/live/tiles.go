@@ -1,0 +1,30 @@
+package live
+
+import "spotwatch/internal/live/tile"
+
+// Tile clusters the spots of one map tile that pass f. With no filter, its cost does not grow with their number.
+func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
+	grid, sieve := tile.NewGrid(id), f.sieve()
+	corner, tileBits := key{Position: id.Corner()}, 2*int(id.Z)
+
+	var gather func(n *node)
+	gather = func(n *node) {
+		if n == nil || corner.common(n.sample) < min(n.shared, tileBits) || !sieve.mayPass(n) {
+			return
+		}
+		if inOneCell := n.shared >= tileBits+2*tile.CellZoom; inOneCell && sieve.passesAll && n.group.Count > tile.Sparse {
+			grid.Add(tile.Mark{Group: n.group})
+			return
+		}
+		for _, child := range n.children {
+			gather(child)
+		}
+		for i := range n.items {
+			if it := &n.items[i]; sieve.passes(it) && id.Contains(it.position) {
+				grid.Add(tile.Mark{Group: tile.One(it.position, int(it.severity)), Spot: &it.entry.Spot})
+			}
+		}
+	}
+	gather(m.root.Load())
+	return grid.Tile()
+}
