@@ -40,6 +40,9 @@ func (g *Group) Add(other Group) {
 
 // Center is the mean position of a group that is not empty.
 func (g *Group) Center() Position {
+	if g.Count == 1 { // spares a filtered tile two divisions for every spot
+		return Position{X: uint32(g.SumX), Y: uint32(g.SumY)}
+	}
 	return Position{X: uint32(g.SumX / uint64(g.Count)), Y: uint32(g.SumY / uint64(g.Count))}
 }
 
@@ -65,8 +68,8 @@ func NewGrid(id ID) *Grid { return &Grid{id: id} }
 
 // Add counts a mark of the tile. A cluster must lie in one cell, and hold more than [Sparse] spots.
 func (g *Grid) Add(m Mark) {
-	at, shift := m.Center(), g.id.sizeBits()-CellZoom
-	c := &g.cells[(at.Y>>shift)%cellsAcross*cellsAcross+(at.X>>shift)%cellsAcross]
+	in := At(m.Center(), g.id.Z+CellZoom)
+	c := &g.cells[in.Y%cellsAcross*cellsAcross+in.X%cellsAcross]
 	if c.all.Count < Sparse {
 		c.few[c.all.Count] = m.Spot
 	}

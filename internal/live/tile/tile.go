@@ -21,15 +21,18 @@ type ID struct {
 	Z, X, Y uint32
 }
 
+// At returns the one tile of a zoom that p is in.
+func At(p Position, zoom uint32) ID {
+	return ID{Z: zoom, X: p.X >> (worldBits - zoom), Y: p.Y >> (worldBits - zoom)}
+}
+
 // Corner is the north-west corner of the tile.
 func (id ID) Corner() Position {
 	return Position{X: id.X << id.sizeBits(), Y: id.Y << id.sizeBits()}
 }
 
-// Contains reports whether p is in the tile. Exactly one tile of each zoom contains it.
-func (id ID) Contains(p Position) bool {
-	return p.X>>id.sizeBits() == id.X && p.Y>>id.sizeBits() == id.Y
-}
+// Contains reports whether p is in the tile.
+func (id ID) Contains(p Position) bool { return At(p, id.Z) == id }
 
 // sizeBits is the base-2 logarithm of the tile's width, in the units of Position.
 func (id ID) sizeBits() uint32 { return worldBits - id.Z }
