@@ -1,10 +1,10 @@
-// Package words finds spots by what their text says.
+// Package words finds spots by what their text says. score.go holds the rule; the rest gets the same answer without
+// reading every document.
 package words
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // Doc is the part of a spot that search reads.
@@ -14,45 +14,114 @@ type Doc struct {
 	Severity                 int
 }
 
-// Hit is a document that matches a query. Its score is over 0.5 and at most 1.
-type Hit struct {
-	ID    int64
-	Score float64
-}
-
 // Index holds documents for searching. Searches may run together, but Put and Remove must run alone.
 type Index struct {
-	docs map[int64]Doc
+	vocabulary vocabulary
+	slotOf     map[int64]uint32
+	docs       []Doc    // by slot
+	names      []string // by slot, squeezed
+
+	// A block of slots holds one severity and, mostly, neighbouring ids. So a search that has enough hits can
+	// dismiss a whole block of equally good ones by its ceiling, which no document in it outranks.
+	ceilings []rank
+	free     map[int][]uint32 // by severity
+}
+
+// rank orders documents that score the same.
+type rank struct {
+	severity int
+	id       int64
 }
 
 // New returns an empty index.
-func New() *Index { return &Index{docs: map[int64]Doc{}} }
+func New() *Index { return Build(nil) }
 
-// Build indexes docs.
+// Build indexes docs, whose ids must differ.
 func Build(docs []Doc) *Index {
-	x := New()
+	x := &Index{
+		vocabulary: vocabulary{byText: map[string]*word{}, prefixes: map[string]*word{}},
+		slotOf:     make(map[int64]uint32, len(docs)),
+		docs:       make([]Doc, 0, len(docs)+len(docs)/16),
+		names:      make([]string, 0, len(docs)+len(docs)/16),
+		free:       map[int][]uint32{},
+	}
+	docs = slices.Clone(docs)
+	slices.SortFunc(docs, func(a, b Doc) int { return cmp.Compare(a.ID, b.ID) })
 	for _, doc := range docs {
 		x.Put(doc)
 	}
 	return x
 }
 
-// Put adds doc, or replaces the one with its id.
-func (x *Index) Put(doc Doc) { x.docs[doc.ID] = doc }
+// Put adds doc, or replaces the one with its id. If nothing changed, it costs one comparison.
+func (x *Index) Put(doc Doc) {
+	if slot, ok := x.slotOf[doc.ID]; ok && x.docs[slot] == doc {
+		x.docs[slot] = doc // share the caller's copy of the text, and let the old one go
+		return
+	}
+	x.Remove(doc.ID)
+
+	slot := x.takeSlot(doc.Severity)
+	x.slotOf[doc.ID], x.docs[slot], x.names[slot] = slot, doc, squeezeName(doc)
+	ceiling := &x.ceilings[slot/blockSize]
+	ceiling.id = max(ceiling.id, doc.ID)
+	doc.eachWord(func(text string, f field) { x.vocabulary.post(text, f, slot, len(x.ceilings)) })
+}
 
 // Remove forgets a document, if it is there.
-func (x *Index) Remove(id int64) { delete(x.docs, id) }
-
-// Search returns the best matches for query: by score, then severity, then id, all descending.
-func (x *Index) Search(query string, limit int) []Hit {
-	var hits []Hit
-	for _, doc := range x.docs {
-		if strings.Contains(strings.ToLower(doc.Title+" "+doc.Area), strings.ToLower(query)) {
-			hits = append(hits, Hit{ID: doc.ID, Score: 1})
-		}
+func (x *Index) Remove(id int64) {
+	slot, ok := x.slotOf[id]
+	if !ok {
+		return
 	}
-	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(x.docs[b.ID].Severity, x.docs[a.ID].Severity), cmp.Compare(b.ID, a.ID))
-	})
-	return hits[:min(limit, len(hits))]
+	doc := x.docs[slot]
+	doc.eachWord(func(text string, f field) { x.vocabulary.unpost(text, f, slot) })
+	delete(x.slotOf, id)
+	x.docs[slot], x.names[slot] = Doc{}, ""
+	x.free[doc.Severity] = append(x.free[doc.Severity], slot)
+}
+
+func (x *Index) takeSlot(severity int) uint32 {
+	free := x.free[severity]
+	if len(free) == 0 {
+		free = appendBlock(free, len(x.docs))
+		x.docs = append(x.docs, make([]Doc, blockSize)...)
+		x.names = append(x.names, make([]string, blockSize)...)
+		x.ceilings = append(x.ceilings, rank{severity: severity})
+	}
+	slot := pop(&free)
+	x.free[severity] = free
+	return slot
+}
+
+func (d Doc) eachWord(visit func(text string, f field)) {
+	first := true
+	for text := range split(d.Title) {
+		if first {
+			visit(text, opening)
+			first = false
+		}
+		visit(text, name)
+	}
+	for text := range split(d.Area) {
+		visit(text, name)
+	}
+	for text := range split(d.Description) {
+		visit(text, description)
+	}
+}
+
+// appendBlock adds a block of numbers to a free list, to be popped in rising order.
+func appendBlock(free []uint32, first int) []uint32 {
+	for i := blockSize - 1; i >= 0; i-- {
+		free = append(free, uint32(first+i))
+	}
+	return free
+}
+
+func pop(free *[]uint32) uint32 {
+	last := len(*free) - 1
+	number := (*free)[last]
+	*free = (*free)[:last]
+	return number
 }

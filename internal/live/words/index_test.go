@@ -1,0 +1,224 @@
+package words
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/demo"
+	"spotwatch/internal/spot"
+)
+
+// readDoc is a document taken apart, so that the tests can score it with no index.
+type readDoc struct {
+	Doc
+	title, name, description []string
+	squeezed                 string
+}
+
+func read(doc Doc) readDoc {
+	title := slices.Collect(split(doc.Title))
+	return readDoc{
+		doc, title, slices.AppendSeq(slices.Clone(title), split(doc.Area)),
+		slices.Collect(split(doc.Description)), squeezeName(doc),
+	}
+}
+
+func (d readDoc) hasWordStarting(text string) bool {
+	return slices.ContainsFunc(d.name, func(word string) bool { return strings.HasPrefix(word, text) })
+}
+
+func (d readDoc) grade(q query, i int) grade {
+	t, best := q.terms[i], unmatched
+	for _, word := range d.name {
+		best = max(best, t.inName(word))
+	}
+	for _, word := range d.description {
+		best = max(best, t.inDescription(word))
+	}
+	for left, right := range t.halves() {
+		if slices.Contains(d.name, left) && d.hasWordStarting(right) {
+			best = max(best, respaced)
+		}
+	}
+	if slices.ContainsFunc(q.joins(i), d.hasWordStarting) {
+		best = max(best, respaced)
+	}
+	return best
+}
+
+func (d readDoc) score(q query) int {
+	points, weakest, spare := 0, whole, q.spareTerms()
+	for i, t := range q.terms {
+		best := d.grade(q, i)
+		points, weakest = points+int(best), min(weakest, best)
+		if best == unmatched {
+			spare--
+		} else if i == 0 && (len(d.title) == 0 || t.inName(d.title[0]) != best) {
+			points -= notOpeningCost
+		}
+	}
+	if spare < 0 || len(q.terms) == 0 {
+		return 0
+	}
+	return q.score(points, weakest, strings.Contains(d.squeezed, q.phrase))
+}
+
+func scoreEvery(docs map[int64]readDoc, text string, limit int) []Hit {
+	q := parseQuery(text)
+	var hits []Hit
+	for id, doc := range docs {
+		if score := float64(doc.score(q)) / fullScore; score > 0.5 {
+			hits = append(hits, Hit{id, score})
+		}
+	}
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(docs[b.ID].Severity, docs[a.ID].Severity), cmp.Compare(b.ID, a.ID))
+	})
+	return hits[:min(limit, len(hits))]
+}
+
+func demoDocs(seed uint64, n int) []Doc {
+	docs := make([]Doc, n)
+	for i, s := range demo.Spots(seed, n, spot.Uganda(), time.Now()) {
+		docs[i] = Doc{s.ID, s.Title, s.Area, s.Description, s.Severity}
+	}
+	return docs
+}
+
+// crowdedDocs spells everything with a few characters, so that near misses of every kind abound.
+func crowdedDocs(random *rand.Rand, n int, alphabet []rune) []Doc {
+	text := func(words int) string {
+		var runes []rune
+		for range random.IntN(words + 1) {
+			for range 1 + random.IntN(1+random.IntN(12)) {
+				runes = append(runes, alphabet[random.IntN(len(alphabet))])
+			}
+			runes = append(runes, ' ')
+		}
+		return string(runes)
+	}
+	docs := make([]Doc, n)
+	for i := range docs {
+		docs[i] = Doc{int64(i + 1), text(4), text(2), text(5), 1 + random.IntN(5)}
+	}
+	return docs
+}
+
+// garble makes a query out of a stretch of doc's text, with up to three slips of any kind.
+func garble(random *rand.Rand, doc Doc) string {
+	words := strings.Fields(doc.Title + " " + doc.Area + " " + doc.Description + " end")
+	words = words[random.IntN(1+random.IntN(len(words))):]
+	words = words[:min(len(words), 1+random.IntN(1+random.IntN(1+random.IntN(12))))]
+	if random.IntN(4) == 0 {
+		random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
+	}
+	text := []rune(strings.Join(words, " "))
+	for slips := random.IntN(4); slips > 0 && len(text) > 1; slips-- {
+		i, other := random.IntN(len(text)-1), text[random.IntN(len(text))]
+		switch random.IntN(8) {
+		case 0:
+			text[i] = other
+		case 1:
+			text[i], text[i+1] = text[i+1], text[i]
+		case 2:
+			text = slices.Delete(text, i, i+1)
+		case 3:
+			text = slices.Insert(text, i, other)
+		case 4:
+			text = slices.Insert(text, i, ' ')
+		case 5:
+			text = []rune(strings.Replace(string(text), " ", "", 1))
+		case 6:
+			text = text[:i+1]
+		case 7:
+			text = text[i:]
+		}
+	}
+	return string(text)
+}
+
+func TestSearchEqualsScoringEveryDocument(t *testing.T) {
+	const size = 700
+	random := rand.New(rand.NewPCG(1, 2))
+	for kind, pool := range map[string][]Doc{
+		"demo spots":    demoDocs(3, 2*size),
+		"three letters": crowdedDocs(random, 2*size, []rune("abc")),
+		"mixed scripts": crowdedDocs(random, 2*size, []rune("aaéбббббकि1_東🔥")),
+	} {
+		t.Run(kind, func(t *testing.T) {
+			random := rand.New(rand.NewPCG(3, 4))
+			anyDoc := func() Doc { return pool[random.IntN(len(pool))] }
+			x, docs := Build(pool[:size]), map[int64]readDoc{}
+			for _, doc := range pool[:size] {
+				docs[doc.ID] = read(doc)
+			}
+			const searches = 700
+			answered := 0
+			for range searches {
+				// Additions, edits of text or severity, and puts that change nothing.
+				edited, regraded, gone := anyDoc(), anyDoc(), anyDoc().ID
+				edited.ID, regraded.Severity = anyDoc().ID, 1+random.IntN(5)
+				for _, doc := range []Doc{anyDoc(), edited, regraded} {
+					x.Put(doc)
+					docs[doc.ID] = read(doc)
+				}
+				x.Remove(gone)
+				delete(docs, gone)
+
+				text, limit := garble(random, anyDoc()), []int{1, 8, 8, len(pool)}[random.IntN(4)]
+				want, got := scoreEvery(docs, text, limit), x.Search(text, limit)
+				require.True(t, slices.Equal(want, got), "%q, limit %d:\nwant %v\ngot  %v", text, limit, want, got)
+				answered += min(len(want), 1)
+			}
+			assert.Greater(t, answered, searches/2)
+
+			for id := range maps.Keys(docs) {
+				x.Remove(id)
+			}
+			assert.Empty(t, x.vocabulary.byText, "no word outlives its documents")
+			assert.Empty(t, x.vocabulary.prefixes)
+		})
+	}
+}
+
+func TestSearchesRunTogether(t *testing.T) {
+	// Indexes of different sizes, since searches pass their bitsets on to one another.
+	var group sync.WaitGroup
+	for _, size := range []int{100, 2000} {
+		x := Build(demoDocs(1, size))
+		for _, text := range []string{"kalerw", "old taxi", "nansna road", "phone"} {
+			want := x.Search(text, 8)
+			group.Go(func() {
+				for range 200 {
+					assert.Equal(t, want, x.Search(text, 8))
+				}
+			})
+		}
+	}
+	group.Wait()
+}
+
+func TestPuttingTheSameDocumentAllocatesNothing(t *testing.T) {
+	docs := demoDocs(1, 100)
+	x := Build(docs)
+	assert.Zero(t, testing.AllocsPerRun(100, func() { x.Put(docs[7]) }))
+}
+
+func TestEditsDoNotGrowTheIndex(t *testing.T) {
+	x := New()
+	for _, doc := range demoDocs(1, 2000) {
+		doc.ID = 1
+		x.Put(doc)
+	}
+	assert.LessOrEqual(t, len(x.docs), spot.MaxSeverity*blockSize)
+	assert.LessOrEqual(t, len(x.vocabulary.byNumber), 2*blockSize)
+}
