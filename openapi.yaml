@@ -772,7 +772,10 @@ components:
     Throttled:
       description: Over a rate limit. The message is fit to show a user.
       headers:
-        <<: *limitHeaders
+        RateLimit-Limit: {$ref: "#/components/headers/RateLimit-Limit"}
+        RateLimit-Remaining: {$ref: "#/components/headers/RateLimit-Remaining"}
+        RateLimit-Reset: {$ref: "#/components/headers/RateLimit-Reset"}
+        RateLimit-Policy: {$ref: "#/components/headers/RateLimit-Policy"}
         Retry-After: {required: true, description: Seconds until one request would pass., schema: {type: integer, minimum: 1}}
       content: *error
     Unavailable:
@@ -968,3 +971,30 @@ components:
           required: [retry_after_seconds]
           properties:
             retry_after_seconds: {type: integer}
+
+# The defaults. A running server puts the limits in force here, so this block stays last.
+x-rate-limit-policies:
+  report: 5/hour
+  report-day: 20/day
+  report-net: 30/hour
+  report-net-day: 200/day
+  vote: 60/hour
+  vote-net: 600/hour
+  flag: 20/hour
+  flag-net: 200/hour
+  route: 20/min
+  route-net: 400/min
+  search: 120/min
+  search-net: 6000/min
+  geocode: 30/min
+  geocode-net: 300/min
+  read: 120/min
+  read-net: 6000/min
+  tiles: 1200/min
+  tiles-net: 30000/min
+  export: 10/hour
+  export-net: 60/hour
+  login: 10/15min
+  login-account: 60/hour
+  login-browser: 10/15min
+  moderator: 600/min

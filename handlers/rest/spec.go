@@ -10,7 +10,7 @@ import (
 
 // Spec is the OpenAPI document.
 type Spec struct {
-	*openapi3.T
+	YAML, JSON []byte
 	// shapes has each request body's schema, by method and Echo route.
 	shapes map[[2]string]*openapi3.Schema
 }
@@ -21,7 +21,10 @@ func LoadSpec(yaml []byte) (*Spec, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the OpenAPI document: %w", err)
 	}
-	spec := &Spec{T: doc, shapes: map[[2]string]*openapi3.Schema{}}
+	spec := &Spec{YAML: yaml, shapes: map[[2]string]*openapi3.Schema{}}
+	if spec.JSON, err = doc.MarshalJSON(); err != nil {
+		return nil, err
+	}
 	toRoute := strings.NewReplacer("{", ":", "}", "")
 	for path, item := range doc.Paths.Map() {
 		for method, operation := range item.Operations() {

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/db"
+	"spotwatch/internal/changes"
 	"spotwatch/internal/spot"
 )
 
@@ -26,6 +27,8 @@ var replies = []struct {
 	{spot.ErrNotAuthor, Error{Status: http.StatusForbidden, Message: "That is not this spot's withdrawal token."}},
 	{db.ErrKeyReused, Error{Status: http.StatusUnprocessableEntity, Message: "This Idempotency-Key was used for a different report. Use a new key for each report."}},
 	{db.ErrReportErased, Error{Status: http.StatusGone, Message: "This report was received earlier, and has since been removed."}},
+	{changes.ErrExpired, Error{Status: http.StatusGone, Message: "That cursor has expired. Drop your copy of the map and start again without one."}},
+	{changes.ErrBehind, Error{Status: http.StatusServiceUnavailable, Message: "This server has not caught up with that cursor. Please try again shortly.", RetryAfter: 2 * time.Second}},
 	{db.ErrUnavailable, Error{Status: http.StatusServiceUnavailable, Message: "The database is not answering. Please try again shortly.", RetryAfter: 5 * time.Second}},
 }
 

@@ -1,0 +1,49 @@
+package handlers
+
+import (
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+)
+
+var noSniff = []string{"nosniff"}
+
+// observe gives each request an id, and counts and logs it by its route. Its address, path and query are never kept.
+func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		started, id := time.Now(), strconv.FormatUint(rand.Uint64(), 36)
+		header := c.Response().Header()
+		header[echo.HeaderXRequestID] = []string{id}
+		header[echo.HeaderXContentTypeOptions] = noSniff
+
+		if err := recovering(next, c); err != nil {
+			c.Error(err)
+		}
+
+		method, route, status, took := c.Request().Method, c.Path(), c.Response().Status, time.Since(started)
+		if route == "" || status == http.StatusMethodNotAllowed {
+			method = "other" // clients may invent any number of methods
+		}
+		s.Metrics.Request(method, route, status, took)
+		if ctx := c.Request().Context(); s.Log.Enabled(ctx, slog.LevelDebug) {
+			s.Log.DebugContext(ctx, "request", "request_id", id, "method", method, "route", route, "status", status, "took", took)
+		}
+		return nil
+	}
+}
+
+// recovering turns a panic into an error, since net/http would log it with the client's address.
+func recovering(next echo.HandlerFunc, c echo.Context) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return next(c)
+}

@@ -1,0 +1,91 @@
+package handlers
+
+import (
+	"net/http"
+	"runtime"
+
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/handlers/admin"
+	"spotwatch/handlers/rest"
+	"spotwatch/internal/web"
+	"spotwatch/ratelimit"
+)
+
+const (
+	eventsPath     = "/api/events"
+	routeCheckPath = "/api/route/check"
+)
+
+// Handler returns the whole site, and each of its routes as "GET /api/spots/:id".
+func (s *Server) Handler() (handler http.Handler, routes []string) {
+	s.retries = s.Keys.Hasher("idempotency")
+	s.downloads = newGate(mostDownloads)
+	s.routeChecks = newGate(2 * runtime.GOMAXPROCS(0))
+
+	e := echo.New()
+	e.HTTPErrorHandler = rest.ErrorHandler(s.Log)
+	e.Use(s.observe, s.checkOrigin)
+	s.addRoutes(e)
+	admin.Register(e, s.Admin)
+	for _, route := range e.Routes() {
+		routes = append(routes, route.Method+" "+route.Path)
+	}
+
+	compressed := gzhttp.GzipHandler(e)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A compressor for each idle stream would cost far more memory than the stream does.
+		if r.URL.Path == eventsPath {
+			e.ServeHTTP(w, r)
+		} else {
+			compressed.ServeHTTP(w, r)
+		}
+	}), routes
+}
+
+func (s *Server) addRoutes(e *echo.Echo) {
+	var (
+		limit  = s.Throttle.Limit
+		read   = limit(ratelimit.Read)
+		write  = s.Throttle.RefundFailedWrites
+		loaded = s.requireMap
+	)
+	get := func(path string, handler echo.HandlerFunc, middleware ...echo.MiddlewareFunc) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler, middleware...)
+	}
+
+	get("/api/spots", s.listSpots, read, loaded)
+	e.POST("/api/spots", s.report, write) // charges its own limit, since a retry is only a read
+	get("/api/spots/:id", s.getSpot, read, loaded)
+	e.DELETE("/api/spots/:id", s.withdraw, write, limit(ratelimit.Flag))
+	e.POST("/api/spots/:id/vote", s.vote, write, limit(ratelimit.Vote))
+	e.POST("/api/spots/:id/flag", s.flag, write, limit(ratelimit.Flag))
+	get("/api/me", s.me, read)
+	get("/api/stats", s.stats, read, loaded)
+
+	get("/api/changes", s.changes, read, loaded)
+	e.GET(eventsPath, s.events, read, loaded)
+
+	get("/api/search", s.search, limit(ratelimit.Search), loaded)
+	get("/api/route", s.findRoutes, limit(ratelimit.Route), loaded)
+	e.POST(routeCheckPath, s.checkRoute, limit(ratelimit.Route), loaded)
+
+	get("/api/tiles/:z/:x/:y", s.tile, limit(ratelimit.Tiles), loaded)
+	get("/api/tiles.json", s.tileJSON, read)
+	get("/api/export.csv", s.exportCSV, limit(ratelimit.Export), loaded)
+	get("/api/export.geojson", s.exportGeoJSON, limit(ratelimit.Export), loaded)
+	get("/api/feed.atom", s.feed, read, loaded)
+
+	get("/api/region", s.region, read)
+	get("/api/limits", s.limits, read)
+	get("/api/health", s.health)
+	get("/api/ready", s.ready)
+	get("/openapi.yaml", document("application/yaml", s.Spec.YAML))
+	get("/openapi.json", document(echo.MIMEApplicationJSON, s.Spec.JSON))
+
+	pages := echo.WrapHandler(web.Handler(web.Options{BasemapURL: s.Config.BasemapURL}))
+	for _, path := range []string{"/", "/admin", "/docs", "/static/*"} {
+		get(path, pages)
+	}
+}

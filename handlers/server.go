@@ -1,0 +1,44 @@
+// Package handlers is the HTTP interface. A handler parses, calls and answers; the rules live elsewhere.
+package handlers
+
+import (
+	"log/slog"
+	"time"
+
+	"spotwatch/db"
+	"spotwatch/handlers/admin"
+	"spotwatch/handlers/rest"
+	"spotwatch/handlers/throttle"
+	"spotwatch/internal/changes"
+	"spotwatch/internal/config"
+	"spotwatch/internal/live"
+	"spotwatch/internal/metrics"
+	"spotwatch/internal/place"
+	"spotwatch/internal/route"
+	"spotwatch/internal/visitor"
+)
+
+// Server is everything that the handlers call. Fill in every field, then call [Server.Handler].
+type Server struct {
+	Config   config.Config
+	Spec     *rest.Spec
+	Store    *db.Store
+	Spots    *live.Map
+	Changes  *changes.Follower
+	Throttle *throttle.Throttle
+	Visitors *visitor.Identifier
+	Keys     *visitor.Keys
+	Places   *place.Finder
+	Routes   *route.Planner
+	Admin    admin.Deps
+	Metrics  *metrics.Metrics
+	Log      *slog.Logger
+	Now      func() time.Time
+	// Stopping is closed when the server starts to shut down.
+	Stopping <-chan struct{}
+
+	retries     *visitor.Hasher
+	downloads   gate
+	routeChecks gate
+	streams     streamCounts
+}

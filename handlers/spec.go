@@ -1,0 +1,40 @@
+package handlers
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/handlers/rest"
+	"spotwatch/ratelimit"
+)
+
+// limitsKey starts the last block of openapi.yaml.
+const limitsKey = "\nx-rate-limit-policies:\n"
+
+// LoadSpec reads openapi.yaml, with the limits in force in place of its defaults.
+func LoadSpec(yaml []byte, limits ratelimit.Table) (*rest.Spec, error) {
+	head, _, _ := bytes.Cut(yaml, []byte(limitsKey))
+	served := append(bytes.Clone(head), limitsKey...)
+	for _, policy := range limits {
+		served = fmt.Appendf(served, "  %s: %q\n", policy.Name, policy.Rate)
+	}
+	return rest.LoadSpec(served)
+}
+
+// document serves bytes that never change while the server runs.
+func document(contentType string, body []byte) echo.HandlerFunc {
+	etag := fmt.Sprintf(`W/"%x"`, xxhash.Sum64(body))
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header.Set(echo.HeaderContentType, contentType)
+		header.Set(echo.HeaderCacheControl, "no-cache")
+		header.Set("ETag", etag)
+		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(body))
+		return nil
+	}
+}

@@ -1,0 +1,105 @@
+// Package app wires the packages into one server, and runs its background work.
+package app
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"spotwatch/db"
+	"spotwatch/handlers"
+	"spotwatch/handlers/throttle"
+	"spotwatch/internal/changes"
+	"spotwatch/internal/config"
+	"spotwatch/internal/live"
+	"spotwatch/internal/metrics"
+	"spotwatch/internal/visitor"
+	"spotwatch/ratelimit"
+)
+
+// Options are what a server is made from.
+type Options struct {
+	Config      config.Config // after Bound
+	DatabaseURL string        // of a migrated database
+	Salt        string
+	Spec        []byte // openapi.yaml
+	Log         *slog.Logger
+	Now         func() time.Time
+}
+
+// App is one replica.
+type App struct {
+	// Notes are lines for the start-up message.
+	Notes []string
+	// Routes lists what is served, as "GET /api/spots/:id".
+	Routes []string
+
+	server   *handlers.Server
+	handler  http.Handler
+	limiter  *ratelimit.Limiter
+	outage   *outage
+	stopping chan struct{}
+}
+
+// New connects to the database and builds the server. Call [App.Serve] next: it releases what New opened.
+func New(ctx context.Context, o Options) (_ *App, err error) {
+	cfg := o.Config
+	spec, err := handlers.LoadSpec(o.Spec, cfg.RateLimits)
+	if err != nil {
+		return nil, err
+	}
+	store, err := db.Open(ctx, o.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			store.Close()
+		}
+	}()
+
+	var (
+		// Postgres keeps no nanoseconds, and a reply should match what a later read returns.
+		now      = func() time.Time { return o.Now().UTC().Truncate(time.Millisecond) }
+		keys     = visitor.NewKeys(o.Salt)
+		visitors = visitor.NewIdentifier(keys, cfg.TrustedProxies, o.Log)
+		spots    = live.New()
+		counters = metrics.New()
+		a        = &App{Notes: cfg.Notes(), outage: &outage{log: o.Log}, stopping: make(chan struct{})}
+	)
+	limits := ratelimit.Config{
+		Table:    cfg.RateLimits,
+		OnOutage: a.outage.report, OnBatch: counters.Batch, OnRefusal: counters.Refusal, OnFallback: counters.Fallback,
+	}
+	if !cfg.LimitsInMemory {
+		limits.DatabaseURL = o.DatabaseURL
+	}
+	if a.limiter, err = ratelimit.New(ctx, limits); err != nil {
+		return nil, err
+	}
+
+	s := &handlers.Server{
+		Config: cfg, Spec: spec, Store: store, Spots: spots, Visitors: visitors, Keys: keys,
+		Changes:  changes.NewFollower(store, spots, now),
+		Throttle: throttle.New(a.limiter, visitors, keys, cfg.LimitHeaders),
+		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping,
+	}
+	a.server = s
+	s.Places, s.Routes = newOSM(cfg, store, spots, keys, now, counters.UpstreamCall)
+	if err := a.setUpModeration(ctx); err != nil {
+		return nil, err
+	}
+	a.handler, a.Routes = s.Handler()
+
+	counters.Gauge("replica_lag_seconds", "Time since the map was known to match the database.",
+		func() float64 { return now().Sub(s.Changes.AsOf()).Seconds() })
+	counters.Gauge("spots", "Public spots in memory.", func() float64 { return float64(spots.Len()) })
+	return a, nil
+}
+
+// Ready is closed once the map is loaded.
+func (a *App) Ready() <-chan struct{} { return a.server.Changes.Loaded() }
+
+// Refresh waits, briefly, until this replica shows everything committed so far, and reports whether it does.
+func (a *App) Refresh(ctx context.Context) bool { return a.server.Changes.Refresh(ctx) }

@@ -1,0 +1,34 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"spotwatch/db"
+)
+
+const purgeInterval = 10 * time.Minute
+
+// purgeForever applies the retention periods of docs/privacy.md. The limiter purges its own tables.
+func (a *App) purgeForever(ctx context.Context) {
+	ticks := time.Tick(purgeInterval)
+	for {
+		store := a.server.Store
+		for _, purge := range []func(context.Context, time.Time) error{store.PurgeReports} {
+			a.logFailure(ctx, "purge failed", purge(ctx, a.server.Now()))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+	}
+}
+
+// logFailure leaves out what shutting down causes, and outages, which have their own line.
+func (a *App) logFailure(ctx context.Context, message string, err error) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, db.ErrUnavailable) {
+		a.server.Log.Error(message, "error", err)
+	}
+}

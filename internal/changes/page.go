@@ -1,0 +1,80 @@
+package changes
+
+import (
+	"context"
+	"errors"
+
+	"spotwatch/internal/live"
+)
+
+const pageSize = 1000
+
+// Why a cursor cannot be followed.
+var (
+	ErrExpired = errors.New("cursor is too old, or from before a restore")
+	ErrBehind  = errors.New("this replica has not reached the cursor")
+)
+
+// Page is a run of changes.
+type Page struct {
+	Spots   []*live.Entry
+	Removed []int64
+	Cursor  Cursor
+	More    bool
+}
+
+// Head is the cursor of a client that holds the map as it is now.
+func (f *Follower) Head() Cursor {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return Cursor{Position: f.at, Hour: hourOf(f.asOf)}
+}
+
+// After returns what changed after cursor, which may come from any replica. Its error is [ErrExpired] or [ErrBehind].
+func (f *Follower) After(ctx context.Context, cursor Cursor) (Page, error) {
+	if cursor == (Cursor{}) {
+		cursor = f.Head()
+		cursor.Seq = 0
+	} else if cursor.expired(f.now()) {
+		return Page{}, ErrExpired
+	}
+	page, reached := f.page(cursor)
+	if reached && (!page.More || page.Cursor != cursor) {
+		return page, nil
+	}
+	current := f.Refresh(ctx)
+	switch page, reached = f.page(cursor); {
+	case reached:
+		return page, nil
+	case current:
+		return Page{}, ErrExpired
+	default:
+		return Page{}, ErrBehind
+	}
+}
+
+func (f *Follower) page(cursor Cursor) (page Page, reached bool) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	if cursor.Epoch != f.at.Epoch || cursor.Seq > f.at.Seq {
+		return Page{}, false
+	}
+	page = Page{Cursor: cursor, More: f.backlog}
+	f.log.Ascend(cursor.Seq+1, func(seq, id int64) bool {
+		if len(page.Spots)+len(page.Removed) == pageSize {
+			page.More = true
+			return false
+		}
+		if entry := f.spots.Get(id); entry != nil {
+			page.Spots = append(page.Spots, entry)
+		} else {
+			page.Removed = append(page.Removed, id)
+		}
+		page.Cursor.Seq = seq
+		return true
+	})
+	if !page.More {
+		page.Cursor = Cursor{Position: f.at, Hour: hourOf(f.asOf)}
+	}
+	return page, true
+}
