@@ -1,1 +1,3 @@
-DROP TABLE moderation_log_details, moderation_log;
+DROP FUNCTION erase_echoes CASCADE;
+DROP INDEX spots_by_merge_target;
+DROP TABLE moderation_log_texts, moderation_log;

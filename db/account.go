@@ -1,0 +1,169 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"spotwatch/internal/auth"
+	"spotwatch/internal/spot"
+)
+
+const (
+	accountColumns    = `id, email, role, totp, created_at`
+	selectCredentials = `SELECT ` + accountColumns + `, password_hash, totp_secret, totp_step, recovery_hashes FROM moderators `
+	anyAdmin          = `SELECT EXISTS (SELECT FROM moderators WHERE role = 'admin')`
+)
+
+// scanAccount reads accountColumns into a, and any further columns into more. A missing row is [auth.ErrNoAccount].
+func scanAccount(row pgx.Row, a *auth.Account, more ...any) error {
+	err := row.Scan(append([]any{&a.ID, &a.Email, (*string)(&a.Role), &a.TOTP, &a.CreatedAt}, more...)...)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return auth.ErrNoAccount
+	}
+	inUTC(&a.CreatedAt)
+	return err
+}
+
+func scanCredentials(row pgx.Row) (c auth.Credentials, err error) {
+	err = scanAccount(row, &c.Account, &c.PasswordHash, &c.TOTPSecret, &c.TOTPStep, &c.RecoveryHashes)
+	return c, err
+}
+
+// Credentials returns the account with a folded address, or [auth.ErrNoAccount].
+func (s *Store) Credentials(ctx context.Context, email string) (c auth.Credentials, err error) {
+	err = s.do(ctx, func(ctx context.Context) error {
+		c, err = scanCredentials(s.pool.QueryRow(ctx, selectCredentials+`WHERE email = $1`, email))
+		return err
+	})
+	return c, err
+}
+
+// Team returns every account, by address.
+func (s *Store) Team(ctx context.Context) (team []auth.Account, err error) {
+	err = s.do(ctx, func(ctx context.Context) error {
+		rows, _ := s.pool.Query(ctx, `SELECT `+accountColumns+` FROM moderators ORDER BY email`)
+		team, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (a auth.Account, err error) {
+			err = scanAccount(row, &a)
+			return a, err
+		})
+		return err
+	})
+	return team, err
+}
+
+// HasAdmin reports whether anyone is an admin.
+func (s *Store) HasAdmin(ctx context.Context) (has bool, err error) {
+	err = s.do(ctx, func(ctx context.Context) error { return s.pool.QueryRow(ctx, anyAdmin).Scan(&has) })
+	return has, err
+}
+
+// changeTeam makes changes to accounts take turns, and refuses one that leaves no admin where there was one.
+func (s *Store) changeTeam(ctx context.Context, change func(ctx context.Context, tx pgx.Tx, hadAdmin bool) error) error {
+	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('moderators'::regclass::integer, 0)`); err != nil {
+			return err
+		}
+		var hadAdmin, hasAdmin bool
+		if err := tx.QueryRow(ctx, anyAdmin).Scan(&hadAdmin); err != nil {
+			return err
+		}
+		if err := change(ctx, tx, hadAdmin); err != nil {
+			return err
+		}
+		err := tx.QueryRow(ctx, anyAdmin).Scan(&hasAdmin)
+		if err == nil && hadAdmin && !hasAdmin {
+			return auth.ErrLastAdmin
+		}
+		return err
+	})
+}
+
+// AddAccount stores a new account. It returns [auth.ErrEmailTaken].
+func (s *Store) AddAccount(ctx context.Context, added auth.Credentials, by auth.Account) (auth.Account, error) {
+	err := s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, _ bool) error { return insertAccount(ctx, tx, &added, by) })
+	return added.Account, err
+}
+
+// AddFirstAdmin is [Store.AddAccount] while there is no admin, and [auth.ErrSetupClosed] after.
+func (s *Store) AddFirstAdmin(ctx context.Context, added auth.Credentials) (auth.Account, error) {
+	err := s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, hadAdmin bool) error {
+		if hadAdmin {
+			return auth.ErrSetupClosed
+		}
+		if _, err := tx.Exec(ctx, `DELETE FROM setup_links`); err != nil {
+			return err
+		}
+		return insertAccount(ctx, tx, &added, auth.Account{})
+	})
+	return added.Account, err
+}
+
+func insertAccount(ctx context.Context, tx pgx.Tx, c *auth.Credentials, by auth.Account) error {
+	err := scanAccount(tx.QueryRow(ctx, `
+		INSERT INTO moderators (email, role, password_hash, created_at) VALUES ($1, $2, $3, $4)
+		ON CONFLICT DO NOTHING RETURNING `+accountColumns, c.Email, string(c.Role), c.PasswordHash, c.CreatedAt), &c.Account)
+	if errors.Is(err, auth.ErrNoAccount) {
+		return auth.ErrEmailTaken
+	} else if err != nil {
+		return err
+	}
+	return logAccount(ctx, tx, Signature{by, c.CreatedAt}, "account_added", nil, &c.Account)
+}
+
+// ChangeAccount runs change on the locked account and stores the result. A new password ends the account's
+// sessions. It returns [auth.ErrNoAccount] or [auth.ErrLastAdmin].
+func (s *Store) ChangeAccount(
+	ctx context.Context, id int64, by auth.Account, now time.Time, change func(*auth.Credentials) error,
+) (after auth.Credentials, err error) {
+	err = s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, _ bool) error {
+		var before auth.Credentials
+		if before, after, err = updateAccount(ctx, tx, id, change); err != nil {
+			return err
+		}
+		action := spot.Action("account_changed")
+		if after.PasswordHash != before.PasswordHash {
+			action = "password_changed"
+			if _, err := tx.Exec(ctx, `DELETE FROM sessions WHERE moderator_id = $1`, id); err != nil {
+				return err
+			}
+		} else if after.Account == before.Account {
+			return nil
+		}
+		return logAccount(ctx, tx, Signature{by, now}, action, &before.Account, &after.Account)
+	})
+	return after, err
+}
+
+func updateAccount(ctx context.Context, tx pgx.Tx, id int64, change func(*auth.Credentials) error) (before, after auth.Credentials, err error) {
+	if before, err = scanCredentials(tx.QueryRow(ctx, selectCredentials+`WHERE id = $1 FOR NO KEY UPDATE`, id)); err != nil {
+		return before, after, err
+	}
+	after = before
+	if err := change(&after); err != nil {
+		return before, after, err
+	}
+	_, err = tx.Exec(ctx, `
+		UPDATE moderators SET role = $2, password_hash = $3, totp = $4, totp_secret = $5, totp_step = $6, recovery_hashes = $7
+		WHERE id = $1`, id, string(after.Role), after.PasswordHash, after.TOTP, after.TOTPSecret, after.TOTPStep, after.RecoveryHashes)
+	return before, after, err
+}
+
+// RemoveAccount deletes an account and its sessions. It returns [auth.ErrNoAccount] or [auth.ErrLastAdmin].
+func (s *Store) RemoveAccount(ctx context.Context, id int64, sig Signature) error {
+	return s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, _ bool) error {
+		var removed auth.Account
+		if err := scanAccount(tx.QueryRow(ctx, `DELETE FROM moderators WHERE id = $1 RETURNING `+accountColumns, id), &removed); err != nil {
+			return err
+		}
+		return logAccount(ctx, tx, sig, "account_removed", &removed, nil)
+	})
+}
+
+func logAccount(ctx context.Context, tx pgx.Tx, sig Signature, action spot.Action, before, after *auth.Account) error {
+	entry := sig.entry(action)
+	entry.Before, entry.After = spot.FieldsOf(before), spot.FieldsOf(after)
+	return appendEntries(ctx, tx, entry)
+}
