@@ -1,0 +1,42 @@
+package route
+
+import (
+	"context"
+
+	"spotwatch/geo"
+	"spotwatch/internal/live"
+	"spotwatch/internal/spot"
+)
+
+// BufferMeters is how near a line a spot must be to count as a danger on it.
+const BufferMeters = 150
+
+// Score is what lies along a line.
+type Score struct {
+	Dangers []live.Danger // in the order they are met
+	Risk    int           // the sum of their severities
+	// Exposure is Risk with the spots of the other time of day counting half.
+	Exposure float64
+}
+
+// Score judges line as the map stands now, for a trip at that time of day, which may be empty. It needs no router.
+// It fails with live.ErrTooComplex or the context's error.
+func (p *Planner) Score(ctx context.Context, line geo.Line, when spot.TimeOfDay) (Score, error) {
+	dangers, err := p.spots.Along(ctx, line, BufferMeters)
+	if err != nil {
+		return Score{}, err
+	}
+	score := Score{Dangers: dangers}
+	for _, danger := range dangers {
+		score.Risk += danger.Severity
+		score.Exposure += exposureTo(danger, when)
+	}
+	return score, nil
+}
+
+func exposureTo(danger live.Danger, when spot.TimeOfDay) float64 {
+	if when == "" || danger.TimeOfDay == when || danger.TimeOfDay == spot.AnyTime {
+		return float64(danger.Severity)
+	}
+	return float64(danger.Severity) / 2
+}

@@ -1,0 +1,179 @@
+package osm
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+// Attribution is the credit that must be shown beside places and routes.
+const Attribution = "© OpenStreetMap contributors, ODbL: https://www.openstreetmap.org/copyright"
+
+var (
+	// ErrBusy means that the pace, or a pause that the service asked for, allows no call now.
+	ErrBusy = errors.New("busy")
+	// ErrFailed means that the service gave no usable answer.
+	ErrFailed = errors.New("failed")
+)
+
+// maxConnections spares a service that has no pace. Calls beyond it wait, within their timeout.
+const maxConnections = 32
+
+// Options are what a geocoder or router needs from the rest of the program.
+type Options struct {
+	Turns Turns
+	Now   func() time.Time
+	// OnCall hears of every call that was sent. The service is "geocoder" or "router". The outcome is "ok",
+	// "timeout", "unreachable", "bad_reply", or "http_" and a status.
+	OnCall func(service, outcome string, took time.Duration)
+}
+
+// service is how one kind of server is treated.
+type service struct {
+	name          string
+	patience      time.Duration // the longest wait for a turn
+	timeout       time.Duration // of the call itself
+	maxReplyBytes int64
+	pauseOn5xx    bool
+}
+
+// client makes the calls to one server.
+type client struct {
+	service
+	endpoint
+	userAgent string
+	http      *http.Client
+	gate      *gate
+	onCall    func(service, outcome string, took time.Duration)
+}
+
+func newClient(s service, e endpoint, contact string, options Options) *client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
+	userAgent := "Spotwatch/1 (community danger map)"
+	if contact != "" {
+		userAgent = "Spotwatch/1 (community danger map; " + contact + ")"
+	}
+	return &client{
+		service: s, endpoint: e, userAgent: userAgent, gate: newGate(s, e, options), onCall: options.OnCall,
+		http: &http.Client{
+			Transport: transport,
+			Timeout:   s.timeout,
+			// A redirect would hand the search or the trip to a host that nobody chose, outside the pace.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}
+}
+
+// request is one call: a GET, or with a body a POST of it as JSON.
+type request struct {
+	path     string
+	query    url.Values
+	body     any
+	optional bool // gives way to every call that is not
+}
+
+// reply is a whole answer. Its status is 0 if none arrived.
+type reply struct {
+	status     int
+	retryAfter time.Duration
+	body       []byte
+}
+
+const outcomeOK = "ok"
+
+// call sends r when its turn comes and hands the reply to accept, which reports whether it made sense.
+// It returns ErrBusy, ErrFailed or the context's error.
+func (c *client) call(ctx context.Context, r request, accept func(reply) bool) error {
+	outgoing, err := c.prepare(ctx, r)
+	if err != nil {
+		return fmt.Errorf("%s %w: cannot build the request", c.name, ErrFailed)
+	}
+	leave, err := c.gate.enter(ctx, r.optional)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	answer, err := c.send(outgoing)
+	took := time.Since(start)
+	leave(answer)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+
+	outcome := judge(answer, err, accept)
+	c.onCall(c.name, outcome, took)
+	switch {
+	case outcome == outcomeOK:
+		return nil
+	case answer.status == http.StatusTooManyRequests:
+		return ErrBusy
+	default:
+		return fmt.Errorf("%s %w: %s", c.name, ErrFailed, outcome)
+	}
+}
+
+func (c *client) prepare(ctx context.Context, r request) (*http.Request, error) {
+	target := c.base.JoinPath(r.path)
+	target.RawQuery = r.query.Encode()
+	header := http.Header{"User-Agent": {c.userAgent}, "X-Client-Id": {"spotwatch"}, "Accept": {"application/json"}}
+	method := http.MethodGet
+	var body bytes.Buffer
+	if r.body != nil {
+		method = http.MethodPost
+		header.Set("Content-Type", "application/json")
+		if err := json.NewEncoder(&body).Encode(r.body); err != nil {
+			return nil, err
+		}
+	}
+	outgoing, err := http.NewRequestWithContext(ctx, method, target.String(), &body)
+	if err != nil {
+		return nil, err
+	}
+	outgoing.Header = header
+	return outgoing, nil
+}
+
+func (c *client) send(outgoing *http.Request) (reply, error) {
+	response, err := c.http.Do(outgoing)
+	if err != nil {
+		return reply{}, err
+	}
+	defer response.Body.Close()
+	answer := reply{status: response.StatusCode, retryAfter: parseRetryAfter(response.Header.Get("Retry-After"))}
+	answer.body, err = io.ReadAll(http.MaxBytesReader(nil, response.Body, c.maxReplyBytes))
+	return answer, err
+}
+
+// judge names the outcome of a call. The error itself goes no further: it may quote the URL or the reply.
+func judge(answer reply, err error, accept func(reply) bool) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return "timeout"
+	case answer.status == 0:
+		return "unreachable"
+	case err == nil && accept(answer):
+		return outcomeOK
+	case answer.status == http.StatusOK:
+		return "bad_reply"
+	default:
+		return "http_" + strconv.Itoa(answer.status)
+	}
+}
+
+func parseRetryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date)
+	}
+	return 0
+}

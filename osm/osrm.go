@@ -1,0 +1,34 @@
+package osm
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"strconv"
+)
+
+// osrmMode tells which mode a server was built for. OSRM cannot be asked, and ignores the profile in a request,
+// so this goes by the path under which FOSSGIS, and those who copy it, serve each mode.
+func osrmMode(base *url.URL) Mode {
+	switch path.Base(base.Path) {
+	case "routed-bike":
+		return Bicycle
+	case "routed-foot":
+		return Foot
+	default:
+		return Car
+	}
+}
+
+func osrmRequest(trip Trip) request {
+	return request{
+		path: fmt.Sprintf("route/v1/driving/%s,%s;%s,%s",
+			degrees(trip.From.Lng), degrees(trip.From.Lat), degrees(trip.To.Lng), degrees(trip.To.Lat)),
+		query: url.Values{
+			"alternatives": {strconv.Itoa(alternates)},
+			"geometries":   {"geojson"},
+			"overview":     {"full"}, // the default cuts corners, and would miss spots
+			"radiuses":     {fmt.Sprintf("%d;%[1]d", maxSnapMeters)},
+		},
+	}
+}
