@@ -31,7 +31,7 @@ type Danger struct {
 // Along returns the active spots within bufferMeters of line, in the order that a traveller meets them.
 // It fails with [ErrTooComplex] or the context's error.
 func (m *Map) Along(ctx context.Context, line geo.Line, bufferMeters float64) ([]Danger, error) {
-	root := m.root.Load()
+	root := m.current.Load().byPlace
 	if root == nil || len(line) == 0 {
 		return nil, nil
 	}

@@ -35,13 +35,13 @@ func (p Page) All() iter.Seq[*Entry] { return p.entries }
 
 // List answers q. A page with no limit is put in order only as it is read.
 func (m *Map) List(q Query) Page {
-	root, sel := m.root.Load(), newSelection(q)
+	spots, sel := m.current.Load(), newSelection(q)
 	var page Page
 	if q.Limit == 0 {
-		page.count(root, sel)
+		page.count(spots.byPlace, sel)
 		page.entries = func(yield func(*Entry) bool) {
-			for it := range sel.inOrder(root) {
-				if !yield(it.entry) {
+			for e := range sel.inOrder(spots) {
+				if !yield(e) {
 					return
 				}
 			}
@@ -51,13 +51,13 @@ func (m *Map) List(q Query) Page {
 
 	entries := make([]*Entry, 0, q.Limit)
 	var last Cursor
-	for it, at := range sel.inOrder(root) {
+	for e, at := range sel.inOrder(spots) {
 		if len(entries) == q.Limit {
 			page.Next = &last
 			break
 		}
-		entries, last = append(entries, it.entry), at
-		page.Hash += it.hash
+		entries, last = append(entries, e), at
+		page.Hash += e.hash
 	}
 	page.Len, page.entries = len(entries), slices.Values(entries)
 	return page
@@ -93,12 +93,12 @@ type Hit struct {
 // Near returns up to limit spots within radiusMeters of p that keep accepts, nearest first.
 func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, keep func(*spot.Spot) bool) []Hit {
 	var hits []Hit
-	for it, at := range newSelection(Query{Near: &p, RadiusMeters: radiusMeters}).inOrder(m.root.Load()) {
+	for e, at := range newSelection(Query{Near: &p, RadiusMeters: radiusMeters}).inOrder(m.current.Load()) {
 		if len(hits) == limit {
 			break
 		}
-		if keep(&it.entry.Spot) {
-			hits = append(hits, Hit{Entry: it.entry, Meters: at.meters})
+		if keep(&e.Spot) {
+			hits = append(hits, Hit{Entry: e, Meters: at.meters})
 		}
 	}
 	return hits

@@ -13,9 +13,9 @@ import (
 
 // Map holds the public spots. Any number of goroutines may read it while one calls Replace and Apply.
 type Map struct {
-	ready  atomic.Bool
-	root   atomic.Pointer[node] // nil while the map is empty
-	census census
+	ready   atomic.Bool
+	current atomic.Pointer[snapshot]
+	census  census
 
 	mu    sync.RWMutex
 	byID  map[int64]*Entry
@@ -25,6 +25,7 @@ type Map struct {
 // New returns a map that is empty and not ready.
 func New() *Map {
 	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
+	m.current.Store(newSnapshot(nil))
 	m.census.replace(nil)
 	return m
 }
@@ -49,53 +50,48 @@ func (m *Map) Replace(spots []spot.Spot) {
 		e := newEntry(&spots[i], &scratch)
 		byID[e.ID], items[i] = e, newItem(e)
 	}
-	root, built := build(items), <-index
-
+	fresh := newSnapshot(items)
 	m.census.replace(spots)
+	built := <-index
+
 	m.mu.Lock()
 	m.byID, m.words = byID, built
 	m.mu.Unlock()
-	m.root.Store(root)
+	m.current.Store(fresh)
 	m.ready.Store(true)
 }
 
 // Apply adds or updates the spots in put, then drops those in remove. Unknown ids in remove are ignored.
 func (m *Map) Apply(put []spot.Spot, remove []int64) {
 	var scratch bytes.Buffer
-	root := m.root.Load()
+	fork := m.current.Load().fork()
 	for i := range put {
-		root = m.swap(root, m.Get(put[i].ID), newEntry(&put[i], &scratch))
+		m.swap(fork, m.Get(put[i].ID), newEntry(&put[i], &scratch))
 	}
 	for _, id := range remove {
 		if old := m.Get(id); old != nil {
-			root = m.swap(root, old, nil)
+			m.swap(fork, old, nil)
 		}
 	}
-	m.root.Store(root)
+	m.current.Store(fork)
 }
 
-// swap puts next in the place of old in every index, and returns the new tree. Either may be nil.
-func (m *Map) swap(root *node, old, next *Entry) *node {
+// swap puts next in the place of old in every index. Either may be nil.
+func (m *Map) swap(fork *snapshot, old, next *Entry) {
 	m.census.swap(old, next)
-	if old != nil && (next == nil || old.Point() != next.Point()) {
-		root = root.without(newItem(old).key())
-	}
-	if next != nil {
-		root = root.with(newItem(next))
-	}
+	fork.swap(old, next)
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if next == nil {
 		delete(m.byID, old.ID)
 		m.words.Remove(old.ID)
-		return root
+		return
 	}
 	m.byID[next.ID] = next
 	if doc := document(&next.Spot); old == nil || doc != document(&old.Spot) {
 		m.words.Put(doc)
 	}
-	return root
 }
 
 // Get returns the spot with that id, or nil if it is not public.

@@ -1,9 +1,7 @@
 package live
 
 import (
-	"iter"
 	"math"
-	"sync"
 
 	"spotwatch/geo"
 )
@@ -61,54 +59,4 @@ func (s *selection) takesAll(n *node) bool {
 	return s.passesAll && s.near == nil && s.after == nil &&
 		s.box.Contains(geo.Point{Lat: n.box.South, Lng: n.box.West}) &&
 		s.box.Contains(geo.Point{Lat: n.box.North, Lng: n.box.East})
-}
-
-var queues = sync.Pool{New: func() any { return new(queue) }}
-
-// inOrder yields the selected items with their places. It opens a node only when nothing else can come first,
-// so a page costs about the same whether its box holds a hundred spots or a whole city.
-func (s *selection) inOrder(root *node) iter.Seq2[*item, Cursor] {
-	return func(yield func(*item, Cursor) bool) {
-		q := queues.Get().(*queue)
-		defer func() {
-			q.reset()
-			queues.Put(q)
-		}()
-		s.offerNode(q, root)
-		for len(*q) > 0 {
-			switch next := q.pop(); {
-			case next.index != unopened:
-				if !yield(&next.node.items[next.index], next.at) {
-					return
-				}
-				if s.near == nil {
-					s.offerItems(q, next.node, next.index+1)
-				}
-			case next.node.isLeaf():
-				s.offerItems(q, next.node, 0)
-			default:
-				s.offerNode(q, next.node.children[0])
-				s.offerNode(q, next.node.children[1])
-			}
-		}
-	}
-}
-
-func (s *selection) offerNode(q *queue, n *node) {
-	if at, ok := s.bound(n); ok {
-		q.push(candidate{at: at, node: n, index: unopened})
-	}
-}
-
-// offerItems queues a leaf's selected items, starting at an index. In rank order the leaf is already sorted,
-// so the first stands in for the rest.
-func (s *selection) offerItems(q *queue, leaf *node, from int) {
-	for i := from; i < len(leaf.items); i++ {
-		if at, ok := s.locate(&leaf.items[i]); ok {
-			q.push(candidate{at: at, node: leaf, index: i})
-			if s.near == nil {
-				return
-			}
-		}
-	}
 }

@@ -25,6 +25,6 @@ func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
 			}
 		}
 	}
-	gather(m.root.Load())
+	gather(m.current.Load().byPlace)
 	return grid.Tile()
 }

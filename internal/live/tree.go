@@ -14,8 +14,7 @@ const leafSize = 32
 
 // node is part of a binary tree over keys. Each inner node splits its spots at the first bit in which their keys
 // differ, so a map tile of any zoom is one subtree, or part of one leaf.
-//
-// Nodes never change. A write copies the path to one leaf, so a reader needs no lock, however long it takes.
+// Nodes never change: a write copies the path to one leaf.
 type node struct {
 	summary
 	children [2]*node // of an inner node
@@ -44,6 +43,8 @@ func newItem(e *Entry) item {
 func (it item) key() key { return key{it.position, it.id} }
 
 func (it *item) rank() rank { return rank{int(it.severity), it.id} }
+
+func compareItems(a, b item) int { return a.rank().compare(b.rank()) }
 
 // rank is a spot's place in the list: by severity, then id, both descending.
 type rank struct {
@@ -112,7 +113,7 @@ func build(items []item) *node {
 }
 
 func newLeaf(items []item) *node {
-	slices.SortFunc(items, func(a, b item) int { return a.rank().compare(b.rank()) })
+	slices.SortFunc(items, compareItems)
 	n := &node{summary: summarize(&items[0]), items: items}
 	for i := 1; i < len(items); i++ {
 		one := summarize(&items[i])
