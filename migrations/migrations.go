@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/golang-migrate/migrate/v4"
@@ -34,6 +35,23 @@ func Up(ctx context.Context, url string) error {
 // Check returns ErrNewer for a schema version that this release does not know.
 func Check(version int) error {
 	return check(version, files)
+}
+
+// Teardown returns a script that drops everything in an up-to-date database.
+func Teardown() (string, error) {
+	names, err := fs.Glob(files, "*.down.sql")
+	if err != nil {
+		return "", err
+	}
+	var teardown strings.Builder
+	for _, name := range slices.Backward(names) {
+		script, err := files.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		teardown.Write(script)
+	}
+	return teardown.String() + "\nDROP TABLE schema_migrations;\n", nil
 }
 
 func up(ctx context.Context, url string, scripts fs.FS) error {

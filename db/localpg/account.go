@@ -17,11 +17,13 @@ type account struct {
 	uid, gid int
 }
 
+func caller() account { return account{os.Geteuid(), os.Getegid()} }
+
 // accountFor returns the caller's own account. Postgres refuses root, so root gets the owner of the first of
 // paths that has another owner, or else an unprivileged account.
 func accountFor(paths ...string) (account, error) {
 	if os.Geteuid() != 0 {
-		return account{os.Geteuid(), os.Getegid()}, nil
+		return caller(), nil
 	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && ownerOf(info).uid != 0 {

@@ -36,11 +36,10 @@ type installation struct {
 	major int
 }
 
-// ClientTools returns a folder with pg_dump, pg_restore and psql for a server of the given major version. It
-// prefers that very version, because what a later pg_dump writes may not load into an earlier server.
-func ClientTools(ctx context.Context, major int) (string, error) {
-	self := account{os.Geteuid(), os.Getegid()}
-	for _, found := range installed(ctx, self, "pg_dump") {
+// DumpTools returns a folder with a pg_dump for a server of the given major version. It prefers the oldest that
+// will do, whose archives the most machines can read.
+func DumpTools(ctx context.Context, major int) (string, error) {
+	for _, found := range installed(ctx, caller(), "pg_dump") {
 		if found.major >= major {
 			return found.dir, nil
 		}
@@ -48,17 +47,26 @@ func ClientTools(ctx context.Context, major int) (string, error) {
 	return download(ctx, major)
 }
 
-// serverTools returns a folder with postgres and initdb of the given major version, or for 0 of the newest one.
+// RestoreTools returns a folder with the newest pg_restore and psql, which read the most archives.
+func RestoreTools(ctx context.Context) (string, error) {
+	return newest(ctx, caller(), "pg_restore")
+}
+
+// serverTools returns a folder with the postgres that can run data of the given major version.
 func serverTools(ctx context.Context, as account, major int) (string, error) {
-	for _, found := range slices.Backward(installed(ctx, as, "initdb")) {
-		if found.major == major || major == 0 && found.major >= oldestMajor {
+	for _, found := range installed(ctx, as, "initdb") {
+		if found.major == major {
 			return found.dir, nil
 		}
 	}
-	if major == 0 {
-		major = defaultMajor
-	}
 	return download(ctx, major)
+}
+
+func newest(ctx context.Context, as account, program string) (string, error) {
+	if all := installed(ctx, as, program); len(all) > 0 && all[len(all)-1].major >= oldestMajor {
+		return all[len(all)-1].dir, nil
+	}
+	return download(ctx, defaultMajor)
 }
 
 // installed lists, oldest first, the installations in which the account can run program.

@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"spotwatch/internal/durable"
 )
 
 // create builds the cluster beside its final place and then moves it there, so that a first start that is cut
 // short leaves nothing that looks like a database.
 func (c *Cluster) create(ctx context.Context) error {
-	tools, err := serverTools(ctx, c.account, 0)
+	tools, err := newest(ctx, c.account, "initdb")
 	if err != nil {
 		return err
 	}
@@ -44,17 +46,5 @@ func (c *Cluster) create(ctx context.Context) error {
 	if err := initdb.Run(); err != nil {
 		return fmt.Errorf("create the embedded database: %w\n%s", err, bytes.TrimSpace(complaints.Bytes()))
 	}
-	if err := os.Rename(draft, c.path(dataFolder)); err != nil {
-		return err
-	}
-	return SyncFolder(c.dir)
-}
-
-// SyncFolder makes the names in a folder survive a power cut.
-func SyncFolder(path string) error {
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return durable.Rename(draft, c.path(dataFolder))
 }

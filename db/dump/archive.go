@@ -1,0 +1,70 @@
+package dump
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"spotwatch/db/localpg"
+	"spotwatch/migrations"
+)
+
+// ErrNotBackup means that a file was not written by [Write].
+var ErrNotBackup = errors.New("not a Spotwatch backup")
+
+// The one row of each of these tables, as pg_restore prints it.
+var (
+	versionRow     = regexp.MustCompile(`(?m)^COPY (.+)\.schema_migrations \(.*\n(\d+)\t`)
+	fingerprintRow = regexp.MustCompile(`(?m)^COPY .+\.salt \(.*\nt\t\\\\x([0-9a-f]+)`)
+)
+
+// Archive is a backup file that this release can restore.
+type Archive struct {
+	Fingerprint []byte // of the salt behind its hashes; empty if no server ever ran on it
+
+	path   string
+	schema string
+	tools  string
+}
+
+// Inspect reads what a backup says of itself. It can return ErrNotBackup and migrations.ErrNewer.
+func Inspect(ctx context.Context, path string) (*Archive, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	tools, err := localpg.RestoreTools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := &Archive{path: path, tools: tools}
+	var script strings.Builder
+	pgRestore := a.toScript(ctx, "--data-only", "--table=schema_migrations", "--table=salt")
+	pgRestore.Stdout = &script
+	if err := pgRestore.run(); err != nil {
+		return nil, fmt.Errorf("%w, or it is damaged, or it needs a newer PostgreSQL: %w", ErrNotBackup, err)
+	}
+
+	row := versionRow.FindStringSubmatch(script.String())
+	if row == nil || !strings.Contains(script.String(), ".salt (") {
+		return nil, ErrNotBackup
+	}
+	a.schema = row[1]
+	version, err := strconv.Atoi(row[2])
+	if err == nil {
+		err = migrations.Check(version)
+	}
+	if row := fingerprintRow.FindStringSubmatch(script.String()); row != nil && err == nil {
+		a.Fingerprint, err = hex.DecodeString(row[1])
+	}
+	return a, err
+}
+
+// toScript prepares a pg_restore that prints the archive as SQL.
+func (a *Archive) toScript(ctx context.Context, options ...string) *program {
+	return newProgram(ctx, a.tools, "pg_restore", append(options, "--file=-", "--", a.path)...)
+}

@@ -1,0 +1,2 @@
+DROP FUNCTION refuse_old_salt CASCADE;
+DROP TABLE salt;
