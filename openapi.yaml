@@ -627,7 +627,25 @@ paths:
           headers: *limitHeaders
           content:
             application/json:
-              schema: {type: object}
+              schema:
+                type: object
+                additionalProperties: false
+                required: [policies]
+                properties:
+                  policies:
+                    type: array
+                    description: One that the operator has switched off is left out.
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [name, limit, window_seconds, per, covers, counts_refused]
+                      properties:
+                        name: {type: string}
+                        limit: {type: integer, minimum: 1}
+                        window_seconds: {type: integer, minimum: 1}
+                        per: {type: string, enum: [visitor, network, account, browser]}
+                        covers: {type: string, description: What it counts.}
+                        counts_refused: {type: boolean, description: Whether the requests that it refuses count too.}
         "400": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Throttled"}
 
