@@ -3,6 +3,7 @@ package handlers
 
 import (
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"spotwatch/db"
@@ -41,4 +42,5 @@ type Server struct {
 	downloads   gate
 	routeChecks gate
 	streams     streamCounts
+	lastStats   atomic.Pointer[encodedStats]
 }

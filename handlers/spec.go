@@ -3,10 +3,7 @@ package handlers
 import (
 	"bytes"
 	"fmt"
-	"net/http"
-	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
@@ -28,13 +25,5 @@ func LoadSpec(yaml []byte, limits ratelimit.Table) (*rest.Spec, error) {
 
 // document serves bytes that never change while the server runs.
 func document(contentType string, body []byte) echo.HandlerFunc {
-	etag := fmt.Sprintf(`W/"%x"`, xxhash.Sum64(body))
-	return func(c echo.Context) error {
-		header := c.Response().Header()
-		header.Set(echo.HeaderContentType, contentType)
-		header.Set(echo.HeaderCacheControl, "no-cache")
-		header.Set("ETag", etag)
-		http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(body))
-		return nil
-	}
+	return func(c echo.Context) error { return sendTagged(c, contentType, body) }
 }

@@ -30,7 +30,7 @@ func (e *Error) Error() string { return e.Message }
 // ErrorHandler answers every error that a handler returns, and logs the unexpected ones.
 func ErrorHandler(log *slog.Logger) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
-		if errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil {
+		if ClientGone(c, err) {
 			c.Response().Status = statusClientGone
 			return
 		}
@@ -45,6 +45,11 @@ func ErrorHandler(log *slog.Logger) echo.HTTPErrorHandler {
 		}
 		_ = reply.send(c) // it fails only when the client has gone
 	}
+}
+
+// ClientGone reports whether err only means that the client has hung up.
+func ClientGone(c echo.Context, err error) bool {
+	return errors.Is(err, context.Canceled) && c.Request().Context().Err() != nil
 }
 
 // statusClientGone is never sent. It marks, in logs and metrics, a request that its client gave up on.

@@ -68,14 +68,12 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		counters = metrics.New()
 		a        = &App{Notes: cfg.Notes(), outage: &outage{log: o.Log}, stopping: make(chan struct{})}
 	)
-	limits := ratelimit.Config{
-		Table:    cfg.RateLimits,
-		OnOutage: a.outage.report, OnBatch: counters.Batch, OnRefusal: counters.Refusal, OnFallback: counters.Fallback,
-	}
-	if !cfg.LimitsInMemory {
-		limits.DatabaseURL = o.DatabaseURL
-	}
-	if a.limiter, err = ratelimit.New(ctx, limits); err != nil {
+	a.limiter, err = ratelimit.New(ctx, ratelimit.Config{
+		Table: cfg.RateLimits, DatabaseURL: o.DatabaseURL, InMemory: cfg.LimitsInMemory,
+		Observer: counters, OnOutage: a.outage.report,
+		OnError: func(err error) { o.Log.Error("the rate limiter's housekeeping failed", "error", err) },
+	})
+	if err != nil {
 		return nil, err
 	}
 

@@ -1,0 +1,79 @@
+package handlers
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"spotwatch/geo"
+	"spotwatch/handlers/rest"
+	"spotwatch/internal/live"
+	"spotwatch/internal/spot"
+)
+
+const (
+	// mostDays is further back than any spot, and short of what a time.Duration can hold.
+	mostDays = 100_000
+	// widestRadius reaches the far side of the Earth.
+	widestRadius = 20_040_000
+)
+
+// readFilter reads what lists, tiles and exports filter by. The compatible list ignores a category or since that it
+// does not know, so that is what lenient does.
+func (s *Server) readFilter(query *rest.Query, lenient bool) live.Filter {
+	before := query.Issues
+	filter := live.Filter{Category: rest.Choice(query, "category", spot.Categories)}
+	if age, ok := rest.Param(query, "since", parseDays); ok {
+		filter.CreatedFrom = s.Now().Add(-age)
+	}
+	if lenient {
+		query.Issues = before
+	}
+	filter.Status = rest.Choice(query, "status", spot.Statuses)
+	filter.TimeOfDay = rest.Choice(query, "time_of_day", spot.TimesOfDay)
+	filter.IncidentFrom, _ = rest.Param(query, "incident_from", parseDate)
+	filter.IncidentTo, _ = rest.Param(query, "incident_to", parseDate)
+	if filter.IncidentTo != "" && filter.IncidentTo < filter.IncidentFrom {
+		query.Issues.Add(spot.CodeInvalidValue, "incident_to", "must not be before incident_from")
+	}
+	return filter
+}
+
+// readSelection is readFilter with the parameters that say where.
+func (s *Server) readSelection(query *rest.Query, lenient bool) live.Query {
+	selection := live.Query{Filter: s.readFilter(query, lenient)}
+	if box, ok := rest.Param(query, "bbox", geo.ParseBox); ok {
+		selection.Box = &box
+	}
+	if near, ok := rest.Param(query, "near", geo.ParsePoint); ok {
+		selection.Near = &near
+	}
+	radius, ok := rest.Param(query, "radius", parseRadius)
+	if selection.RadiusMeters = radius; ok && query.Text("near") == "" {
+		query.Issues.Add(spot.CodeInvalidValue, "radius", "needs near=lat,lng")
+	}
+	return selection
+}
+
+func parseDays(text string) (time.Duration, error) {
+	days, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(days > 0) {
+		return 0, errors.New("must be a number of days above 0")
+	}
+	return time.Duration(min(days, mostDays) * float64(24*time.Hour)), nil
+}
+
+func parseDate(text string) (string, error) {
+	if _, err := time.Parse(time.DateOnly, text); err != nil {
+		return "", errors.New("must be a date, as in 2026-03-31")
+	}
+	return text, nil
+}
+
+func parseRadius(text string) (float64, error) {
+	meters, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(meters > 0 && meters <= widestRadius) {
+		return 0, errors.New("must be a distance in metres, above 0 and within the Earth")
+	}
+	return meters, nil
+}

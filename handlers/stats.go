@@ -1,0 +1,30 @@
+package handlers
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/internal/live"
+)
+
+// encodedStats spares most requests the encoding: the numbers change far less often than they are read.
+type encodedStats struct {
+	of   *live.Stats
+	body []byte
+}
+
+func (s *Server) stats(c echo.Context) error {
+	stats, encoded := s.Spots.Stats(s.Now()), s.lastStats.Load()
+	if encoded == nil || encoded.of != stats {
+		body, err := json.Marshal(stats)
+		if err != nil {
+			return err
+		}
+		encoded = &encodedStats{of: stats, body: body}
+		s.lastStats.Store(encoded)
+	}
+	c.Response().Header()[echo.HeaderCacheControl] = noCache
+	return c.JSONBlob(http.StatusOK, encoded.body)
+}

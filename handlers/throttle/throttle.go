@@ -1,0 +1,113 @@
+// Package throttle puts the rate limiter in front of handlers.
+package throttle
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/handlers/rest"
+	"spotwatch/internal/visitor"
+	"spotwatch/ratelimit"
+)
+
+// spentKey holds, in a request's context, the *ratelimit.Verdict that its headers describe.
+const spentKey = "throttle.spent"
+
+var errBadDevice = rest.Invalid(visitor.DeviceHeader, "must be 16 to 64 printable ASCII characters")
+
+// Throttle charges requests to their senders.
+type Throttle struct {
+	limiter  *ratelimit.Limiter
+	visitors *visitor.Identifier
+	hasher   *visitor.Hasher
+	style    HeaderStyle
+}
+
+// New returns a Throttle whose hashes are its own, so that its records cannot be joined to reporters.
+func New(limiter *ratelimit.Limiter, visitors *visitor.Identifier, keys *visitor.Keys, style HeaderStyle) *Throttle {
+	return &Throttle{limiter: limiter, visitors: visitors, hasher: keys.Hasher("limiter"), style: style}
+}
+
+// Caller is the limiter's name for the sender of a request.
+func (t *Throttle) Caller(c echo.Context) ratelimit.Caller {
+	return t.caller(t.visitors.Client(c.Request()))
+}
+
+func (t *Throttle) caller(client visitor.Client) ratelimit.Caller {
+	return ratelimit.Caller{Visitor: key(client.Visitor(t.hasher)), Network: key(client.Network(t.hasher))}
+}
+
+func key(hash [32]byte) ratelimit.Key { return ratelimit.Key(hash[:]) }
+
+// Limit charges every request to rule.
+func (t *Throttle) Limit(rule ratelimit.Rule) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			if err := t.Charge(c, rule); err != nil {
+				return err
+			}
+			return next(c)
+		}
+	}
+}
+
+// Charge spends one request of rule, sets the headers, and returns a refusal as a [*rest.Error].
+// A request may be charged to several rules: its headers then describe the closest policy of all.
+func (t *Throttle) Charge(c echo.Context, rule ratelimit.Rule) error {
+	return t.charge(c, rule, ratelimit.Key{})
+}
+
+// ChargeAccount is Charge for a rule that counts by account or browser.
+func (t *Throttle) ChargeAccount(c echo.Context, rule ratelimit.Rule, account string) error {
+	return t.charge(c, rule, key(t.hasher.Sum("account", account)))
+}
+
+func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit.Key) error {
+	client := t.visitors.Client(c.Request())
+	caller := t.caller(client)
+	caller.Account = account
+	verdict, err := t.limiter.Hit(c.Request().Context(), rule, caller)
+	if err != nil {
+		return err
+	}
+
+	earlier, _ := c.Get(spentKey).(*ratelimit.Verdict)
+	if !verdict.Allowed {
+		if earlier != nil { // the next request must pass that rule too
+			verdict.RetrySeconds = max(verdict.RetrySeconds, earlier.RetrySeconds)
+		}
+		t.style.write(c.Response().Header(), verdict.Policy, 0, verdict.RetrySeconds)
+		return &rest.Error{
+			Status: http.StatusTooManyRequests, Message: verdict.Policy.Message,
+			RetryAfter: time.Duration(verdict.RetrySeconds) * time.Second,
+		}
+	}
+	if verdict.Policy != nil && (earlier == nil || verdict.Remaining < earlier.Remaining) {
+		t.style.write(c.Response().Header(), verdict.Policy, verdict.Remaining, verdict.ResetSeconds)
+		c.Set(spentKey, &verdict)
+	}
+	if client.BadDevice {
+		return errBadDevice
+	}
+	return nil
+}
+
+// Flooding reports whether the caller is being refused under rule again and again. It spends nothing.
+func (t *Throttle) Flooding(c echo.Context, rule ratelimit.Rule) bool {
+	return t.limiter.Flooding(rule, t.Caller(c))
+}
+
+// RefundFailedWrites gives back what a request spent if it ends in a 5xx. It goes outside the charge.
+func (t *Throttle) RefundFailedWrites(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := next(c)
+		spent, _ := c.Get(spentKey).(*ratelimit.Verdict)
+		if err != nil && spent != nil && !rest.ClientGone(c, err) && rest.Translate(err).Status >= http.StatusInternalServerError {
+			t.limiter.Refund(*spent)
+			t.style.write(c.Response().Header(), spent.Policy, spent.Remaining+1, spent.ResetSeconds)
+		}
+		return err
+	}
+}

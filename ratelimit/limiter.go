@@ -1,0 +1,189 @@
+// Package ratelimit decides whether a request may pass, by sliding windows that replicas share through Postgres.
+//
+// Requests gather while one statement is in flight, and go together as the next. Postgres locks their counters and
+// returns them, Go judges the requests in order, and whatever the refused ones should not have been charged is given
+// back before the locks are released. No replica ever sees a count that is not final.
+package ratelimit
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const (
+	// patience is the longest that a request waits for Postgres.
+	patience = 500 * time.Millisecond
+	// tickInterval is how often the counts made in memory are sent on.
+	tickInterval = 500 * time.Millisecond
+	// choreTimeout bounds work that no request waits for.
+	choreTimeout = 5 * time.Second
+)
+
+// Config is what a limiter is made from.
+type Config struct {
+	Table       Table
+	DatabaseURL string
+	// InMemory counts in this process alone. Refusals are still recorded in the database.
+	InMemory bool
+	Observer Observer
+	// OnOutage gets the cause when Postgres stops answering, and nil when it answers again.
+	OnOutage func(error)
+	// OnError hears of housekeeping that failed at any other time.
+	OnError func(error)
+	// Now replaces the database's clock, in tests.
+	Now func() time.Time
+}
+
+// Observer counts what the limiter does.
+type Observer interface {
+	Batch(requests int)
+	Refusal(policy string)
+	Fallback()
+}
+
+// Limiter is safe for concurrent use.
+type Limiter struct {
+	config   Config
+	policies map[Rule][]uint8
+	session  *session // nil in the memory store
+	chores   *pgxpool.Pool
+	wake     chan struct{}
+
+	mu       sync.Mutex
+	memory   memory
+	strikes  strikes
+	refusals map[refusalKey]int64
+	waiting  *batch
+	offline  bool // Postgres is down, or Run has ended
+	// The database's clock read syncedTo when ours read syncedAt.
+	syncedTo instant
+	syncedAt time.Time
+}
+
+// New connects to a migrated database. Call [Limiter.Run] next: requests wait for it, and it disconnects.
+func New(ctx context.Context, config Config) (*Limiter, error) {
+	database, err := pgxpool.ParseConfig(config.DatabaseURL)
+	if err != nil {
+		return nil, fmt.Errorf("read the database URL: %w", err)
+	}
+	started := time.Now()
+	l := &Limiter{
+		config: config, policies: map[Rule][]uint8{}, wake: make(chan struct{}, 1),
+		memory:   memory{table: config.Table, entries: map[slot]entry{}},
+		refusals: map[refusalKey]int64{},
+		syncedTo: instant(started.UnixMicro()), syncedAt: started,
+	}
+	l.strikes.tick()
+	for i, policy := range config.Table {
+		for _, rule := range policy.Rules {
+			if !policy.Off() {
+				l.policies[rule] = append(l.policies[rule], uint8(i))
+			}
+		}
+	}
+
+	if !config.InMemory {
+		l.memory.due = map[slot]struct{}{}
+		l.session = &session{config: database.ConnConfig.Copy(), table: config.Table, now: config.Now}
+		if err = l.round(ctx, nil, true); err == nil { // reads the clock, and prepares the statements
+			err = l.round(ctx, nil, false)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("start the rate limiter: %w", err)
+		}
+	}
+	database.MinConns, database.MaxConns = 0, 2
+	l.chores, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), database)
+	return l, err
+}
+
+// Run does the limiter's work until ctx ends, then sends Postgres what it still lacks.
+func (l *Limiter) Run(ctx context.Context) error {
+	defer l.chores.Close()
+	var group sync.WaitGroup
+	defer group.Wait()
+	l.startChores(ctx, &group)
+	if l.session != nil {
+		l.sendBatches(ctx)
+	}
+	return nil
+}
+
+// Hit counts a request and judges it. Its only error is that of ctx: a caller who has gone needs no answer.
+func (l *Limiter) Hit(ctx context.Context, rule Rule, caller Caller) (Verdict, error) {
+	wanted := l.claims(rule, caller)
+	if wanted.n == 0 {
+		return Verdict{Allowed: true}, nil
+	}
+
+	l.mu.Lock()
+	if l.session == nil || l.offline || l.flooding(wanted) {
+		defer l.mu.Unlock()
+		return l.judgeInMemory(wanted), nil
+	}
+	if l.waiting == nil {
+		l.waiting = newBatch()
+		l.poke()
+	}
+	b, place := l.waiting, len(l.waiting.verdicts)
+	b.verdicts = append(b.verdicts, Verdict{claims: wanted})
+	l.mu.Unlock()
+
+	<-b.judged
+	return b.verdicts[place], ctx.Err()
+}
+
+// Refund takes back what an allowed request spent.
+func (l *Limiter) Refund(verdict Verdict) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, s := range verdict.claims.all() {
+		l.memory.count(s, counter{window: l.config.Table[s.policy].windowAt(verdict.at), current: -1}, l.now())
+	}
+}
+
+func (l *Limiter) claims(rule Rule, caller Caller) (wanted claims) {
+	for _, policy := range l.policies[rule] {
+		wanted.slots[wanted.n] = slot{policy, caller.key(l.config.Table[policy].Per)}
+		wanted.n++
+	}
+	return wanted
+}
+
+func (l *Limiter) poke() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+// The methods below need l.mu.
+
+func (l *Limiter) judgeInMemory(wanted claims) Verdict {
+	if l.offline {
+		l.config.Observer.Fallback()
+	}
+	return l.noted(l.memory.judge(wanted, l.now()))
+}
+
+// noted records a refusal.
+func (l *Limiter) noted(verdict Verdict) Verdict {
+	if !verdict.Allowed {
+		l.strikes.thisTick[verdict.deciding]++
+		l.recordRefusal(verdict.deciding, verdict.at)
+		l.config.Observer.Refusal(verdict.Policy.Name)
+	}
+	return verdict
+}
+
+// now follows the database's clock, from its last reading.
+func (l *Limiter) now() instant {
+	if l.config.Now != nil {
+		return instant(l.config.Now().UnixMicro())
+	}
+	return l.syncedTo + instant(time.Since(l.syncedAt).Microseconds())
+}

@@ -1,0 +1,91 @@
+package ratelimit
+
+import (
+	"context"
+	"encoding/hex"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// mostRefusalRows is how many keys one save may name. Further refusals are counted under a key of zeros.
+const mostRefusalRows = 500
+
+// A Refusal counts the requests that one policy refused to one key in one minute.
+type Refusal struct {
+	Minute      time.Time
+	Policy, Key string
+	Count       int64
+}
+
+type refusalKey struct {
+	slot   slot
+	minute int64
+}
+
+// recordRefusal needs l.mu.
+func (l *Limiter) recordRefusal(s slot, at instant) {
+	key := refusalKey{s, int64(at) / time.Minute.Microseconds()}
+	if len(l.refusals) >= mostRefusalRows && l.refusals[key] == 0 {
+		key.slot.key = Key{}
+	}
+	l.refusals[key]++
+}
+
+// saveRefusals would rather lose a second's records than count them twice.
+func (l *Limiter) saveRefusals(ctx context.Context) error {
+	l.mu.Lock()
+	none := len(l.refusals) == 0
+	l.mu.Unlock()
+	if none {
+		return nil
+	}
+	conn, err := l.chores.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Release()
+
+	var (
+		minutes        []time.Time
+		policies, keys []string
+		counts         []int64
+	)
+	l.mu.Lock()
+	for r, count := range l.refusals {
+		minutes, counts = append(minutes, time.Unix(r.minute*60, 0)), append(counts, count)
+		policies, keys = append(policies, l.config.Table[r.slot.policy].Name), append(keys, hex.EncodeToString(r.slot.key[:]))
+	}
+	clear(l.refusals)
+	l.mu.Unlock()
+
+	_, err = conn.Exec(ctx, `
+		INSERT INTO rate_limit_refusals AS kept (minute, policy, key, count)
+		SELECT * FROM unnest($1::timestamptz[], $2::text[], $3::text[], $4::bigint[]) ORDER BY 1, 2, 3
+		ON CONFLICT (minute, policy, key) DO UPDATE SET count = kept.count + excluded.count`,
+		minutes, policies, keys, counts)
+	return err
+}
+
+// Refusals lists the records that follow after, newest first. policy may be empty, and after nil.
+func (l *Limiter) Refusals(ctx context.Context, policy string, after *Refusal, limit int) ([]Refusal, error) {
+	ctx, cancel := context.WithTimeout(ctx, choreTimeout)
+	defer cancel()
+	if err := l.saveRefusals(ctx); err != nil {
+		return nil, err
+	}
+	if after == nil {
+		after = &Refusal{Minute: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}
+	}
+	query, policyOrAfter := `(minute, policy, key) < ($1, $2, $3) ORDER BY minute DESC, policy DESC, key DESC`, after.Policy
+	if policy != "" {
+		query, policyOrAfter = `policy = $2 AND (minute, key) < ($1, $3) ORDER BY minute DESC, key DESC`, policy
+	}
+	rows, _ := l.chores.Query(ctx, `SELECT minute, policy, key, count FROM rate_limit_refusals WHERE `+query+` LIMIT $4`,
+		after.Minute, policyOrAfter, after.Key, limit)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (r Refusal, err error) {
+		err = row.Scan(&r.Minute, &r.Policy, &r.Key, &r.Count)
+		r.Minute = r.Minute.UTC()
+		return r, err
+	})
+}

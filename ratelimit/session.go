@@ -1,0 +1,172 @@
+package ratelimit
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgerrcode"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// A tally is the counters that one transaction locks.
+type tally struct {
+	rows  []row
+	index map[slot]int
+
+	at          instant
+	transaction uint64
+}
+
+type row struct {
+	slot slot
+	key  string // in the rate_limits table
+	// hits are added in the hope that every request passes. If so, stored is final, and needs no second statement.
+	hits          int32
+	stored, final counter
+}
+
+func (t *tally) row(s slot) *row {
+	i, ok := t.index[s]
+	if !ok {
+		i = len(t.rows)
+		t.index[s], t.rows = i, append(t.rows, row{slot: s})
+	}
+	return &t.rows[i]
+}
+
+// before is the count as the transaction found it.
+func (r *row) before() counter {
+	return r.stored.minus(counter{window: r.stored.window, current: r.hits})
+}
+
+// A session is the limiter's own connection. One goroutine uses it.
+type session struct {
+	config *pgx.ConnConfig
+	table  Table
+	now    func() time.Time // nil for the database's clock
+
+	conn *pgx.Conn
+	open *tally // judged, and not known to be committed
+}
+
+// connect makes sure of a connection. If the last one broke, it finds out what became of the open transaction,
+// and returns its tally if that was rolled back. This is why no hit is lost, and none is counted twice.
+func (s *session) connect(ctx context.Context) (lost *tally, err error) {
+	if s.conn != nil {
+		return nil, nil
+	}
+	if s.conn, err = pgx.ConnectConfig(ctx, s.config); err != nil || s.open == nil {
+		return nil, err
+	}
+	for {
+		var status string
+		err := s.conn.QueryRow(ctx, `SELECT coalesce(pg_xact_status($1), 'committed')`, s.open.transaction).Scan(&status)
+		if fault, ok := errors.AsType[*pgconn.PgError](err); ok && fault.Code == pgerrcode.InvalidParameterValue {
+			status = "aborted" // a crash has erased every trace of it
+		} else if err != nil {
+			s.close(ctx)
+			return nil, err
+		}
+		switch status {
+		case "aborted":
+			lost, s.open = s.open, nil
+			return lost, nil
+		case "committed":
+			s.open = nil
+			return nil, nil
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// exchange commits the open transaction and, unless next is nil, begins one for it, all in one round trip.
+func (s *session) exchange(ctx context.Context, next *tally) error {
+	var statements pgx.Batch
+	if s.open != nil {
+		s.queueCorrections(&statements, s.open)
+		statements.Queue("COMMIT")
+	}
+	if next != nil {
+		statements.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
+		s.queueHits(&statements, next)
+	}
+	if err := s.conn.SendBatch(ctx, &statements).Close(); err != nil {
+		s.close(ctx)
+		return err
+	}
+	s.open = next
+	return nil
+}
+
+func (s *session) queueHits(statements *pgx.Batch, t *tally) {
+	sorted := make([]*row, len(t.rows))
+	var text []byte
+	for i := range t.rows {
+		r := &t.rows[i]
+		text = hex.AppendEncode(append(append(text[:0], s.table[r.slot.policy].Name...), ':'), r.slot.key[:])
+		r.key, sorted[i] = string(text), r
+	}
+	slices.SortFunc(sorted, func(a, b *row) int { return strings.Compare(a.key, b.key) })
+
+	keys, periods, hits := make([]string, len(sorted)), make([]int32, len(sorted)), make([]int32, len(sorted))
+	for i, r := range sorted {
+		keys[i], periods[i], hits[i] = r.key, int32(s.table[r.slot.policy].Seconds()), r.hits
+	}
+	var at *time.Time
+	if s.now != nil {
+		at = new(s.now())
+	}
+	statements.Queue(`SELECT pg_current_xact_id(), at, starts, currents, previouses FROM hit_rate_limit($1, $2, $3, $4)`,
+		keys, periods, hits, at,
+	).QueryRow(func(result pgx.Row) error {
+		var (
+			now                  time.Time
+			starts               []int64
+			currents, previouses []int32
+		)
+		if err := result.Scan(&t.transaction, &now, &starts, &currents, &previouses); err != nil {
+			return err
+		}
+		t.at = instant(now.UnixMicro())
+		for i, r := range sorted {
+			r.stored = counter{uint32(starts[i] / int64(periods[i])), currents[i], previouses[i]}
+		}
+		return nil
+	})
+}
+
+// queueCorrections can write whole counts, since the rows are still locked.
+func (s *session) queueCorrections(statements *pgx.Batch, t *tally) {
+	var (
+		keys                 []string
+		starts               []int64
+		currents, previouses []int32
+	)
+	for i := range t.rows {
+		if r := &t.rows[i]; r.final != r.stored {
+			keys, starts = append(keys, r.key), append(starts, int64(r.final.window)*int64(s.table[r.slot.policy].Seconds()))
+			currents, previouses = append(currents, r.final.current), append(previouses, r.final.previous)
+		}
+	}
+	if len(keys) > 0 {
+		// As an upsert it always goes by the index, whatever the planner believes the table's size to be.
+		statements.Queue(`
+			INSERT INTO rate_limits (key, window_start, current_hits, previous_hits, window_seconds)
+			SELECT *, 0 FROM unnest($1::text[], $2::bigint[], $3::integer[], $4::integer[])
+			ON CONFLICT (key) DO UPDATE
+			SET window_start = excluded.window_start, current_hits = excluded.current_hits, previous_hits = excluded.previous_hits`,
+			keys, starts, currents, previouses)
+	}
+}
+
+func (s *session) close(ctx context.Context) {
+	if s.conn != nil {
+		_ = s.conn.Close(ctx) // it is being given up either way
+		s.conn = nil
+	}
+}

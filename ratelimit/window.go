@@ -1,0 +1,86 @@
+package ratelimit
+
+import (
+	"math"
+	"math/bits"
+)
+
+// An instant is a time in Unix microseconds, which is as fine as the database's clock.
+type instant int64
+
+const microsPerSecond = 1_000_000
+
+// secondsUntil rounds up, so that a client that waits as told is never early.
+func (t instant) secondsUntil(later instant) int {
+	return int((later - t + microsPerSecond - 1) / microsPerSecond)
+}
+
+// mostHits is where a count stops, with room left in a 32-bit column for a batch.
+const mostHits = math.MaxInt32 - 1<<24
+
+// A counter holds the hits of a window and of the one before it. It also serves as a change to another counter,
+// and may then be negative.
+type counter struct {
+	window            uint32 // periods since 1970
+	current, previous int32
+}
+
+// in returns c as a later window sees it. An earlier window leaves it as it is.
+func (c counter) in(window uint32) counter {
+	switch {
+	case window <= c.window:
+		return c
+	case window == c.window+1:
+		return counter{window: window, previous: c.current}
+	default:
+		return counter{window: window}
+	}
+}
+
+func (c counter) plus(change counter) counter {
+	c, change = c.in(change.window), change.in(c.window)
+	add := func(a, b int32) int32 { return int32(min(int64(a)+int64(b), mostHits)) }
+	return counter{c.window, add(c.current, change.current), add(c.previous, change.previous)}
+}
+
+func (c counter) minus(change counter) counter {
+	return c.plus(counter{change.window, -change.current, -change.previous})
+}
+
+// nonNegative covers a refund of a hit that has been forgotten since.
+func (c counter) nonNegative() counter {
+	return counter{c.window, max(c.current, 0), max(c.previous, 0)}
+}
+
+func (c counter) empty() bool { return c.current == 0 && c.previous == 0 }
+
+func (r Rate) micros() instant { return instant(r.Period.Microseconds()) }
+
+func (r Rate) windowAt(now instant) uint32 { return uint32(now / r.micros()) }
+
+func (r Rate) windowEnd(c counter) instant { return (instant(c.window) + 1) * r.micros() }
+
+// estimate is the sliding count, rounded up: limits are whole, so that changes no verdict.
+func (r Rate) estimate(c counter, now instant) int {
+	c = c.in(r.windowAt(now))
+	overlap := min(r.windowEnd(c)-now, r.micros())
+	weight, rest := mulDiv(int64(c.previous), int64(overlap), int64(r.micros()))
+	return int(c.current) + int(weight+min(rest, 1))
+}
+
+// freeAt is the first instant at which a full counter has room for one hit, if no other comes.
+func (r Rate) freeAt(c counter) instant {
+	if int(c.current) >= r.Limit {
+		c = c.in(c.window + 1)
+	}
+	room := r.Limit - int(c.current) - 1
+	overlap, _ := mulDiv(int64(room), int64(r.micros()), int64(c.previous))
+	return r.windowEnd(c) - instant(overlap)
+}
+
+// mulDiv is a×b/c, exactly: a count times a long period does not fit in 64 bits.
+func mulDiv(a, b, c int64) (quotient, remainder int64) {
+	high, low := bits.Mul64(uint64(a), uint64(b))
+	q, r := bits.Div64(high, low, uint64(c))
+	return int64(q), int64(r)
+}
