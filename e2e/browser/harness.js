@@ -1,0 +1,106 @@
+// What every browser test shares. browse() in browser_test.go starts the server and runs the test file.
+
+import assert from 'node:assert/strict';
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import { after, test as nodeTest } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+
+const PATIENCE_MS = 30_000;
+
+export const site = process.env.SPOTWATCH_URL;
+export const phone = { viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true };
+export const desktop = { viewport: { width: 1280, height: 800 } };
+
+/** Text that does harm if a page treats it as markup. It fits a title. */
+export const hostile = `<img src=x onerror=alert(1)>"'&amp;</p><script>alert(2)</script>`;
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+});
+after(() => browser.close());
+
+/** node:test's own, narrowed by ONLY. */
+export function test(name, body) {
+  if (name.includes(process.env.ONLY ?? '')) nodeTest(name, body);
+}
+
+/** Makes the sender a visitor on a network of its own, with budgets and votes that no other test touches. */
+const stranger = () => ({ 'X-Forwarded-For': `10.${randomInt(256)}.${randomInt(256)}.${randomInt(256)}` });
+
+/**
+ * Returns a blank page in a fresh profile. The test fails on an uncaught exception, a console error (which a breach of
+ * the content security policy is), a native dialog, or a request that leaves this machine.
+ *
+ * `failures` matches the failed requests that the test causes on purpose, as in /429|ERR_INTERNET_DISCONNECTED/.
+ * Other options go to Playwright's newContext.
+ */
+export async function newPage(t, { failures, ...options } = {}) {
+  const context = await browser.newContext({ baseURL: site, extraHTTPHeaders: stranger(), reducedMotion: 'reduce', ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const problems = [];
+  context.on('weberror', (event) => problems.push(event.error().stack));
+  context.on('console', (message) => {
+    const expected = message.text().startsWith('Failed to load resource') && failures?.test(message.text());
+    if (message.type() === 'error' && !expected) problems.push(`${message.text()} (${message.location().url})`);
+  });
+  context.on('dialog', (dialog) => {
+    problems.push(`a native dialog: ${dialog.message()}`);
+    return dialog.dismiss();
+  });
+  context.on('request', (request) => {
+    if (new URL(request.url()).hostname !== '127.0.0.1') problems.push(`a request to ${request.url()}`);
+  });
+  t.after(async () => {
+    const seen = [...problems];
+    await context.close();
+    assert.deepEqual(seen, []);
+  });
+  return context.newPage();
+}
+
+/** Calls the API as a new stranger, and returns the JSON of a successful reply. */
+export async function call(method, path, body, headers = {}) {
+  const reply = await fetch(site + path, { method, body: JSON.stringify(body), headers: { ...stranger(), ...headers } });
+  const text = await reply.text();
+  assert.ok(reply.ok, `${method} ${path}: ${reply.status} ${text}`);
+  return text ? JSON.parse(text) : null;
+}
+
+/** Reports a spot as a new stranger, and returns it. */
+export async function report(fields) {
+  const usual = { title: 'Phone snatching', lat: 0.3136, lng: 32.5811, category: 'robbery', severity: 3, time_of_day: 'night' };
+  return (await call('POST', '/api/spots', { ...usual, ...fields })).spot;
+}
+
+/** Repeats a check until it stops throwing, and returns its result. */
+export async function eventually(check) {
+  for (const end = Date.now() + PATIENCE_MS; ; await sleep(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
+}
+
+/**
+ * Checks the page as it stands, in light and dark: axe-core finds nothing, and nothing scrolls sideways. With
+ * SCREENSHOTS set, it keeps a picture of each under the name.
+ */
+export async function inspect(page, name) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  // Only colours differ in the dark.
+  for (const [colorScheme, rules] of [['dark', { runOnly: ['color-contrast'] }], ['light', {}]]) {
+    await page.emulateMedia({ colorScheme });
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+    const { violations } = await page.evaluate((rules) => window.axe.run({ ...rules, preload: false, resultTypes: ['violations'] }), rules);
+    const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    assert.deepEqual(found, [], `${name}, ${colorScheme}:\n${found.join('\n')}`);
+  }
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `${name} is ${width} px wide`);
+}

@@ -1,0 +1,41 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/launch"
+)
+
+// serveForBrowser starts a server whose base map is a local stand-in, and which believes the address that each
+// browser says it has.
+func serveForBrowser(t *testing.T, env ...string) *launch.Process {
+	t.Helper()
+	return serve(t, append([]string{"BASEMAP_URL=" + serveBasemap(t), "TRUSTED_PROXIES=127.0.0.1"}, env...)...)
+}
+
+// browse runs a file of tests from browser/ against the server. ONLY=words picks the tests that have those words in
+// their name, and SCREENSHOTS=folder keeps pictures.
+func browse(t *testing.T, server *launch.Process, file string, env ...string) {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	require.NoError(t, err)
+	env = append(env, "SPOTWATCH_URL="+server.URL, "CHROMIUM="+chromium)
+	node(t, env, "--test-reporter=spec", filepath.Join("browser", file))
+}
+
+// node runs Node, and fails the test unless it ends well.
+func node(t *testing.T, env []string, args ...string) {
+	t.Helper()
+	require.DirExists(t, "node_modules", "run `npm ci` in e2e/")
+	cmd := exec.CommandContext(t.Context(), "node", args...)
+	cmd.Env = append(os.Environ(), env...)
+	launch.EndWithParent(cmd)
+	output, err := cmd.CombinedOutput()
+	t.Logf("%s", output)
+	require.NoError(t, err)
+}

@@ -1,0 +1,15 @@
+// The API's types under short names, for the pages' JSDoc. `npm run typecheck` writes openapi.d.ts from openapi.yaml.
+
+import type { components, operations } from './openapi';
+
+declare global {
+  type Schemas = components['schemas'];
+  /** The JSON that an operation answers with. */
+  type Reply<Name extends keyof operations, Status extends number = 200> =
+    operations[Name]['responses'] extends Record<Status, { content: { 'application/json': infer Body } }> ? Body : never;
+
+  type Point = Schemas['Point'];
+  type Spot = Schemas['Spot'];
+  type Summary = Schemas['Summary'];
+  type Region = Reply<'getRegion'>;
+}
