@@ -75,7 +75,8 @@ export function outsideLink(url, label) {
  * @param {(Child | Child[])[]} children
  */
 export function openDialog(title, ...children) {
-  const dialog = el('dialog', { 'aria-label': title, closedby: 'any', onclose: () => dialog.remove() }, el('h2', {}, title), ...children);
+  const dialog = el('dialog', { 'aria-label': title, closedby: 'any' }, el('h2', {}, title), ...children);
+  dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

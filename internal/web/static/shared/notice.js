@@ -21,7 +21,7 @@ const shown = new Map();
 export function showNotice(message, { topic = 'result', tone = 'plain', seconds = 6 } = {}) {
   const notice = el('div', { class: `notice ${tone}`, role: tone === 'plain' ? null : 'alert' },
     el('p', {}, message),
-    iconButton('close', text.dismiss, () => notice.remove()));
+    iconButton('close', text.dismiss, () => clearNotice(topic)));
   clearNotice(topic);
   shown.set(topic, notice);
   noticeBoard.append(notice);
