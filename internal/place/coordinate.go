@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"spotwatch/geo"
-	"spotwatch/internal/spot"
 	"spotwatch/osm"
 )
 
@@ -34,10 +33,7 @@ func parseCoordinate(text string) (geo.Point, bool) {
 	return point, err == nil
 }
 
-func coordinatePlace(point geo.Point, region spot.Region) ([]osm.Place, error) {
-	if why := region.Outside(point); why != "" {
-		return nil, OutsideError("That point " + why + ".")
-	}
+func coordinatePlace(point geo.Point) osm.Place {
 	name := strconv.FormatFloat(point.Lat, 'f', -1, 64) + ", " + strconv.FormatFloat(point.Lng, 'f', -1, 64)
-	return []osm.Place{{Name: name, Point: point}}, nil
+	return osm.Place{Name: name, Point: point}
 }

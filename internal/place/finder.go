@@ -35,6 +35,7 @@ var ErrNotSetUp = errors.New("no geocoder is set up")
 type Place struct {
 	osm.Place
 	Nearby []live.Hit
+	Typed  bool // it is the visitor's own coordinate, and owes nothing to OpenStreetMap
 }
 
 // Finder answers place searches. It is safe for concurrent use.
@@ -60,29 +61,34 @@ func (f *Finder) AsYouType() bool { return f.geocoder == nil || f.geocoder.AsYou
 // Find returns the places that match text, those with spots nearby first. It calls charge before a look-up that the
 // cache cannot answer, and stops at its error. Its own are ErrNotSetUp, OutsideError, osm.ErrBusy and osm.ErrFailed.
 func (f *Finder) Find(ctx context.Context, text string, charge func() error) ([]Place, error) {
-	found, err := f.resolve(ctx, tidy(text), charge)
+	text = tidy(text)
+	if utf8.RuneCountInString(text) < minTextLength {
+		return nil, nil
+	}
+	if point, ok := parseCoordinate(text); ok {
+		if why := f.region.Outside(point); why != "" {
+			return nil, OutsideError("That point " + why + ".")
+		}
+		return []Place{{Place: coordinatePlace(point), Nearby: f.nearby(point), Typed: true}}, nil
+	}
+	if f.geocoder == nil {
+		return nil, ErrNotSetUp
+	}
+
+	found, err := f.lookUp(ctx, text, charge)
 	if err != nil {
 		return nil, err
 	}
 	places := make([]Place, len(found))
 	for i, p := range found {
-		places[i] = Place{Place: p, Nearby: f.spots.Near(p.Point, nearbyMeters, maxNearby, (*spot.Spot).Active)}
+		places[i] = Place{Place: p, Nearby: f.nearby(p.Point)}
 	}
 	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(min(len(b.Nearby), 1), min(len(a.Nearby), 1)) })
 	return places, nil
 }
 
-func (f *Finder) resolve(ctx context.Context, text string, charge func() error) ([]osm.Place, error) {
-	if utf8.RuneCountInString(text) < minTextLength {
-		return nil, nil
-	}
-	if point, ok := parseCoordinate(text); ok {
-		return coordinatePlace(point, f.region)
-	}
-	if f.geocoder == nil {
-		return nil, ErrNotSetUp
-	}
-	return f.lookUp(ctx, text, charge)
+func (f *Finder) nearby(p geo.Point) []live.Hit {
+	return f.spots.Near(p, nearbyMeters, maxNearby, (*spot.Spot).Active)
 }
 
 // tidy leaves single spaces between words, and no control characters or broken bytes.
