@@ -28,6 +28,7 @@ var (
 		`\b[0-3]?\d/[0-3]?\d/\d\d\b`,
 		`\b[0-2]?\d:[0-5]\d\b`,
 		`\b(?:[01]\d|2[0-3])[.]?[0-5]\d ?(?:hrs?|hours|am|pm)\b`,
+		`\b\d{1,3}\.\d{4,}, ?-?\d{1,3}\.\d{4,}\b`,
 		`\b(?:0|[1-9]\d?|1[0-7]\d)\.\d{3,}\b`,
 		`(?:\b` + currency + `\.?|\p{Sc}) ?` + amount + `\b`,
 		`\b` + amount + ` ?(?:/=|/-|(?:` + currency + `|shillings?|dollars?|euros?|pounds?)\b)`,
@@ -122,12 +123,16 @@ func phoneLength(groups []group, plus bool, country string) int {
 	if groups[0].other && !plus {
 		return 0
 	}
+	if len(groups[0].digits) > mostPhoneDigits {
+		return 1 // several numbers run together
+	}
 	for i, g := range groups {
 		if digits += g.digits; len(digits) > mostPhoneDigits || (i > 0 && !g.joined) {
 			break
 		}
 		// "0772 12.3456" holds what looks like a coordinate, but a year and then a date is no phone number.
-		if mixed = mixed || g.other; len(digits) < fewestPhoneDigits || (mixed && !plus && digits[0] != '0') {
+		prefixed := plus || digits[0] == '0' || hasCountryCode(digits, country)
+		if mixed = mixed || g.other; len(digits) < fewestPhoneDigits || (mixed && !prefixed) {
 			continue
 		}
 		if knownPhone(digits, plus, country) {
@@ -160,7 +165,13 @@ func plausiblePhone(digits string, plus bool, country string) bool {
 		return length >= 12
 	case digits[0] == '0':
 		return length >= 9 && length <= 11
+	case country == "":
+		return length >= 10 && length <= 13
 	default:
-		return length >= 11 && length <= 13 && strings.HasPrefix(digits, strconv.Itoa(phonenumbers.GetCountryCodeForRegion(country)))
+		return length >= 11 && length <= 13 && hasCountryCode(digits, country)
 	}
+}
+
+func hasCountryCode(digits, country string) bool {
+	return strings.HasPrefix(digits, strconv.Itoa(phonenumbers.GetCountryCodeForRegion(country)))
 }
