@@ -4,14 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// saltedName is the application_name that the function refuse_old_salt expects.
-func saltedName(fingerprint []byte) string {
-	return fmt.Sprintf("spotwatch salt %.8x", fingerprint)
+// WithSalt returns a database URL on whose connections reports, votes and flags fail with [ErrUnavailable] once the
+// database has another salt than this. It names them as the SQL function old_salt expects.
+func WithSalt(url string, fingerprint []byte) string {
+	address, query, _ := strings.Cut(url, "?")
+	parameters := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
+		return parameter == "" || strings.HasPrefix(parameter, "application_name=")
+	})
+	return address + "?" + strings.Join(append(parameters, fmt.Sprintf("application_name=spotwatch-salt-%.8x", fingerprint)), "&")
 }
 
 // SaltFingerprint returns the fingerprint of the salt behind the stored hashes, or nil if there is none yet.
@@ -33,26 +39,10 @@ func (s *Store) ClaimSalt(ctx context.Context, fingerprint []byte) ([]byte, erro
 	return s.SaltFingerprint(ctx)
 }
 
-// BindSalt makes reports, votes and flags fail with [ErrUnavailable] once the database has another salt than this.
-// Call it before the store is shared.
-func (s *Store) BindSalt(ctx context.Context, fingerprint []byte) error {
-	config := s.pool.Config()
-	config.ConnConfig.RuntimeParams["application_name"] = saltedName(fingerprint)
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return err
-	}
-	s.pool.Close()
-	s.pool = pool
-	return nil
-}
-
-// OtherSaltInUse reports whether a process that is bound to another salt is still connected.
-func (s *Store) OtherSaltInUse(ctx context.Context, fingerprint []byte) (inUse bool, err error) {
+// OldSaltInUse reports whether a server that has another salt than the database's is still connected.
+func (s *Store) OldSaltInUse(ctx context.Context) (inUse bool, err error) {
 	err = s.pool.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM pg_stat_activity
-			WHERE datname = current_database() AND application_name LIKE 'spotwatch salt %' AND application_name <> $1)`,
-		saltedName(fingerprint)).Scan(&inUse)
+		SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND old_salt(application_name))`).Scan(&inUse)
 	return inUse, err
 }
 
@@ -71,6 +61,8 @@ func (s *Store) RotateSalt(ctx context.Context, fingerprint []byte) error {
 			DELETE FROM votes;
 			DELETE FROM idempotency_keys;
 			DELETE FROM source_holds;
+			DELETE FROM place_cache;
+			DELETE FROM rate_limit_refusals;
 			DELETE FROM salt`)
 		if err != nil {
 			return err

@@ -1,2 +1,2 @@
-DROP FUNCTION refuse_old_salt CASCADE;
+DROP FUNCTION refuse_old_salt, old_salt CASCADE;
 DROP TABLE salt;

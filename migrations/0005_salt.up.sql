@@ -4,12 +4,17 @@ CREATE TABLE salt (
     fingerprint bytea NOT NULL
 );
 
--- A server names its connections after its salt. One that has not yet noticed a rotation is stopped here.
+-- A server names its connections after its salt.
+CREATE FUNCTION old_salt(connection_name text) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN connection_name LIKE 'spotwatch-salt-%' AND EXISTS (
+        SELECT FROM salt WHERE connection_name <> 'spotwatch-salt-' || left(encode(fingerprint, 'hex'), 16));
+END $$;
+
+-- Stops a server that has not yet noticed a rotation.
 CREATE FUNCTION refuse_old_salt() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF current_setting('application_name') LIKE 'spotwatch salt %' AND EXISTS (
-        SELECT FROM salt WHERE current_setting('application_name') <> 'spotwatch salt ' || left(encode(fingerprint, 'hex'), 16)
-    ) THEN
+    IF old_salt(current_setting('application_name')) THEN
         RAISE operator_intervention USING MESSAGE = 'the salt has been rotated';
     END IF;
     RETURN NULL;

@@ -19,5 +19,5 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE TRIGGER spots_erased AFTER DELETE ON spots
+CREATE TRIGGER spots_noted_as_erased AFTER DELETE ON spots
     REFERENCING OLD TABLE AS old_spots FOR EACH STATEMENT EXECUTE FUNCTION note_erased_spots();

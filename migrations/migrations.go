@@ -2,6 +2,7 @@
 package migrations
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/golang-migrate/migrate/v4"
 	"github.com/golang-migrate/migrate/v4/database"
@@ -17,8 +19,11 @@ import (
 	"github.com/golang-migrate/migrate/v4/source"
 	"github.com/golang-migrate/migrate/v4/source/iofs"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 )
+
+const connectTimeout = 10 * time.Second
 
 //go:embed *.sql
 var files embed.FS
@@ -81,12 +86,13 @@ func up(ctx context.Context, url string, scripts fs.FS) error {
 }
 
 func connect(ctx context.Context, url string) (database.Driver, error) {
-	config, err := pgx.ParseConfig(url)
+	config, err := pgxpool.ParseConfig(url) // pgx's own parser would send pool_max_conns to Postgres
 	if err != nil {
 		return nil, err
 	}
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	// golang-migrate takes no context, so cancelling has to close the socket under it.
-	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(_ context.Context, conn *pgx.Conn) error {
+	pool := stdlib.OpenDB(*config.ConnConfig, stdlib.OptionAfterConnect(func(_ context.Context, conn *pgx.Conn) error {
 		socket := conn.PgConn().Conn()
 		context.AfterFunc(ctx, func() { socket.Close() })
 		return nil

@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"regexp"
 	"strconv"
@@ -27,21 +29,18 @@ var (
 type Archive struct {
 	Fingerprint []byte // of the salt behind its hashes; empty if no server ever ran on it
 
-	path   string
+	file   *os.File
 	schema string
 	tools  string
 }
 
 // Inspect reads what a backup says of itself. It can return ErrNotBackup and migrations.ErrNewer.
-func Inspect(ctx context.Context, path string) (*Archive, error) {
-	if _, err := os.Stat(path); err != nil {
-		return nil, err
-	}
+func Inspect(ctx context.Context, file *os.File) (*Archive, error) {
 	tools, err := localpg.RestoreTools(ctx)
 	if err != nil {
 		return nil, err
 	}
-	a := &Archive{path: path, tools: tools}
+	a := &Archive{file: file, tools: tools}
 	var script strings.Builder
 	pgRestore := a.toScript(ctx, "--data-only", "--table=schema_migrations", "--table=salt")
 	pgRestore.Stdout = &script
@@ -66,5 +65,7 @@ func Inspect(ctx context.Context, path string) (*Archive, error) {
 
 // toScript prepares a pg_restore that prints the archive as SQL.
 func (a *Archive) toScript(ctx context.Context, options ...string) *program {
-	return newProgram(ctx, a.tools, "pg_restore", append(options, "--file=-", "--", a.path)...)
+	pgRestore := newProgram(ctx, a.tools, "pg_restore", append(options, "--file=-")...)
+	pgRestore.Stdin = io.NewSectionReader(a.file, 0, math.MaxInt64)
+	return pgRestore
 }

@@ -50,12 +50,9 @@ WHERE :last_id > coalesce(pg_sequence_last_value(ids::regclass), 0);
 COMMIT;
 `
 
-// Restore replaces the database's contents with the archive's in one transaction, and then migrates them. Unless
-// overwrite is set, it returns ErrNotEmpty for a database that is in use.
+// Restore replaces a migrated database's contents with the archive's in one transaction, and migrates those.
+// Unless overwrite is set, it returns ErrNotEmpty for a database that is in use.
 func (a *Archive) Restore(ctx context.Context, url string, overwrite bool) error {
-	if err := migrations.Up(ctx, url); err != nil {
-		return err
-	}
 	server, err := describe(ctx, url)
 	if err != nil {
 		return err

@@ -37,7 +37,7 @@ func (c *Cluster) create(ctx context.Context) error {
 	}
 	initdb := c.account.command(ctx, filepath.Join(tools, "initdb"), "--username="+superuser,
 		"--auth-local=trust", "--auth-host=reject", "--encoding=UTF8", "--locale=C", "--lc-ctype="+letters)
-	if c.sweeper != nil {
+	if c.erase != nil {
 		initdb.Args = append(initdb.Args, "--no-sync")
 	}
 	c.account.handOver(initdb, folder)

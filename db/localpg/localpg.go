@@ -33,7 +33,7 @@ const (
 )
 
 // ErrClaimed means that another server runs on the folder.
-var ErrClaimed = errors.New("another Spotwatch server is running on this folder")
+var ErrClaimed = errors.New("another Spotwatch server is already running on this folder")
 
 // Cluster is one process's hold on the Postgres in a folder.
 type Cluster struct {
@@ -42,7 +42,7 @@ type Cluster struct {
 	account   account
 	settings  []string
 	users     *flock.Flock
-	sweeper   *sweeper // set for a throwaway cluster
+	erase     func() error // set for a throwaway cluster
 }
 
 // Open joins the Postgres in dir, first creating or starting it if need be.
@@ -148,8 +148,8 @@ func (c *Cluster) Keep(ctx context.Context, report func(error)) {
 // Close gives up the hold, and stops Postgres if no other process has one. It erases a throwaway cluster.
 func (c *Cluster) Close() error {
 	err := c.controlling(context.Background(), c.leave)
-	if c.sweeper != nil {
-		err = errors.Join(err, c.sweeper.sweep())
+	if c.erase != nil {
+		err = errors.Join(err, c.erase())
 	}
 	return err
 }

@@ -9,24 +9,32 @@ import (
 	"syscall"
 )
 
-// OpenThrowaway starts a new cluster in a temporary folder, with extra Postgres settings such as "fsync=off".
-// It is stopped and erased by Close, or when this process ends in any other way.
-func OpenThrowaway(ctx context.Context, settings ...string) (*Cluster, error) {
-	dir, err := os.MkdirTemp("", "spotwatch-throwaway-")
-	if err != nil {
-		return nil, err
+// TempDir makes a folder for a cluster. The cluster is stopped and the folder erased when erase is called, or when
+// this process ends in any other way.
+func TempDir() (dir string, erase func() error, err error) {
+	if dir, err = os.MkdirTemp("", "spotwatch-throwaway-"); err != nil {
+		return "", nil, err
 	}
 	sweeper, err := startSweeper(dir)
 	if err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
+		return "", nil, errors.Join(err, os.Remove(dir))
+	}
+	return dir, sweeper.sweep, nil
+}
+
+// OpenThrowaway starts a new cluster in a [TempDir], with extra Postgres settings such as "fsync=off". Close erases it.
+func OpenThrowaway(ctx context.Context, settings ...string) (*Cluster, error) {
+	dir, erase, err := TempDir()
+	if err != nil {
+		return nil, err
 	}
 	c, err := newCluster(dir)
 	if err == nil {
-		c.settings, c.sweeper = settings, sweeper
+		c.settings, c.erase = settings, erase
 		err = c.join(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(err, sweeper.sweep())
+		return nil, errors.Join(err, erase())
 	}
 	return c, nil
 }

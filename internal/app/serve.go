@@ -17,6 +17,12 @@ const shutdownGrace = 10 * time.Second
 
 // Serve answers requests until ctx ends, finishes those in progress, and disconnects from the database.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	return a.ServeAndDrain(ctx, listener, 0)
+}
+
+// ServeAndDrain is Serve for a replica behind a proxy. When ctx ends it fails the readiness probe, but goes on answering
+// for drain while the proxy moves its traffic: a write sent down a connection that was just closing could not be retried.
+func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain time.Duration) error {
 	s := a.server
 	defer s.Store.Close()
 
@@ -45,8 +51,13 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	group.Go(func() error {
 		defer stopBackground()
-		context.AfterFunc(failed, func() { close(a.stopping) })
-		return a.serveHTTP(failed, listener, a.handler)
+		drained, stop := context.WithCancel(background)
+		defer stop()
+		context.AfterFunc(failed, func() {
+			close(a.stopping)
+			time.AfterFunc(drain, stop)
+		})
+		return a.serveHTTP(drained, listener, a.handler)
 	})
 	return group.Wait()
 }

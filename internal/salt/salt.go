@@ -14,7 +14,7 @@ import (
 
 var (
 	// ErrMismatch means that the stored hashes were made with a salt that is not at hand.
-	ErrMismatch = errors.New("HASH_SALT is not the salt that the data was written with")
+	ErrMismatch = errors.New("the database was written with another salt")
 	// ErrUnchanged means that a rotation was given the salt already in use.
 	ErrUnchanged = errors.New("HASH_SALT is the salt already in use")
 )
@@ -100,29 +100,29 @@ func (k *Keeper) Find(fingerprint []byte) (string, error) {
 	return "", ErrMismatch
 }
 
-// Rotate moves the database to a new salt, and returns that. It does not need the old one, and can return
-// ErrUnchanged. If it is cut short, Current finds whichever of the two the database ended with.
-func (k *Keeper) Rotate(ctx context.Context, store Store) (string, error) {
+// Rotate moves the database to a new salt. It does not need the old one, and can return ErrUnchanged. If it is cut
+// short, Current finds whichever of the two the database ended with.
+func (k *Keeper) Rotate(ctx context.Context, store Store) error {
 	fingerprint, err := store.SaltFingerprint(ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if old, err := k.Find(fingerprint); err == nil {
 		if old == k.setting {
-			return "", ErrUnchanged
+			return ErrUnchanged
 		}
 		if err := k.settle(old); err != nil { // finish a rotation that was cut short before staging over it
-			return "", err
+			return err
 		}
 	}
 	salt, err := k.next()
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := store.RotateSalt(ctx, Fingerprint(salt)); err != nil {
-		return "", fmt.Errorf("rotate the salt: %w", err)
+		return fmt.Errorf("rotate the salt: %w", err)
 	}
-	return salt, k.settle(salt)
+	return k.settle(salt)
 }
 
 // next returns a salt for the database to take. One that is made up is on disk before the database hears of it.

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"spotwatch/db"
+	"spotwatch/db/localpg"
+	"spotwatch/internal/config"
+	"spotwatch/internal/salt"
+	"spotwatch/migrations"
+)
+
+// embeddedName is the database in an embedded cluster, which serves nothing else.
+const embeddedName = "postgres"
+
+// database is the Postgres that the settings name.
+type database struct {
+	url     string
+	cluster *localpg.Cluster // nil for an external one
+	cfg     config.Config
+	store   *db.Store // set by withStore
+}
+
+// withPostgres runs work with Postgres up, and its contents untouched.
+func withPostgres(ctx context.Context, cfg config.Config, work func(*database) error) error {
+	if cfg.DatabaseURL != "" {
+		return work(&database{url: cfg.DatabaseURL, cfg: cfg})
+	}
+	cluster, err := localpg.Open(ctx, cfg.DataDir)
+	if err != nil {
+		return dataDirError(cfg, err)
+	}
+	err = work(&database{url: cluster.URL(embeddedName), cluster: cluster, cfg: cfg})
+	return errors.Join(err, cluster.Close())
+}
+
+// withStore runs work on the database, brought up to date.
+func withStore(ctx context.Context, cfg config.Config, work func(*database) error) error {
+	return withPostgres(ctx, cfg, func(d *database) (err error) {
+		if err := migrations.Up(ctx, d.url); err != nil {
+			return d.blame(err)
+		}
+		if d.store, err = db.Open(ctx, d.url); err != nil {
+			return d.blame(err)
+		}
+		defer d.store.Close()
+		return work(d)
+	})
+}
+
+// blame names the setting that chose the database.
+func (d *database) blame(err error) error {
+	if d.cluster == nil {
+		return fmt.Errorf("DATABASE_URL: %w", err)
+	}
+	return dataDirError(d.cfg, err)
+}
+
+func dataDirError(cfg config.Config, err error) error {
+	return fmt.Errorf("DATA_DIR (%s): %w", cfg.DataDir, err)
+}
+
+// withKeeper runs work while no other command can change the embedded database's salt.
+func (d *database) withKeeper(ctx context.Context, work func(*salt.Keeper) error) error {
+	if d.cluster == nil {
+		return work(salt.FromSetting(d.cfg.HashSalt))
+	}
+	keeper, err := salt.OpenFolder(ctx, d.cfg.DataDir, d.cfg.HashSalt)
+	if err != nil {
+		return d.blame(err)
+	}
+	return errors.Join(work(keeper), keeper.Close())
+}
