@@ -15,7 +15,7 @@ func (a *App) purgeForever(ctx context.Context) {
 	ticks := time.Tick(purgeInterval)
 	for {
 		store := a.server.Store
-		for _, purge := range []func(context.Context, time.Time) error{store.PurgeReports} {
+		for _, purge := range []func(context.Context, time.Time) error{store.PurgeReports, store.PurgeSessions, store.PurgePlaces} {
 			a.logFailure(ctx, "purge failed", purge(ctx, a.server.Now()))
 		}
 		select {

@@ -1,0 +1,16 @@
+FROM golang:1.26-alpine AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /spotwatch .
+
+FROM alpine:3.22
+# The client programs are for backup and restore. Keep their major version at or above the database's.
+RUN apk add --no-cache postgresql17-client && adduser -D -H -u 10001 spotwatch
+COPY --from=build /spotwatch /usr/local/bin/spotwatch
+USER 10001
+ENV ADDR=0.0.0.0:3000
+EXPOSE 3000
+HEALTHCHECK --interval=5s --timeout=3s --start-period=2m CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:3000/api/ready"]
+ENTRYPOINT ["spotwatch"]
