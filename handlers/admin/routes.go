@@ -1,0 +1,82 @@
+// Package admin is the moderators' API: /api/auth and /api/admin.
+package admin
+
+import (
+	"sync"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/db"
+	"spotwatch/handlers/rest"
+	"spotwatch/handlers/throttle"
+	"spotwatch/internal/auth"
+	"spotwatch/internal/changes"
+	"spotwatch/internal/config"
+	"spotwatch/internal/live"
+	"spotwatch/internal/visitor"
+	"spotwatch/ratelimit"
+)
+
+// Deps is everything that the handlers call.
+type Deps struct {
+	Config   config.Config
+	Spec     *rest.Spec
+	Store    *db.Store
+	Auth     *auth.Service
+	Browsers auth.Browsers
+	Spots    *live.Map
+	Changes  *changes.Follower
+	Throttle *throttle.Throttle
+	Limiter  *ratelimit.Limiter
+	Visitors *visitor.Identifier
+	Now      func() time.Time
+}
+
+type server struct {
+	Deps
+	floodTurn sync.Mutex
+}
+
+// Register adds the routes to e.
+func Register(e *echo.Echo, d Deps) {
+	s := &server{Deps: d}
+	guard := func(checks ...echo.MiddlewareFunc) []echo.MiddlewareFunc {
+		return append([]echo.MiddlewareFunc{keepPrivate, s.refuseForeignCookie, s.Throttle.RefundFailedWrites}, checks...)
+	}
+	var (
+		attempt   = s.Throttle.Limit(ratelimit.Login)
+		owner     = guard(attempt, s.requireSession)
+		moderator = guard(s.limitSession)
+		admin     = guard(s.limitSession, requireAdmin)
+	)
+
+	e.POST("/api/auth/login", s.signIn, guard()...) // charges its own limit, which depends on the address
+	e.POST("/api/auth/setup", s.setUp, guard(attempt)...)
+	e.POST("/api/auth/logout", s.signOut, moderator...)
+	e.GET("/api/auth/me", me, moderator...)
+	e.POST("/api/auth/password", s.changePassword, owner...)
+	e.POST("/api/auth/totp", s.beginTOTP, owner...)
+	e.POST("/api/auth/totp/confirm", s.confirmTOTP, owner...)
+	e.POST("/api/auth/totp/disable", s.disableTOTP, owner...)
+
+	e.GET("/api/admin/overview", s.overview, moderator...)
+	e.GET("/api/admin/spots", s.listCases, moderator...)
+	e.GET("/api/admin/spots/:id", s.getCase, moderator...)
+	e.PATCH("/api/admin/spots/:id", s.edit, moderator...)
+	e.DELETE("/api/admin/spots/:id", s.erase, moderator...)
+	e.POST("/api/admin/spots/:id/moderate", s.moderate, moderator...)
+	e.POST("/api/admin/spots/:id/merge", s.merge, moderator...)
+	e.POST("/api/admin/spots/:id/reject-source", s.sweep, moderator...)
+	e.POST("/api/admin/bulk", s.bulk, moderator...)
+	e.GET("/api/admin/log", s.log, moderator...)
+	e.POST("/api/admin/log/:id/revert", s.revert, moderator...)
+	e.GET("/api/admin/throttled", s.refusals, moderator...)
+
+	e.GET("/api/admin/settings", s.settings, admin...)
+	e.PUT("/api/admin/settings", s.changeSettings, admin...)
+	e.GET("/api/admin/team", s.team, admin...)
+	e.POST("/api/admin/team", s.addAccount, admin...)
+	e.PATCH("/api/admin/team/:id", s.changeAccount, admin...)
+	e.DELETE("/api/admin/team/:id", s.removeAccount, admin...)
+}

@@ -1,0 +1,58 @@
+package admin
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/handlers/rest"
+	"spotwatch/internal/auth"
+)
+
+func (s *server) team(c echo.Context) error {
+	team, err := s.Store.Team(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, echo.Map{"users": team})
+}
+
+func (s *server) addAccount(c echo.Context) error {
+	body := struct {
+		Email    string    `json:"email"`
+		Password string    `json:"password"`
+		Role     auth.Role `json:"role"`
+	}{Role: auth.Moderator}
+	if err := s.Spec.Bind(c, &body, nil); err != nil {
+		return err
+	}
+	added, err := s.Auth.Add(c.Request().Context(), body.Email, body.Password, body.Role, user(c))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, userReply{added})
+}
+
+func (s *server) changeAccount(c echo.Context) error {
+	var update auth.Update
+	id, err := s.bindFor(c, &update, nil)
+	if err != nil {
+		return err
+	}
+	changed, err := s.Auth.Update(c.Request().Context(), id, update, user(c))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, userReply{changed})
+}
+
+func (s *server) removeAccount(c echo.Context) error {
+	id, err := rest.ID(c)
+	if err != nil {
+		return err
+	}
+	if err := s.Store.RemoveAccount(c.Request().Context(), id, s.signature(c)); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}

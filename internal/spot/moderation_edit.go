@@ -1,0 +1,43 @@
+package spot
+
+import "encoding/json"
+
+// Edit is a moderator's change to some fields of a report. Null empties a field.
+type Edit struct {
+	Version *int
+	Note    string
+	fields  Fields
+}
+
+// UnmarshalJSON keeps the fields as they were sent, since a [Draft] cannot tell null from left out.
+func (e *Edit) UnmarshalJSON(data []byte) error {
+	var typed struct {
+		Draft
+		Version *int   `json:"version"`
+		Note    string `json:"note"`
+	}
+	if err := json.Unmarshal(data, &typed); err != nil {
+		return err
+	}
+	e.Version, e.Note = typed.Version, typed.Note
+	err := json.Unmarshal(data, &e.fields)
+	e.fields, _ = e.fields.Split()
+	return err
+}
+
+// Check cleans the note, or returns [Issues]. The fields are judged with the rest of the report, after [Edit.Over].
+func (e *Edit) Check(region Region) error {
+	var issues Issues
+	e.Note = issues.Note(e.Note, region)
+	if len(e.fields) == 0 {
+		issues = append(issues, Issue{Code: CodeRequired, Path: []string{}, Message: "The body must have a field to change, such as title."})
+	}
+	return issues.Err()
+}
+
+// Over lays e over a report.
+func (e *Edit) Over(report Report) Draft {
+	draft := report.Draft()
+	recode(e.fields, &draft)
+	return draft
+}
