@@ -21,6 +21,9 @@ tags:
   - {name: Search and routes, description: Find places and check journeys.}
   - {name: Tiles and exports, description: The map in other formats.}
   - {name: Server, description: What this server covers and how it is doing.}
+  - {name: Accounts, description: Moderators' sign-in.}
+  - {name: Moderation, description: "Queues, actions and the log. A request without a session spends the `read` budget."}
+  - {name: Team and settings, description: For admins only.}
 
 paths:
   /api/spots:
@@ -693,12 +696,739 @@ paths:
               schema: {type: object}
         "304": {$ref: "#/components/responses/NotModified"}
 
+  /api/auth/login:
+    post:
+      operationId: signIn
+      tags: [Accounts]
+      summary: Sign in
+      description: |
+        Every failure gets the same 401. A browser that has signed in to this account before keeps a cookie, and spends
+        `login-browser` in place of the other two policies.
+      x-rate-limits: [login, login-account, login-browser]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [email, password]
+              properties:
+                email: {type: string}
+                password: {type: string}
+                code: {type: [string, "null"], description: "From the authenticator app, or a recovery code."}
+            example: {email: amina@example.org, password: a long password}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/setup:
+    post:
+      operationId: setUp
+      tags: [Accounts]
+      summary: Create the first admin
+      description: |
+        While there is no admin, each start of the server prints a link with a token that lasts 24 hours.
+      x-rate-limits: [login]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [token, email, password]
+              properties:
+                token: {type: string}
+                email: {$ref: "#/components/schemas/Email"}
+                password: {$ref: "#/components/schemas/Password"}
+            example: {token: from the link, email: amina@example.org, password: a long password}
+      responses:
+        "201": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/logout:
+    post:
+      operationId: signOut
+      tags: [Accounts]
+      summary: End this session
+      x-rate-limits: &moderator [moderator]
+      security: &signedIn [{sessionToken: []}, {sessionCookie: []}]
+      responses:
+        "204": {description: The session has ended., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/me:
+    get:
+      operationId: getAccount
+      tags: [Accounts]
+      summary: Read your account
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200": {$ref: "#/components/responses/OneAccount"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/password:
+    post:
+      operationId: changePassword
+      tags: [Accounts]
+      summary: Change your password
+      description: |
+        Ends all your sessions, and starts a new one. A wrong current password gets 403.
+      x-rate-limits: [login]
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [password, new_password]
+              properties:
+                password: {type: string, description: The current one.}
+                new_password: {$ref: "#/components/schemas/Password"}
+            example: {password: a long password, new_password: a longer password}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/totp:
+    post:
+      operationId: beginTOTP
+      tags: [Accounts]
+      summary: Start to set up two-step sign-in
+      description: |
+        The secret counts only once it is confirmed.
+      x-rate-limits: [login]
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [password]
+              properties:
+                password: {type: string, description: The current one.}
+            example: {password: a long password}
+      responses:
+        "200":
+          description: "The secret, in the three forms that authenticator apps take."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [secret, uri, qr]
+                properties:
+                  secret: {type: string}
+                  uri: {type: string}
+                  qr: {type: string, description: A data URL of a PNG image.}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/totp/confirm:
+    post:
+      operationId: confirmTOTP
+      tags: [Accounts]
+      summary: Turn two-step sign-in on
+      x-rate-limits: [login]
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [code]
+              properties:
+                code: {type: string, description: From the authenticator app.}
+            example: {code: "123456"}
+      responses:
+        "200":
+          description: "Codes that each stand in for the app once. They are shown only here."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [recovery_codes]
+                properties:
+                  recovery_codes: {type: array, items: {type: string}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/auth/totp/disable:
+    post:
+      operationId: disableTOTP
+      tags: [Accounts]
+      summary: Turn two-step sign-in off
+      x-rate-limits: [login]
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [password, code]
+              properties:
+                password: {type: string, description: The current one.}
+                code: {type: [string, "null"], description: "From the authenticator app, or a recovery code."}
+            example: {password: a long password, code: "123456"}
+      responses:
+        "204": {description: It is off., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/overview:
+    get:
+      operationId: getOverview
+      tags: [Moderation]
+      summary: Count what waits
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200":
+          description: "The length of each queue, up to 1,000, and faults in the set-up that this server has noticed."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [queues, warnings]
+                properties:
+                  queues: {$ref: "#/components/schemas/QueueLengths"}
+                  warnings: {type: array, items: {type: string}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/spots:
+    get:
+      operationId: listCases
+      tags: [Moderation]
+      summary: List a queue
+      description: |
+        Spots in any state, newest first.
+      x-rate-limits: *moderator
+      security: *signedIn
+      parameters:
+        - {name: queue, in: query, schema: {type: string, enum: [pending, flagged, disputed, all], default: all}}
+        - {name: q, in: query, description: "Each word must start a word of the title, area or description.", schema: {type: string, maxLength: 100}}
+        - {name: reporter, in: query, description: A spot's `reporter` label., schema: {type: string}}
+        - {name: network, in: query, description: A spot's `network` label., schema: {type: string}}
+        - $ref: "#/components/parameters/PageLimit"
+        - $ref: "#/components/parameters/PageCursor"
+      responses:
+        "200":
+          description: One page.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spots, next_cursor]
+                properties:
+                  spots: {type: array, items: {$ref: "#/components/schemas/Case"}}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/spots/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    get:
+      operationId: getCase
+      tags: [Moderation]
+      summary: Read a spot in any state
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200":
+          description: The spot.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spot]
+                properties:
+                  spot: {$ref: "#/components/schemas/Case"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: editSpot
+      tags: [Moderation]
+      summary: Edit a spot
+      description: |
+        Fields that are left out stay as they are. The rules of a new report apply.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Edit"}
+            example: {title: Phone snatching at the roundabout, version: 1}
+      responses:
+        "200": {$ref: "#/components/responses/Ruling"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: eraseSpot
+      tags: [Moderation]
+      summary: Erase a spot
+      description: |
+        Deletes its text from every table, the log included, along with the spots merged into it. It cannot be reverted.
+      x-rate-limits: *moderator
+      security: *signedIn
+      parameters:
+        - {name: version, in: query, description: The version that you saw., schema: {type: integer, minimum: 1}}
+      responses:
+        "204": {description: The spot is erased., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/spots/{id}/moderate:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: moderateSpot
+      tags: [Moderation]
+      summary: Act on a spot
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [action]
+              properties:
+                action: {$ref: "#/components/schemas/Action"}
+                note: {$ref: "#/components/schemas/Note"}
+                version: {$ref: "#/components/schemas/SeenVersion"}
+            example: {action: approve, version: 1}
+      responses:
+        "200": {$ref: "#/components/responses/Ruling"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/spots/{id}/merge:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: mergeSpot
+      tags: [Moderation]
+      summary: Merge a duplicate into another spot
+      description: |
+        Its votes move, each voter counting once. The reply has the spot that stays. It cannot be reverted.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [into]
+              properties:
+                into: {type: integer, format: int64}
+                note: {$ref: "#/components/schemas/Note"}
+                version: {$ref: "#/components/schemas/SeenVersion"}
+            example: {into: 2}
+      responses:
+        "200": {$ref: "#/components/responses/Ruling"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/spots/{id}/reject-source:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: rejectSource
+      tags: [Moderation]
+      summary: Undo what one reporter or network sent
+      description: |
+        Rejects this spot and its source's other recent reports, voids its votes and flags, and holds its new reports
+        for review.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                scope: {type: string, enum: [reporter, network], default: reporter}
+                hours: {type: integer, description: How far back to go., minimum: 1, maximum: 2160, default: 24}
+                hold_hours: {type: integer, description: How long new reports are held., minimum: 0, maximum: 2160, default: 24}
+                dry_run: {type: boolean, description: Only count., default: false}
+                note: {$ref: "#/components/schemas/Note"}
+            example: {scope: reporter, hours: 24, hold_hours: 24, dry_run: true}
+      responses:
+        "200":
+          description: "What was done, or would be."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [reports, verified, votes, flags, held_until, dry_run, log_id]
+                properties:
+                  reports: {type: integer}
+                  verified: {type: integer, description: How many of those reports a moderator had verified.}
+                  votes: {type: integer}
+                  flags: {type: integer}
+                  held_until: {type: [string, "null"], format: date-time}
+                  dry_run: {type: boolean}
+                  log_id: {$ref: "#/components/schemas/LogId"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/bulk:
+    post:
+      operationId: moderateSpots
+      tags: [Moderation]
+      summary: Act on many spots
+      description: |
+        A spot that is missing, merged or stale is left alone, and its result says so.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids, action]
+              properties:
+                ids: {type: array, minItems: 1, maxItems: 500, items: {type: integer, format: int64}}
+                action: {$ref: "#/components/schemas/Action"}
+                note: {$ref: "#/components/schemas/Note"}
+                versions: {type: object, description: "By id, the versions that you saw.", additionalProperties: {type: integer}}
+            example: {ids: [1, 2], action: approve}
+      responses:
+        "200": {$ref: "#/components/responses/Results"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/log:
+    get:
+      operationId: listLog
+      tags: [Moderation]
+      summary: Read the log
+      description: |
+        Newest first. A bulk action or a rejected source is one entry, and `batch_id` lists those under it. At most one
+        filter may be given.
+      x-rate-limits: *moderator
+      security: *signedIn
+      parameters:
+        - {name: spot_id, in: query, description: All that was done to one spot., schema: {type: integer, format: int64, minimum: 1}}
+        - {name: batch_id, in: query, description: The entries under this one., schema: {type: integer, format: int64, minimum: 1}}
+        - {name: moderator_id, in: query, description: All that one account did., schema: {type: integer, format: int64, minimum: 1}}
+        - $ref: "#/components/parameters/PageLimit"
+        - $ref: "#/components/parameters/PageCursor"
+      responses:
+        "200":
+          description: One page.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entries, next_cursor]
+                properties:
+                  entries: {type: array, items: {$ref: "#/components/schemas/LogEntry"}}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/log/{id}/revert:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: revert
+      tags: [Moderation]
+      summary: "Undo an action, an edit or a batch"
+      description: |
+        Later votes are kept. A spot that has been ruled on since is left alone: 409, or in a batch its own result.
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200": {$ref: "#/components/responses/Results"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/throttled:
+    get:
+      operationId: listRefusals
+      tags: [Moderation]
+      summary: List what the rate limits refused
+      description: |
+        Newest first, for 30 days.
+      x-rate-limits: *moderator
+      security: *signedIn
+      parameters:
+        - {name: policy, in: query, description: The name of a policy., schema: {type: string}}
+        - $ref: "#/components/parameters/PageLimit"
+        - $ref: "#/components/parameters/PageCursor"
+      responses:
+        "200":
+          description: One page.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entries, next_cursor]
+                properties:
+                  entries: {type: array, items: {$ref: "#/components/schemas/Refusal"}}
+                  next_cursor: {$ref: "#/components/schemas/NextCursor"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/settings:
+    get:
+      operationId: getSettings
+      tags: [Team and settings]
+      summary: Read the settings
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200": {$ref: "#/components/responses/CurrentSettings"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: changeSettings
+      tags: [Team and settings]
+      summary: Change the settings
+      description: |
+        A setting that is left out stays as it is.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Settings"}
+            example: {requireApproval: false, autoHideThreshold: 3}
+      responses:
+        "200": {$ref: "#/components/responses/CurrentSettings"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/team:
+    get:
+      operationId: listTeam
+      tags: [Team and settings]
+      summary: List the team
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200":
+          description: "Every account, by address."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [users]
+                properties:
+                  users: {type: array, items: {$ref: "#/components/schemas/Account"}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: addAccount
+      tags: [Team and settings]
+      summary: Add an account
+      description: |
+        The role is `moderator` unless given.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [email, password]
+              properties:
+                email: {$ref: "#/components/schemas/Email"}
+                password: {$ref: "#/components/schemas/Password"}
+                role: {$ref: "#/components/schemas/Role"}
+            example: {email: okello@example.org, password: a long password, role: moderator}
+      responses:
+        "201": {$ref: "#/components/responses/OneAccount"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/team/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    patch:
+      operationId: changeAccount
+      tags: [Team and settings]
+      summary: Change an account
+      description: |
+        A new password ends the account's sessions. The last admin keeps the role.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                role: {$ref: "#/components/schemas/Role"}
+                password: {$ref: "#/components/schemas/Password"}
+                remove_totp: {type: boolean, description: For someone who has lost their app and their recovery codes.}
+            example: {role: admin}
+      responses:
+        "200": {$ref: "#/components/responses/OneAccount"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: removeAccount
+      tags: [Team and settings]
+      summary: Remove an account
+      description: |
+        Its sessions end at once, and its log entries stay. The last admin cannot be removed.
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "204": {description: The account is removed., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
 components:
   securitySchemes:
     withdrawToken:
       type: http
       scheme: bearer
       description: The `withdraw_token` that came with the report.
+    sessionToken:
+      type: http
+      scheme: bearer
+      description: The `token` from signing in.
+    sessionCookie:
+      type: apiKey
+      in: cookie
+      name: spotwatch_session
+      description: Set by signing in. It signs no write from another site.
 
   parameters:
     Id: {name: id, in: path, required: true, schema: {type: integer, format: int64, minimum: 1}, example: 1}
@@ -719,6 +1449,8 @@ components:
     Box: {name: bbox, in: query, description: "west,south,east,north", schema: {type: string}}
     Near: {name: near, in: query, description: "lat,lng", schema: {type: string}}
     Radius: {name: radius, in: query, description: Metres from `near`., schema: {type: number, exclusiveMinimum: 0}}
+    PageLimit: {name: limit, in: query, description: Items a page., schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+    PageCursor: {name: cursor, in: query, description: The last page's `next_cursor`., schema: {type: string}}
 
   headers:
     RateLimit-Limit: {description: Requests that the policy allows in one window., schema: {type: integer}}
@@ -771,6 +1503,59 @@ components:
             required: [ok]
             properties:
               ok: {const: true}
+    Session:
+      description: "A session of 14 days, as a token and as a cookie."
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [token, user]
+            properties:
+              token: {type: string}
+              user: {$ref: "#/components/schemas/Account"}
+    OneAccount:
+      description: The account.
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [user]
+            properties:
+              user: {$ref: "#/components/schemas/Account"}
+    Ruling:
+      description: The spot as it is now.
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [spot, log_id]
+            properties:
+              spot: {$ref: "#/components/schemas/Case"}
+              log_id: {$ref: "#/components/schemas/LogId"}
+    Results:
+      description: A result for each spot.
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [results, log_id]
+            properties:
+              results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+              log_id: {$ref: "#/components/schemas/LogId"}
+    CurrentSettings:
+      description: The settings.
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [requireApproval, autoHideThreshold]
+            allOf:
+              - $ref: "#/components/schemas/Settings"
     NotModified: {description: Your copy is current.}
     Invalid:
       description: A field, parameter or header is wrong. `issues` lists every problem.
@@ -948,6 +1733,115 @@ components:
     BufferMeters: {type: integer, description: How near the line a danger is., const: 150}
     AsOf: {type: string, format: date-time, description: When this server last heard from the database.}
     Stale: {type: boolean, description: "True once `as_of` is over 60 seconds old. Tell the user, since new dangers may be missing."}
+
+    Email: {type: string, description: Case does not matter., maxLength: 254}
+    Password: {type: string, minLength: 10}
+    Role: {type: string, description: Admins also manage the team and the settings., enum: [admin, moderator]}
+    Account:
+      type: object
+      required: [id, email, role, totp, created_at]
+      properties:
+        id: {type: integer, format: int64}
+        email: {$ref: "#/components/schemas/Email"}
+        role: {$ref: "#/components/schemas/Role"}
+        totp: {type: boolean, description: True if signing in needs a code.}
+        created_at: {type: string, format: date-time}
+    Settings:
+      type: object
+      properties:
+        requireApproval: {type: boolean, description: New reports wait for a moderator.}
+        autoHideThreshold: {type: integer, description: How many networks must flag a spot to hide it. 0 means never., minimum: 0, maximum: 50}
+    Action:
+      type: string
+      description: |
+        `approve`, `verify` and `dismiss_flags` publish a spot and close its flags. `reject` hides it, unverifies it and
+        closes its flags. Any action takes it out of the disputed queue.
+      enum: [approve, verify, dismiss_flags, reject, unverify, clear_denials]
+    SeenVersion: {type: [integer, "null"], description: "The version that you saw. If the spot has changed since, the reply is 409."}
+    LogId: {type: [integer, "null"], format: int64, description: The log entry of this change; null if nothing changed.}
+    NextCursor: {type: [string, "null"], description: Null on the last page.}
+    QueueLengths:
+      type: object
+      required: [pending, flagged, disputed]
+      properties:
+        pending: {type: integer}
+        flagged: {type: integer}
+        disputed: {type: integer}
+    Edit:
+      type: object
+      allOf:
+        - $ref: "#/components/schemas/ReportFields"
+      properties:
+        note: {$ref: "#/components/schemas/Note"}
+        version: {$ref: "#/components/schemas/SeenVersion"}
+    Case:
+      type: object
+      description: A spot with what only moderators see.
+      allOf:
+        - $ref: "#/components/schemas/Spot"
+      required: [moderation, version, queued_for, flags, similar, reporter, network, merged_into]
+      properties:
+        version: {type: integer, description: Rises with each action or edit and when flags hide the spot. Votes leave it alone.}
+        queued_for:
+          type: array
+          description: Why the spot waits for a moderator.
+          items: {type: string, enum: [approval_required, bot_detected, source_held, auto_hidden, flagged, withdrawal_requested, disputed]}
+        flags:
+          type: array
+          description: The newest 50 open flags.
+          items:
+            type: object
+            required: [reason, note, created_at]
+            properties:
+              reason: {$ref: "#/components/schemas/FlagReason"}
+              note: {type: string}
+              created_at: {type: string, format: date-time}
+        similar:
+          type: array
+          description: Up to 3 other public spots of this category within 100 m, nearest first.
+          items: {$ref: "#/components/schemas/Summary"}
+        reporter: {type: [string, "null"], description: An opaque label. Null if the spot was imported or is over 90 days old.}
+        network: {type: [string, "null"], description: The same for the reporter's network.}
+        merged_into: {type: [integer, "null"], format: int64}
+    Result:
+      type: object
+      required: [id, ok, status]
+      properties:
+        id: {type: integer, format: int64}
+        ok: {type: boolean}
+        status: {type: integer, description: What a request for this spot alone would get.}
+        error: {type: string}
+    LogEntry:
+      type: object
+      required: [id, created_at, action, moderator, spot_id, spot_title, batch_id, note, before, after, reverts, reverted_by, revertible]
+      properties:
+        id: {type: integer, format: int64}
+        created_at: {type: string, format: date-time}
+        action: {type: string, description: "An action, or another kind of change such as `edit`, `bulk_reject` or `auto_hidden`."}
+        moderator:
+          type: [object, "null"]
+          description: Null if no moderator did it. It stays when the account is removed.
+          required: [id, email]
+          properties:
+            id: {type: integer, format: int64}
+            email: {type: string}
+        spot_id: {type: [integer, "null"], format: int64}
+        spot_title: {type: [string, "null"], description: As it is now; null once the spot is erased.}
+        batch_id: {type: [integer, "null"], format: int64}
+        note: {type: string}
+        before: {type: [object, "null"], description: "The fields that changed, as they were.", additionalProperties: true}
+        after: {type: [object, "null"], additionalProperties: true}
+        reverts: {type: [integer, "null"], format: int64}
+        reverted_by: {type: [integer, "null"], format: int64}
+        revertible: {type: boolean, description: False if it can never be reverted.}
+    Refusal:
+      type: object
+      required: [minute, policy, key, count]
+      properties:
+        minute: {type: string, format: date-time}
+        policy: {type: string}
+        key: {type: string, description: A hash that cannot be joined to any spot's labels.}
+        count: {type: integer}
 
     ErrorDetails:
       type: object

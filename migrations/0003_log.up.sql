@@ -38,4 +38,4 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE TRIGGER spots_erased AFTER DELETE ON spots FOR EACH ROW EXECUTE FUNCTION erase_echoes();
+CREATE TRIGGER spots_echoes_erased AFTER DELETE ON spots FOR EACH ROW EXECUTE FUNCTION erase_echoes();

@@ -59,9 +59,9 @@ CREATE TRIGGER spots_reworded AFTER UPDATE OF title, area, description ON spots 
     WHEN ((OLD.title, OLD.area, OLD.description) <> (NEW.title, NEW.area, NEW.description))
     EXECUTE FUNCTION note_edited_words();
 
--- Postgres's own parser would keep "market/stage" or "a.b" whole.
+-- Postgres's own parser would keep "market/stage" or "a.b" whole. A word is cut to fit a tsvector.
 CREATE FUNCTION words_of(text) RETURNS text[] LANGUAGE sql IMMUTABLE
-RETURN array_remove(regexp_split_to_array(lower($1), '[[:space:][:punct:]]+'), '');
+RETURN array_remove(regexp_split_to_array(lower($1), '[[:space:][:punct:]]+'), '')::varchar(100)[];
 
 -- Matches the texts that have a word starting with each word of the query. Null if it has none.
 CREATE FUNCTION words_query(text) RETURNS tsquery LANGUAGE sql IMMUTABLE

@@ -23,7 +23,7 @@ var (
 
 func keepPrivate(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		rest.KeepPrivate(c)
+		c.Response().Header().Set(echo.HeaderCacheControl, "private, no-store")
 		return next(c)
 	}
 }
@@ -90,4 +90,6 @@ func user(c echo.Context) auth.Account {
 	return account
 }
 
-func (s *server) signature(c echo.Context) db.Signature { return db.Signature{By: user(c), At: s.Now()} }
+func (s *server) signature(c echo.Context) db.Signature {
+	return db.Signature{By: user(c), At: s.Now()}
+}

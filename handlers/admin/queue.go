@@ -25,13 +25,27 @@ const (
 )
 
 type caseJSON struct {
-	spot.Case
-	QueuedFor []string       `json:"queued_for"`
-	Similar   []spot.Summary `json:"similar"`
+	spot.Spot
+	Moderation spot.Moderation `json:"moderation"`
+	Version    int             `json:"version"`
+	QueuedFor  []string        `json:"queued_for"`
+	Flags      []spot.OpenFlag `json:"flags"`
+	Similar    []spot.Summary  `json:"similar"`
+	Reporter   *string         `json:"reporter"`
+	Network    *string         `json:"network"`
+	MergedInto *int64          `json:"merged_into"`
 }
 
 func (s *server) showCase(c spot.Case) caseJSON {
-	return caseJSON{Case: c, QueuedFor: c.QueuedFor(), Similar: s.Spots.Similar(&c.Spot, mostDuplicates)}
+	shown := caseJSON{
+		Spot: c.Spot, Moderation: c.Moderation, Version: c.Version, QueuedFor: c.QueuedFor(), Flags: c.Flags,
+		Similar: []spot.Summary{}, Reporter: c.Reporter, Network: c.Network, MergedInto: c.MergedInto,
+	}
+	alike := func(other *spot.Spot) bool { return other.Category == c.Category && other.ID != c.ID }
+	for _, hit := range s.Spots.Near(c.Point(), 100, mostDuplicates, alike) {
+		shown.Similar = append(shown.Similar, hit.Summary())
+	}
+	return shown
 }
 
 func (s *server) overview(c echo.Context) error {

@@ -35,7 +35,9 @@ func (s *server) refusals(c echo.Context) error {
 	}
 	entries, next := cutPage(found, size,
 		func(r ratelimit.Refusal) refusalJSON { return refusalJSON(r) },
-		func(last ratelimit.Refusal) string { return fmt.Sprintf("%d.%s.%s", last.Minute.Unix(), last.Policy, last.Key) })
+		func(last ratelimit.Refusal) string {
+			return fmt.Sprintf("%d.%s.%s", last.Minute.Unix(), last.Policy, last.Key)
+		})
 	return c.JSON(http.StatusOK, echo.Map{"entries": entries, "next_cursor": next})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/db"
+	"spotwatch/internal/auth"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/spot"
 )
@@ -30,12 +31,34 @@ var replies = []struct {
 	{changes.ErrExpired, Error{Status: http.StatusGone, Message: "That cursor has expired. Drop your copy of the map and start again without one."}},
 	{changes.ErrBehind, Error{Status: http.StatusServiceUnavailable, Message: "This server has not caught up with that cursor. Please try again shortly.", RetryAfter: 2 * time.Second}},
 	{db.ErrUnavailable, Error{Status: http.StatusServiceUnavailable, Message: "The database is not answering. Please try again shortly.", RetryAfter: 5 * time.Second}},
+
+	{auth.ErrSignIn, Error{Status: http.StatusUnauthorized, Message: "The e-mail address, password or code is wrong."}},
+	{auth.ErrNoSession, Error{Status: http.StatusUnauthorized, Message: "You are not signed in, or your session has ended."}},
+	{auth.ErrWrongPassword, Error{Status: http.StatusForbidden, Message: "That is not your current password."}},
+	{auth.ErrWrongCode, Error{Status: http.StatusForbidden, Message: "That code is wrong, or has been used already."}},
+	{auth.ErrSetupClosed, Error{Status: http.StatusForbidden, Message: "This set-up link is wrong, used or expired. While there is no admin, each start of the server prints a new one."}},
+	{auth.ErrNoAccount, Error{Status: http.StatusNotFound, Message: "There is no such account."}},
+	{auth.ErrEmailTaken, Error{Status: http.StatusConflict, Message: "An account with that e-mail address exists already."}},
+	{auth.ErrLastAdmin, Error{Status: http.StatusConflict, Message: "The last admin must stay. Make someone else an admin first."}},
+	{auth.ErrTOTPOn, Error{Status: http.StatusConflict, Message: "Two-step sign-in is on already. Turn it off first."}},
+	{auth.ErrBusy, Error{Status: http.StatusServiceUnavailable, Message: "Many people are signing in. Please try again shortly.", RetryAfter: 5 * time.Second}},
+	{spot.ErrStale, Error{Status: http.StatusConflict, Message: "This spot has changed since you read it. Look at it again before you act."}},
+	{spot.ErrMerged, Error{Status: http.StatusConflict, Message: "That spot has been merged into another."}},
+	{spot.ErrMergeHidden, Error{Status: http.StatusConflict, Message: "The spot to keep is not on the map. Approve it first, or merge the other way."}},
+	{spot.ErrNoSource, Error{Status: http.StatusConflict, Message: "This spot has no known source: it was imported, or is over 90 days old."}},
+	{spot.ErrNoEntry, Error{Status: http.StatusNotFound, Message: "There is no such log entry."}},
+	{spot.ErrIrreversible, Error{Status: http.StatusConflict, Message: "That kind of change cannot be reverted."}},
+	{spot.ErrReverted, Error{Status: http.StatusConflict, Message: "That change has been reverted already."}},
+	{spot.ErrSuperseded, Error{Status: http.StatusConflict, Message: "A later change to this spot stands in the way. Revert that one first."}},
 }
 
 // Translate returns the reply that err gets. Callers must not change it.
 func Translate(err error) *Error {
 	if reply, ok := errors.AsType[*Error](err); ok {
 		return reply
+	}
+	if invalid, ok := errors.AsType[auth.InvalidError](err); ok {
+		err = Invalid(invalid.Field, invalid.Complaint)
 	}
 	if issues, ok := errors.AsType[spot.Issues](err); ok {
 		return &Error{Status: http.StatusBadRequest, Message: issues.Error(), Extra: map[string]any{"issues": issues}}

@@ -30,7 +30,7 @@ func (e *Edit) Check(region Region) error {
 	var issues Issues
 	e.Note = issues.Note(e.Note, region)
 	if len(e.fields) == 0 {
-		issues = append(issues, Issue{Code: CodeRequired, Path: []string{}, Message: "The body must have a field to change, such as title."})
+		issues.Add(CodeRequired, "title", "or another reported field is required")
 	}
 	return issues.Err()
 }
