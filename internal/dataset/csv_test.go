@@ -53,6 +53,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"other headers": {content: " Name ,NOTES,Latitude (deg),Long.,Village,Type,Severity (1-5),Time of day,Date\n" +
 			sampleFirst + sampleSecond},
 		"values in any case":        {content: respell("boda_gang", "Boda Gang", "robbery", "ROBBERY", "night", "Night")},
+		"full-width letters":        {content: respell("night", "ｎｉｇｈｔ")},
 		"words for nothing":         {content: respell(",2,,", ",2,N/A,null")},
 		"numbers with a point":      {content: respell(",4,", ",4.0,")},
 		"typographic numbers":       {content: respell("-0.6072", "−0.6072", "32.5825", "３２.５８２５")},

@@ -31,6 +31,8 @@ var (
 	zipStart    = []byte("PK\x03\x04")
 	officeStart = []byte("\xd0\xcf\x11\xe0")
 	jsonStart   = regexp.MustCompile(`^\s*(?:\{|\[\s*[\[{\]])`)
+	// A comment or a fence, then the first line of one of our JSON forms. No CSV row begins so.
+	lateJSON = regexp.MustCompile(`^.*\n\s*\{\s*"(?:type|features|spots)"\s*:`)
 )
 
 // row is one line of a table, or one object of a JSON list.
@@ -112,6 +114,8 @@ func (f *file) open() (*source, error) {
 		return nil, errors.New("this is not CSV, xlsx or JSON; if it is UTF-16 text, pass --encoding utf-16le or utf-16be")
 	case jsonStart.Match(start):
 		s, err = openJSON(text)
+	case lateJSON.Match(start):
+		return nil, errors.New("line 1 is not part of the JSON; remove all that stands before the first { and after the last }")
 	default:
 		s, err = openCSV(text, start, f.plan)
 	}

@@ -61,6 +61,7 @@ func TestJSONRefusals(t *testing.T) {
 		"the JSON is cut short":                                   sampleGeoJSON[:len(sampleGeoJSON)-1],
 		"feature 2 is malformed at byte":                          respellGeoJSON(`"area":null`, `"area":null,`),
 		"feature 1 is not UTF-8":                                  respellGeoJSON("é", "\xe9"),
+		"line 1 is not part of the JSON":                          "// exported in March\n" + sampleGeoJSON,
 		"more than one JSON document":                             sampleGeoJSON + "\n" + sampleGeoJSON,
 		`must hold a "spots" or "features" list`:                  `{"error":"Too many requests"}`,
 		"nested over 64 levels":                                   `{"spots":[{"title":` + strings.Repeat("[", 1e6),

@@ -172,7 +172,7 @@ func choice[T ~string](text string, choices []T) T {
 	if text == "" || slices.Contains(choices, T(text)) {
 		return T(text)
 	}
-	squashed := squash(text)
+	squashed := squash(plain(text))
 	for _, choice := range choices {
 		if squashed == strings.ReplaceAll(string(choice), "_", "") {
 			return choice

@@ -1,0 +1,96 @@
+package cli_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/db/dbtest"
+)
+
+func TestMoveFromALaptopToAServer(t *testing.T) {
+	t.Parallel()
+	laptop, file := embedded(t), filepath.Join(t.TempDir(), "map.dump")
+	before := laptop.with("ADMIN_EMAIL=amina@example.org", "ADMIN_PASSWORD=a long password").serve()
+	require.Equal(t, http.StatusCreated, before.report("amina"))
+	require.Equal(t, http.StatusOK, before.confirm("okello"))
+	require.Contains(t, laptop.run("backup", file), "only the salt's fingerprint")
+	salt := strings.TrimSpace(laptop.run("salt", "show"))
+	info, err := os.Stat(file)
+	require.NoError(t, err)
+	require.Equal(t, os.FileMode(0o600), info.Mode())
+
+	// As on a managed Postgres, the account owns its database and is no superuser.
+	vps := external(t)
+	_, err = dbtest.Connect(t, vps.url).Exec(t.Context(), `
+		CREATE ROLE tenant LOGIN;
+		DO $$ BEGIN EXECUTE format('ALTER DATABASE %I OWNER TO tenant', current_database()); END $$`)
+	require.NoError(t, err)
+	vps = vps.with("DATABASE_URL=" + strings.Replace(vps.url, "spotwatch@", "tenant@", 1) + "&pool_max_conns=4")
+	require.Contains(t, vps.fails("restore", file), "another salt")
+	vps = vps.with("HASH_SALT=" + salt)
+	vps.run("restore", file)
+
+	after := vps.serve()
+	require.Equal(t, before.spots(), after.spots())
+	require.Equal(t, map[string]int{"1": 1}, after.votes("okello"))
+	require.Equal(t, http.StatusConflict, after.confirm("okello"))
+	require.Equal(t, http.StatusOK, after.signIn("amina@example.org", "a long password"))
+	require.Equal(t, http.StatusCreated, after.report("okello"))
+}
+
+func TestRestoreUnderARunningServer(t *testing.T) {
+	t.Parallel()
+	s := external(t)
+	running := s.serve()
+	require.Equal(t, http.StatusCreated, running.report("amina"))
+	backup := s.run("backup", "-")
+	require.Equal(t, http.StatusCreated, running.report("amina"))
+	var page struct{ Cursor string }
+	require.Equal(t, http.StatusOK, running.send("phone", "/api/changes", "", &page))
+	both := s.run("export")
+
+	require.Contains(t, s.fails("restore", s.file(backup)), "--overwrite")
+	require.Contains(t, s.fails("restore", "--overwrite", s.file(rows(1))), "not a Spotwatch backup")
+	require.Contains(t, s.fails("restore", "--overwrite", s.file(backup[:len(backup)-10])), "end of file")
+	require.Equal(t, both, s.run("export"), "a refused restore changes nothing")
+
+	s.feed(backup, "restore", "--overwrite", "-")
+	running.awaitSpots(1)
+	require.Equal(t, http.StatusGone, running.send("phone", "/api/changes?cursor="+page.Cursor, "", nil))
+	require.Equal(t, http.StatusCreated, running.report("amina"))
+	require.Equal(t, 3, running.spots()[0].ID, "the lost spot's id is not used again")
+}
+
+func TestRestoreIntoAnEmbeddedServer(t *testing.T) {
+	t.Parallel()
+	old := external(t)
+	require.Equal(t, http.StatusCreated, old.serve().report("amina"))
+	file := old.file(old.run("backup", "-"))
+	home := embedded(t)
+	running := home.serve()
+
+	require.Contains(t, home.fails("restore", file), "--forget-voters")
+	home.run("restore", "--forget-voters", file)
+	running.awaitSpots(1)
+	require.Equal(t, 1, running.spots()[0].Confirmations)
+	require.Empty(t, running.votes("amina"))
+
+	home.with(firstSalt).run("restore", "--overwrite", file)
+	require.Equal(t, map[string]int{"1": 1}, running.votes("amina"))
+	require.Equal(t, firstSalt+"\n", "HASH_SALT="+home.run("salt", "show"))
+}
+
+func TestFailedBackupKeepsTheLastOne(t *testing.T) {
+	t.Parallel()
+	s := external(t)
+	file := s.file("the last backup")
+	s.fails("backup", file)
+	kept, err := os.ReadFile(file)
+	require.NoError(t, err)
+	require.Equal(t, "the last backup", string(kept))
+}

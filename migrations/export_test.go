@@ -1,0 +1,4 @@
+package migrations
+
+// UpWith is Up with other scripts.
+var UpWith = up
