@@ -40,10 +40,7 @@ func (p *Planner) detours(ctx context.Context, trip Trip, plain []Route) []Route
 	var asked []geo.Point
 	for calls, aims := 0, ambitions; calls < maxDetourCalls && len(aims) > 0; {
 		zones := p.zones(ctx, s, aims[0], trip.When)
-		if len(zones) == 0 {
-			break
-		}
-		if slices.Equal(zones, asked) {
+		if len(zones) == 0 || slices.Equal(zones, asked) {
 			aims = aims[1:]
 			continue
 		}

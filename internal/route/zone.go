@@ -24,6 +24,8 @@ type ambition struct {
 	endMeters float64
 	// So are spots that weigh less than this share of the worst one on the route.
 	leastShare float64
+	// exceptWorst lets be the worst spots on the route, in case one of them stands on the only bridge.
+	exceptWorst bool
 }
 
 // ambitions are tried in order. The first lets be only the spots that no route can miss.
@@ -31,6 +33,7 @@ var ambitions = []ambition{
 	{endMeters: BufferMeters, leastShare: 0},
 	{endMeters: 300, leastShare: 0.6},
 	{endMeters: 600, leastShare: 0.8},
+	{endMeters: BufferMeters, exceptWorst: true},
 }
 
 // zones picks the spots to bar in the next call. There are none if the best route so far needs no detour.
@@ -48,15 +51,21 @@ func (p *Planner) zones(ctx context.Context, s *detourSearch, aim ambition, when
 		worst = max(worst, exposureTo(d, when))
 	}
 
+	letBe := func(d live.Danger) bool {
+		weight := exposureTo(d, when)
+		return nearEnd(d) || weight < aim.leastShare*worst || aim.exceptWorst && weight == worst && d.Meters <= BufferMeters
+	}
+	if candidates = slices.DeleteFunc(candidates, letBe); len(candidates) == 0 {
+		return nil
+	}
+
 	// Barring the spots beside the route as well keeps a detour from running into them, at no cost in calls.
 	if len(candidates) < osm.MaxZones {
 		if beside, err := p.spots.Along(ctx, line, corridorMeters); err == nil {
 			candidates = beside
 		}
 	}
-	candidates = slices.DeleteFunc(candidates, func(d live.Danger) bool {
-		return nearEnd(d) || exposureTo(d, when) < aim.leastShare*worst
-	})
+	candidates = slices.DeleteFunc(candidates, letBe)
 
 	// A spot that some route has met is sure to be in the way. Any other is less likely to be, the farther off it is.
 	urgency := func(d live.Danger) float64 {
