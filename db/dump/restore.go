@@ -30,7 +30,7 @@ DO $$ BEGIN
         END;
     END LOOP;
 END $$;
-SELECT nextval(pg_get_serial_sequence('spots', 'id')) - 1 AS last_id \gset
+SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence('spots', 'id')::regclass), 0) AS last_id \gset
 `
 
 var refuseData = `

@@ -9,8 +9,8 @@ import (
 	"syscall"
 )
 
-// TempDir makes a folder for a cluster. The cluster is stopped and the folder erased when erase is called, or when
-// this process ends in any other way.
+// TempDir makes a folder for a cluster. The cluster is stopped and the folder erased when erase is called, or is
+// garbage-collected, or this process ends in any way.
 func TempDir() (dir string, erase func() error, err error) {
 	if dir, err = os.MkdirTemp("", "spotwatch-throwaway-"); err != nil {
 		return "", nil, err

@@ -12,9 +12,8 @@ const purgeInterval = 10 * time.Minute
 
 // purgeForever applies the retention periods of docs/privacy.md. The limiter purges its own tables.
 func (a *App) purgeForever(ctx context.Context) {
-	ticks := time.Tick(purgeInterval)
+	store, ticks := a.server.Store, time.Tick(purgeInterval)
 	for {
-		store := a.server.Store
 		for _, purge := range []func(context.Context, time.Time) error{store.PurgeReports, store.PurgeSessions, store.PurgePlaces} {
 			a.logFailure(ctx, "purge failed", purge(ctx, a.server.Now()))
 		}
@@ -23,6 +22,8 @@ func (a *App) purgeForever(ctx context.Context) {
 			return
 		case <-ticks:
 		}
+		// Not at the start, where the backlog of a large import would compete with loading the map.
+		a.logFailure(ctx, "cannot index the moderators' search", store.IndexWords(ctx))
 	}
 }
 

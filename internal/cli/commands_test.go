@@ -22,7 +22,7 @@ func TestCommandsThatNeedNoDatabase(t *testing.T) {
 
 	output, err := home.command("improt").CombinedOutput()
 	require.EqualError(t, err, "exit status 2")
-	require.Contains(t, string(output), `did you mean "import"`)
+	require.Contains(t, string(output), "spotwatch --help")
 	require.Contains(t, home.fails("limits", "reset", "reprot"), "choose from report")
 	require.Contains(t, home.fails("import", "missing.csv"), "missing.csv: no such file")
 	require.Contains(t, home.fails("backup", "-"), "no database here")

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ const (
 var binary launch.Binary
 
 func TestMain(m *testing.M) {
-	dir, _, err := localpg.TempDir() // erased when the tests end
+	dir, erase, err := localpg.TempDir()
 	if err == nil {
 		binary, err = launch.Build(dir)
 	}
@@ -42,6 +43,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	dbtest.Main(m)
+	runtime.KeepAlive(erase) // until the process ends, which erases the folder
 }
 
 // site is an operator's shell: some settings, and a folder with no source in it.

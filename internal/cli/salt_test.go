@@ -18,7 +18,6 @@ func TestEmbeddedServerTakesARotatedSalt(t *testing.T) {
 	require.NotContains(t, home.run("salt", "rotate"), "still runs")
 	require.NotEqual(t, old, home.run("salt", "show"))
 	require.Empty(t, running.votes("amina"))
-	running.await(func() bool { return running.send("probe", "/api/ready", "", nil) == http.StatusOK })
 	require.Equal(t, http.StatusOK, running.confirm("amina"))
 	require.Equal(t, 2, running.spots()[0].Confirmations, "the forgotten vote still counts")
 }

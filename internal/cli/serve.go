@@ -83,7 +83,7 @@ type server struct {
 	*database
 	spec      openAPI
 	socket    *net.TCPListener
-	announced sync.Once
+	announced bool
 }
 
 func (s *server) run(ctx context.Context) error {
@@ -123,11 +123,17 @@ func (s *server) runApp(ctx context.Context) error {
 	}
 
 	ctx, stop := context.WithCancel(ctx)
+	if s.announced { // callers who already had a map had better wait for it than be told that it is loading
+		listener = heldListener{listener, a.Ready(), ctx.Done()}
+	}
 	defer inBackground(ctx, func(ctx context.Context) {
 		defer stop()
 		select {
 		case <-a.Ready():
-			s.announced.Do(func() { fmt.Print(s.announcement(a.Notes)) })
+			if !s.announced {
+				fmt.Print(s.announcement(a.Notes))
+				s.announced = true
+			}
 			s.awaitNewSalt(ctx, secret)
 		case <-ctx.Done():
 		}
@@ -172,16 +178,6 @@ func (s *server) announcement(notes []string) string {
 		fmt.Fprintln(&text, note)
 	}
 	return text.String()
-}
-
-// duplicate returns a listener that can be closed while the socket stays open, and connections wait for the next.
-func duplicate(socket *net.TCPListener) (net.Listener, error) {
-	file, err := socket.File()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return net.FileListener(file)
 }
 
 // inBackground starts work, and returns a function that cancels it and waits for its end.

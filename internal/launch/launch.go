@@ -3,6 +3,7 @@ package launch
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,4 +51,13 @@ func (b Binary) Command(env []string, args ...string) *exec.Cmd {
 // Serve starts a server and returns once it is ready.
 func (b Binary) Serve(env ...string) (*Process, error) {
 	return Serve(b.Command(env))
+}
+
+// FreeAddress returns a loopback host:port for a program that cannot pick its own.
+func FreeAddress() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), listener.Close()
 }

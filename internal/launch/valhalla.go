@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"net"
 	"os/exec"
 	"strings"
 )
@@ -9,13 +8,10 @@ import (
 // Valhalla starts a real router on the roads of an OpenStreetMap extract, and returns once it listens.
 // The tool takes the extract and a loopback port, and prints "ready". End the router with [Process.Kill].
 func Valhalla(tool, pbf string) (*Process, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := FreeAddress()
 	if err != nil {
 		return nil, err
 	}
-	address := listener.Addr().String()
-	listener.Close()
-
 	_, port, _ := strings.Cut(address, ":")
 	cmd := exec.Command(tool, pbf, port)
 	EndWithParent(cmd)

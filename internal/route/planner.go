@@ -97,6 +97,8 @@ func (p *Planner) ask(ctx context.Context, trip Trip, avoid []geo.Point) ([]Rout
 	return routes, nil
 }
 
-func saferFirst(a, b Route) int { return cmp.Or(cmp.Compare(a.Exposure, b.Exposure), quickerFirst(a, b)) }
+func saferFirst(a, b Route) int {
+	return cmp.Or(cmp.Compare(a.Exposure, b.Exposure), quickerFirst(a, b))
+}
 
 func quickerFirst(a, b Route) int { return cmp.Compare(a.Seconds, b.Seconds) }

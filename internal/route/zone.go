@@ -74,7 +74,9 @@ func (p *Planner) zones(ctx context.Context, s *detourSearch, aim ambition, when
 		}
 		return exposureTo(d, when) / 2 * BufferMeters / max(d.Meters, BufferMeters)
 	}
-	slices.SortFunc(candidates, func(a, b live.Danger) int { return cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(candidates, func(a, b live.Danger) int {
+		return cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(a.ID, b.ID))
+	})
 	candidates = candidates[:min(len(candidates), osm.MaxZones)]
 
 	// In a fixed order, the same spots make the same question, which need not be asked twice.
