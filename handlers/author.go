@@ -18,8 +18,3 @@ func hashToken(token string) []byte {
 	sum := sha256.Sum256([]byte(token))
 	return sum[:]
 }
-
-// keepPrivate marks a reply that tells something of its caller.
-func keepPrivate(c echo.Context) {
-	c.Response().Header().Set(echo.HeaderCacheControl, "private, no-store")
-}

@@ -19,8 +19,7 @@ const (
 	idempotencyHeader = "Idempotency-Key"
 	longestKey        = 255
 
-	similarMeters = 100
-	mostSimilar   = 10
+	mostSimilar = 10
 
 	mistimedMessage = "The form was sent very quickly, or was open for over a day, so a moderator will check your report first."
 )
@@ -44,7 +43,7 @@ func (s *Server) report(c echo.Context) error {
 		return err
 	}
 
-	reply := reportReply{Spot: record.Spot, Pending: !record.Public(), Similar: s.similarTo(&record.Spot), WithdrawToken: token}
+	reply := reportReply{Spot: record.Spot, Pending: !record.Public(), Similar: s.Spots.Similar(&record.Spot, mostSimilar), WithdrawToken: token}
 	if record.Hold == spot.HoldBot {
 		s.Log.Info("report held", "reason", record.Hold, "request_id", c.Response().Header().Get(echo.HeaderXRequestID))
 		if sub.Traps.Mistimed(s.Now()) {
@@ -54,7 +53,7 @@ func (s *Server) report(c echo.Context) error {
 	if record.Public() {
 		s.Changes.Refresh(c.Request().Context())
 	}
-	keepPrivate(c)
+	rest.KeepPrivate(c)
 	return c.JSON(http.StatusCreated, reply)
 }
 
@@ -130,13 +129,4 @@ func (s *Server) hashRetry(key string, report spot.Report) (keyHash, reportHash 
 	ofKey, ofReport := s.retries.Sum("key", key), s.retries.Sum("report", key, string(content))
 	secret := s.retries.Sum("token", key, string(content))
 	return ofKey[:], ofReport[:], base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(secret[:16])
-}
-
-func (s *Server) similarTo(reported *spot.Spot) []spot.Summary {
-	similar := []spot.Summary{}
-	alike := func(other *spot.Spot) bool { return other.Category == reported.Category && other.ID != reported.ID }
-	for _, hit := range s.Spots.Near(reported.Point(), similarMeters, mostSimilar, alike) {
-		similar = append(similar, hit.Summary())
-	}
-	return similar
 }

@@ -32,7 +32,7 @@ func (s *Server) getSpot(c echo.Context) error {
 		return c.JSONBlob(http.StatusOK, append(entry.AppendJSON([]byte(`{"spot":`)), '}'))
 	}
 
-	keepPrivate(c)
+	rest.KeepPrivate(c)
 	switch record, owned, err := s.Store.Spot(c.Request().Context(), id, hashToken(token)); {
 	case token == "" && errors.Is(err, db.ErrUnavailable):
 		return spot.ErrNotFound // memory knows that much; only merged_into needed the database

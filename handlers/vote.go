@@ -42,6 +42,6 @@ func (s *Server) me(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	keepPrivate(c)
+	rest.KeepPrivate(c)
 	return c.JSON(http.StatusOK, echo.Map{"votes": votes, "requireApproval": policy.RequireApproval})
 }

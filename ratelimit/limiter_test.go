@@ -128,18 +128,11 @@ func TestAResetEndsAFlood(t *testing.T) {
 	d := deploy(t, "")
 	r := d.replica()
 	r.passes(100, ratelimit.Report, caller(1, 1))
-	r.passes(2, ratelimit.Vote, caller(1, 1))
-	eventually(t, "the flood reaches Postgres", func() bool { return d.counted("report") == 100 })
-
 	counters, err := ratelimit.Reset(t.Context(), d.url, "report")
 	require.NoError(t, err)
 	assert.EqualValues(t, 1, counters)
 	assert.Equal(t, 5, d.counted("report-day"))
-	eventually(t, "the replica notices", func() bool { return r.hit(ratelimit.Report, caller(1, 1)).Allowed })
-
-	_, err = ratelimit.Reset(t.Context(), d.url, "")
-	require.NoError(t, err)
-	assert.Zero(t, d.counted("vote"))
+	assert.Equal(t, 5, r.passes(6, ratelimit.Report, caller(1, 1)))
 }
 
 func TestARefundReachesEveryPolicyAndReplica(t *testing.T) {

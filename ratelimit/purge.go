@@ -77,28 +77,3 @@ func (l *Limiter) inSteps(ctx context.Context, step func(context.Context, pgx.Tx
 	}
 	return err
 }
-
-// Reset deletes the counters of a policy, or of all if it is empty, and returns how many there were.
-func Reset(ctx context.Context, databaseURL, policy string) (counters int64, err error) {
-	conn, err := pgx.Connect(ctx, databaseURL)
-	if err != nil {
-		return 0, err
-	}
-	defer conn.Close(ctx)
-	if policy != "" {
-		policy += ":"
-	}
-	// In steps, and in the order that replicas lock rows, so that they are neither held up nor deadlocked.
-	for last := policy; ; {
-		var deleted int64
-		err := conn.QueryRow(ctx, `
-			WITH gone AS (
-				DELETE FROM rate_limits WHERE key = ANY (ARRAY(
-					SELECT key FROM rate_limits WHERE key > $1 AND starts_with(key, $2) ORDER BY key LIMIT $3 FOR UPDATE))
-				RETURNING key)
-			SELECT coalesce(max(key), ''), count(*) FROM gone`, last, policy, purgeStep).Scan(&last, &deleted)
-		if counters += deleted; err != nil || deleted == 0 {
-			return counters, err
-		}
-	}
-}

@@ -103,3 +103,16 @@ func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, keep func(*spot
 	}
 	return hits
 }
+
+// similarMeters is how near a spot of the same category must be to pass for the same place.
+const similarMeters = 100
+
+// Similar returns up to limit other spots that s may duplicate, nearest first.
+func (m *Map) Similar(s *spot.Spot, limit int) []spot.Summary {
+	similar := []spot.Summary{}
+	alike := func(other *spot.Spot) bool { return other.Category == s.Category && other.ID != s.ID }
+	for _, hit := range m.Near(s.Point(), similarMeters, limit, alike) {
+		similar = append(similar, hit.Summary())
+	}
+	return similar
+}

@@ -1,0 +1,135 @@
+package handlers_test
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/apitest"
+)
+
+func headerInt(t *testing.T, reply apitest.Reply, name string) int {
+	t.Helper()
+	n, err := strconv.Atoi(reply.Header.Get(name))
+	require.NoError(t, err, name)
+	return n
+}
+
+func TestTheSixthReportIsRefused(t *testing.T) {
+	s := apitest.Start(t)
+	replicas, phone := []*apitest.Server{s, s.Replica()}, s.Visitor()
+	replies := allAtOnce(50, func(i int) apitest.Reply { return phone.On(replicas[i%2]).Post("/api/spots", apitest.NewReport(nil)) })
+	require.Len(t, replies[http.StatusCreated], 5)
+	require.Len(t, replies[http.StatusTooManyRequests], 45)
+	assert.Equal(t, 5, countRows(t, s, "spots"))
+
+	refused := replies[http.StatusTooManyRequests][0]
+	assert.JSONEq(t, `{"error": "You have reported a lot of spots recently. Please try again in an hour."}`, string(refused.Body))
+	for name, want := range map[string]string{
+		"Cache-Control": "no-store", "RateLimit-Limit": "5", "RateLimit-Remaining": "0", "RateLimit-Policy": "5;w=3600",
+		"RateLimit-Reset": refused.Header.Get("Retry-After"),
+	} {
+		assert.Equal(t, want, refused.Header.Get(name), name)
+	}
+
+	problem := phone.With("Accept", "application/problem+json").Post("/api/spots", apitest.NewReport(nil))
+	assert.Equal(t, "application/problem+json", problem.Header.Get("Content-Type"))
+	assert.Equal(t, "RATE_LIMIT_EXCEEDED", problem.Text("code"))
+	assert.EqualValues(t, headerInt(t, problem, "Retry-After"), problem.Int("meta.retry_after_seconds"))
+
+	s.Stop()
+	phone.On(s.Replica()).Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusTooManyRequests)
+}
+
+func TestEachRemainingValueAppearsOnce(t *testing.T) {
+	s := apitest.Start(t, "RATE_LIMITS=read=120/366days")
+	replicas, phone := []*apitest.Server{s, s.Replica(), s.Replica()}, s.Visitor()
+	replies := allAtOnce(300, func(i int) apitest.Reply { return phone.On(replicas[i%3]).Get("/api/stats") })
+	seen := map[int]bool{}
+	for _, reply := range replies[http.StatusOK] {
+		seen[headerInt(t, reply, "RateLimit-Remaining")] = true
+	}
+	assert.Len(t, seen, 120)
+	assert.Len(t, replies[http.StatusTooManyRequests], 180)
+}
+
+func TestWaitingRetryAfterIsEnough(t *testing.T) {
+	t.Parallel()
+	phone := apitest.Start(t, "RATE_LIMITS=read=1/2sec").Visitor()
+	var refused apitest.Reply
+	waitFor(t, "a refusal", func() bool {
+		refused = phone.Get("/api/stats")
+		return refused.Status == http.StatusTooManyRequests
+	})
+	time.Sleep(time.Duration(headerInt(t, refused, "Retry-After")) * time.Second)
+	phone.Get("/api/stats").Expect(http.StatusOK)
+}
+
+func TestWhoCountsAsOneVisitor(t *testing.T) {
+	s := apitest.Start(t, "RATE_LIMITS=read=1/day")
+	for _, c := range []struct {
+		first, second string
+		want          int
+	}{
+		{"2001:db8:1:1::1", "2001:db8:1:1::2", http.StatusTooManyRequests},
+		{"2001:db8:2:1::1", "2001:db8:2:2::1", http.StatusOK},
+		{"192.0.2.1", "::ffff:192.0.2.1", http.StatusTooManyRequests},
+		{"::ffff:192.0.2.2", "::ffff:192.0.2.3", http.StatusOK},
+		{"192.0.2.4:5001", "192.0.2.4:5002", http.StatusTooManyRequests},
+		{"192.0.2.5:5001", "", http.StatusOK},
+		{"198.51.100.1, 192.0.2.6", "198.51.100.2, 192.0.2.6", http.StatusTooManyRequests},
+	} {
+		s.From(c.first).Get("/api/stats").Expect(http.StatusOK)
+		assert.Equal(t, c.want, s.From(c.second).Get("/api/stats").Status, "%s, then %s", c.first, c.second)
+	}
+
+	direct := apitest.Start(t, "RATE_LIMITS=read=1/day", "TRUSTED_PROXIES=")
+	direct.Visitor().Get("/api/stats").Expect(http.StatusOK)
+	direct.Visitor().With("X-Real-IP", "192.0.2.7").With("CF-Connecting-IP", "192.0.2.8").Get("/api/stats").Expect(http.StatusTooManyRequests)
+}
+
+func TestDisguisesGainNothingBeyondTheNetworkLimit(t *testing.T) {
+	s := apitest.Start(t)
+	replies := allAtOnce(60, func(i int) apitest.Reply {
+		return s.From(fmt.Sprintf("2001:db8:0:%x::1", i)).With("User-Agent", fmt.Sprint(i)).With("X-Device-Id", fmt.Sprintf("%020d", i)).
+			Post("/api/spots", apitest.NewReport(nil))
+	})
+	assert.Len(t, replies[http.StatusCreated], 30)
+	assert.Equal(t, "30;w=3600", replies[http.StatusTooManyRequests][0].Header.Get("RateLimit-Policy"))
+}
+
+func TestInvalidRequestsSpendBudgetAndFailedWritesDoNot(t *testing.T) {
+	s := apitest.Start(t)
+	phone := s.Visitor()
+	assert.Equal(t, 4, headerInt(t, phone.Post("/api/spots", "{").Expect(http.StatusBadRequest), "RateLimit-Remaining"))
+
+	runSQL(t, s, `ALTER TABLE spots ADD CONSTRAINT broken CHECK (false)`)
+	for _, key := range []string{"", "", "", "a", "b", "c"} {
+		failed := phone.With("Idempotency-Key", key).Request(http.MethodPost, "/api/spots", apitest.NewReport(nil))
+		reply, err := http.DefaultClient.Do(failed)
+		require.NoError(t, err)
+		require.NoError(t, reply.Body.Close())
+		require.Equal(t, http.StatusInternalServerError, reply.StatusCode)
+	}
+	runSQL(t, s, `ALTER TABLE spots DROP CONSTRAINT broken`)
+	assert.Equal(t, 3, headerInt(t, phone.Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusCreated), "RateLimit-Remaining"))
+}
+
+func TestLimitSettings(t *testing.T) {
+	s := apitest.Start(t, "RATE_LIMITS=read=50/2sec,tiles=off,tiles-net=off", "RATE_LIMIT_HEADERS=x-ratelimit", "RATE_LIMIT_STORE=memory")
+	reply := s.Visitor().Get("/api/limits").Expect(http.StatusOK)
+	assert.Empty(t, reply.Header.Get("RateLimit-Limit"))
+	assert.Equal(t, 50, headerInt(t, reply, "X-RateLimit-Limit"))
+	assert.Equal(t, 49, headerInt(t, reply, "X-RateLimit-Remaining"))
+	assert.InDelta(t, time.Now().Unix(), headerInt(t, reply, "X-RateLimit-Reset"), 60)
+	assert.Contains(t, string(reply.Body), `"limit":50,"name":"read","per":"visitor","window_seconds":2`)
+	assert.NotContains(t, string(reply.Body), `"tiles"`)
+	assert.Empty(t, s.Visitor().Get("/api/tiles/0/0/0.mvt").Expect(http.StatusOK).Header.Get("X-RateLimit-Limit"))
+	assert.Equal(t, "50/2sec", s.Visitor().Get("/openapi.json").Text("x-rate-limit-policies.read"))
+	assert.Zero(t, countRows(t, s, "rate_limits"))
+}
