@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/geo"
+	"spotwatch/handlers/rest"
 	"spotwatch/internal/live"
 	"spotwatch/internal/route"
 	"spotwatch/internal/spot"
@@ -19,19 +22,15 @@ const (
 	maxLinePoints = 20_000
 )
 
+var errNotPoints = lineIssue(spot.CodeInvalidType, "must be a list of points whose lat and lng are numbers")
+
 func (s *Server) checkRoute(c echo.Context) error {
-	var body struct {
-		Line geo.Line `json:"line"`
-	}
-	if err := s.Spec.BindUpTo(c, maxLineBytes, &body, nil); err != nil {
-		return err
-	}
-	line := body.Line
-	if err := s.checkLine(line); err != nil {
+	body, err := rest.ReadBody(c.Request(), maxLineBytes)
+	if err != nil {
 		return err
 	}
 	basis := s.scoringBasis()
-	score, err := s.scoreLine(c, line)
+	meters, score, err := s.scoreLine(c.Request().Context(), body)
 	if err != nil {
 		return err
 	}
@@ -40,36 +39,57 @@ func (s *Server) checkRoute(c echo.Context) error {
 			Distance float64 `json:"distance"`
 			Risk     int     `json:"risk"`
 			scoringBasis
-		}{math.Round(line.Length()), score.Risk, basis})
+		}{math.Round(meters), score.Risk, basis})
 		w.dangers(score.Dangers)
 	})
 }
 
-func (s *Server) scoreLine(c echo.Context, line geo.Line) (route.Score, error) {
+// scoreLine is the part that needs the processor. The gate covers no more, so that a slow link holds no place in it.
+func (s *Server) scoreLine(ctx context.Context, body []byte) (meters float64, score route.Score, err error) {
 	if err := s.routeChecks.enter(); err != nil {
-		return route.Score{}, err
+		return 0, score, err
 	}
 	defer s.routeChecks.leave()
-	score, err := s.Routes.Score(c.Request().Context(), line, "")
-	if errors.Is(err, live.ErrTooComplex) {
+	line, err := s.readLine(body)
+	if err != nil {
+		return 0, score, err
+	}
+	if score, err = s.Routes.Score(ctx, line, ""); errors.Is(err, live.ErrTooComplex) {
 		err = lineIssue(spot.CodeTooBig, "passes too many spots, or the same ones too often; check it in shorter parts")
 	}
-	return score, err
+	return line.Length(), score, err
 }
 
-func (s *Server) checkLine(line geo.Line) error {
-	switch {
-	case len(line) < 2:
-		return lineIssue(spot.CodeTooSmall, "must have at least 2 points")
-	case len(line) > maxLinePoints:
-		return lineIssue(spot.CodeTooBig, fmt.Sprintf("must have at most %d points", maxLinePoints))
+// readLine checks the shape itself: the spec's validator would build a map for every point.
+func (s *Server) readLine(body []byte) (geo.Line, error) {
+	var sent struct {
+		Line []struct{ Lat, Lng *float64 }
 	}
-	for i, point := range line {
-		if why := s.Config.Region.Outside(point); why != "" {
-			return pointIssue(spot.CodeOutOfRegion, i, why)
+	err := json.Unmarshal(body, &sent)
+	switch misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); {
+	case ok && misfit.Field != "":
+		return nil, errNotPoints
+	case err != nil:
+		return nil, rest.NotObject(err)
+	case sent.Line == nil:
+		return nil, lineIssue(spot.CodeRequired, "is required")
+	case len(sent.Line) < 2:
+		return nil, lineIssue(spot.CodeTooSmall, "must have at least 2 points")
+	case len(sent.Line) > maxLinePoints:
+		return nil, lineIssue(spot.CodeTooBig, fmt.Sprintf("must have at most %d points", maxLinePoints))
+	}
+
+	line := make(geo.Line, len(sent.Line))
+	for i, point := range sent.Line {
+		if point.Lat == nil || point.Lng == nil {
+			return nil, pointIssue(spot.CodeRequired, i, "must have both lat and lng")
+		}
+		line[i] = geo.Point{Lat: *point.Lat, Lng: *point.Lng}
+		if why := s.Config.Region.Outside(line[i]); why != "" {
+			return nil, pointIssue(spot.CodeOutOfRegion, i, why)
 		}
 	}
-	return nil
+	return line, nil
 }
 
 func lineIssue(code, complaint string) error {

@@ -90,11 +90,13 @@ func (g *gate) awaitTurn(ctx context.Context, optional bool) (ticket time.Time, 
 	}
 	defer line.leave()
 	for {
+		asked := time.Now()
 		ticket, wait, err := g.turns.TakeTurn(ctx, g.name, g.pace+g.delivery, idle)
 		if err != nil || wait-g.delivery > time.Until(deadline) {
 			return time.Time{}, ErrBusy
 		}
-		if wait == 0 {
+		// A turn whose grant was slow to arrive may be over before the request gets there.
+		if wait == 0 && time.Since(asked) < maxDelivery/2 {
 			return ticket, nil
 		}
 		time.Sleep(min(wait, pollEvery))

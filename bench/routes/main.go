@@ -45,8 +45,8 @@ func run(ctx context.Context, cities, trips int, seed uint64) error {
 		towns = append(towns, city)
 	}
 
-	fmt.Println("| Map | Spots | Best plain risk | First route's risk | Of which at either end | Ratio | Target | Trips made worse | Slowest | Mean time | Calls, mean and most |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Map | Spots | Best plain risk | First route's risk | Of which at either end | Ratio | Target | Trips made worse | Safer but too slow | Slowest | Mean time | Calls, mean and most |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	var missed []error
 	for _, t := range append(towns, monaco()) {
 		results, err := measureTown(ctx, t, trips, seed)
@@ -54,8 +54,8 @@ func run(ctx context.Context, cities, trips int, seed uint64) error {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
 		for _, r := range results {
-			fmt.Printf("| %s | %d | %d | %d | %d | %.2f | %.2f | %d | %.2f× | %.2f× | %.1f, %d |\n", t.name, r.spots,
-				r.plainRisk, r.firstRisk, r.endRisk, r.ratio(), r.maxRatio, r.worse, r.slowest, r.slowdowns/float64(trips),
+			fmt.Printf("| %s | %d | %d | %d | %d | %.2f | %.2f | %d | %d | %.2f× | %.2f× | %.1f, %d |\n", t.name, r.spots,
+				r.plainRisk, r.firstRisk, r.endRisk, r.ratio(), r.maxRatio, r.worse, r.saferButSlow, r.slowest, r.slowdowns/float64(trips),
 				float64(r.calls)/float64(trips), r.mostCalls)
 			if !r.holds() {
 				missed = append(missed, fmt.Errorf("%s with %d spots misses a target", t.name, r.spots))

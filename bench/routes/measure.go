@@ -28,8 +28,9 @@ type result struct {
 	target
 	plainRisk, firstRisk int
 	endRisk              int     // the part of firstRisk that lies at either end, which no route can miss
-	worse                int     // trips whose first route is riskier than a plain one
-	slowest, slowdowns   float64 // the most that a detour takes, and the sum for first routes, in quickest times
+	worse                int     // trips whose first route is riskier than a plain one within the time allowed
+	saferButSlow         int     // trips on which a plain route over the time allowed is safer than the first
+	slowest, slowdowns   float64 // the most and the sum of the first routes' times, each over its trip's quickest
 	calls, mostCalls     int
 }
 
@@ -83,40 +84,70 @@ func (t *trial) measure(ctx context.Context, target target, trips int) (result, 
 
 	r := result{target: target}
 	for ends := range slices.Chunk(points[target.spots:], 2) {
+		plain, err := t.plainRoutes(ctx, planner, ends[0], ends[1])
+		if err != nil {
+			return result{}, err
+		}
 		t.calls = 0
 		routes, err := planner.Plan(ctx, route.Trip{From: ends[0], To: ends[1]})
 		if err != nil {
 			return result{}, err
 		}
-		r.add(routes, t.calls)
+		r.add(plain, routes[0], t.calls)
 	}
 	return r, nil
 }
 
-func (r *result) add(routes []route.Route, calls int) {
-	first, plainRisk, quickest := routes[0], math.MaxInt, math.Inf(1)
-	for _, option := range routes {
-		quickest = min(quickest, max(option.Seconds, 1))
-		if !option.Avoids {
-			plainRisk = min(plainRisk, option.Risk)
+// plainRoutes is all that Valhalla offers by itself, scored.
+func (t *trial) plainRoutes(ctx context.Context, planner *route.Planner, from, to geo.Point) ([]route.Route, error) {
+	paths, err := t.router.Paths(ctx, osm.Trip{From: from, To: to, Mode: osm.Car})
+	if err != nil {
+		return nil, err
+	}
+	routes := make([]route.Route, len(paths))
+	for i, path := range paths {
+		routes[i].Path = path
+		if routes[i].Score, err = planner.Score(ctx, path.Line, ""); err != nil {
+			return nil, err
 		}
 	}
-	for _, option := range routes {
-		if option.Avoids {
-			r.slowest = max(r.slowest, option.Seconds/quickest)
+	return routes, nil
+}
+
+func (r *result) add(plain []route.Route, first route.Route, calls int) {
+	quickest := first.Seconds
+	for _, p := range plain {
+		quickest = min(quickest, p.Seconds)
+	}
+	bestRisk, bestRiskInTime := math.MaxInt, math.MaxInt
+	for _, p := range plain {
+		if bestRisk = min(bestRisk, p.Risk); p.Seconds <= maxSlowdown*quickest {
+			bestRiskInTime = min(bestRiskInTime, p.Risk)
 		}
 	}
-	for _, d := range first.Dangers {
-		if min(geo.Distance(d.Point(), first.Line[0]), geo.Distance(d.Point(), first.Line[len(first.Line)-1])) <= route.BufferMeters {
-			r.endRisk += d.Severity
-		}
-	}
-	if first.Risk > plainRisk {
+	if bestRiskInTime < first.Risk {
 		r.worse++
+	} else if bestRisk < first.Risk {
+		r.saferButSlow++
 	}
-	r.plainRisk, r.firstRisk = r.plainRisk+plainRisk, r.firstRisk+first.Risk
-	r.slowdowns += first.Seconds / quickest
+	r.plainRisk, r.firstRisk, r.endRisk = r.plainRisk+bestRisk, r.firstRisk+first.Risk, r.endRisk+riskAtEnds(first)
+
+	slowdown := 1.0
+	if quickest > 0 {
+		slowdown = first.Seconds / quickest
+	}
+	r.slowest, r.slowdowns = max(r.slowest, slowdown), r.slowdowns+slowdown
 	r.calls, r.mostCalls = r.calls+calls, max(r.mostCalls, calls)
+}
+
+func riskAtEnds(r route.Route) (risk int) {
+	start, end := r.Line[0], r.Line[len(r.Line)-1]
+	for _, d := range r.Dangers {
+		if min(geo.Distance(d.Point(), start), geo.Distance(d.Point(), end)) <= route.BufferMeters {
+			risk += d.Severity
+		}
+	}
+	return risk
 }
 
 // points draws evenly from the town's box, or in a coastal town from along the routes between such points.

@@ -21,26 +21,16 @@ const (
 	mostIssues = 20
 )
 
-var errNotObject = bodyIssue("The body must be one JSON object.")
-
 // Bind decodes a body of up to 64 KiB into target, whatever its Content-Type, and checks its shape against the spec.
 // It then runs check, if not nil, on the members that were well formed, so that one reply lists every problem.
 func (s *Spec) Bind(c echo.Context, target any, check func() error) error {
-	return s.BindUpTo(c, maxBodyBytes, target, check)
-}
-
-// BindUpTo is [Spec.Bind] with another size limit.
-func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func() error) error {
-	body, err := readBody(c.Request(), maxBytes)
+	body, err := ReadBody(c.Request(), maxBodyBytes)
 	if err != nil {
 		return err
 	}
 	var members map[string]any
 	if err := json.Unmarshal(body, &members); members == nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && len(body) > 0 {
-			return bodyIssue(fmt.Sprintf("The body is not valid JSON: see byte %d.", syntax.Offset))
-		}
-		return errNotObject
+		return NotObject(err)
 	}
 
 	shape := s.shapes[[2]string{c.Request().Method, c.Path()}]
@@ -58,7 +48,16 @@ func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func()
 	return joinIssues(issues, check())
 }
 
-func readBody(r *http.Request, maxBytes int64) ([]byte, error) {
+// NotObject is the answer to a body that json.Unmarshal could not read as an object, given its error.
+func NotObject(err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset > 0 {
+		return bodyIssue(fmt.Sprintf("The body is not valid JSON: see byte %d.", syntax.Offset))
+	}
+	return bodyIssue("The body must be one JSON object.")
+}
+
+// ReadBody reads a whole body, and refuses one over maxBytes.
+func ReadBody(r *http.Request, maxBytes int64) ([]byte, error) {
 	if r.ContentLength <= maxBytes {
 		body, err := io.ReadAll(io.LimitReader(r.Body, maxBytes+1))
 		if err != nil {

@@ -13,8 +13,6 @@ import (
 const (
 	maxDetourCalls = 3
 	detourTimeout  = 5 * time.Second
-	// maxSlowdown is how many times the quickest route's time a detour may take.
-	maxSlowdown = 1.5
 	// sameEndMeters keeps out a detour that is safer only because it starts or ends on another road.
 	sameEndMeters = 50
 )
@@ -57,8 +55,7 @@ func (p *Planner) detours(ctx context.Context, trip Trip, plain []Route) []Route
 }
 
 func newDetourSearch(plain []Route) *detourSearch {
-	quickest := slices.MinFunc(plain, quickerFirst)
-	s := &detourSearch{maxSeconds: maxSlowdown * quickest.Seconds, best: quickest, met: map[int64]bool{}}
+	s := &detourSearch{maxSeconds: timeAllowed(plain), best: slices.MinFunc(plain, quickerFirst), met: map[int64]bool{}}
 	s.consider(plain)
 	s.toBeat = s.best.Exposure
 	return s
@@ -86,14 +83,10 @@ func (s *detourSearch) consider(routes []Route) (anyFit bool) {
 
 // worthListing leaves out each detour that another beats on both safety and time.
 func (s *detourSearch) worthListing() []Route {
-	// Routers weigh more than time, so a detour can turn out the quickest of all.
-	for _, r := range s.found {
-		s.maxSeconds = min(s.maxSeconds, maxSlowdown*r.Seconds)
-	}
 	slices.SortStableFunc(s.found, saferFirst)
 	var listed []Route
 	for _, r := range s.found {
-		if r.Seconds <= s.maxSeconds && (listed == nil || r.Seconds < listed[len(listed)-1].Seconds) {
+		if listed == nil || r.Seconds < listed[len(listed)-1].Seconds {
 			listed = append(listed, r)
 		}
 	}

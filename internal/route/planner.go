@@ -14,6 +14,9 @@ import (
 	"spotwatch/osm"
 )
 
+// maxSlowdown is how many times the quickest route's time a safer one may take.
+const maxSlowdown = 1.5
+
 // ErrNotSetUp means that the server has no router.
 var ErrNotSetUp = errors.New("no router is set up")
 
@@ -44,6 +47,14 @@ func NewPlanner(router *osm.Router, spots *live.Map) *Planner {
 	return &Planner{router: router, recent: newRecentPaths(router), spots: spots}
 }
 
+// Modes lists the ways to travel that the router knows, its default first. It is empty if there is no router.
+func (p *Planner) Modes() []osm.Mode {
+	if p.router == nil {
+		return []osm.Mode{}
+	}
+	return p.router.Modes()
+}
+
 // Plan returns at least one route, the least exposed first and then the quickest.
 // It fails with ErrNotSetUp, with spot.Issues for what the router cannot do, or as osm.Router.Paths does.
 func (p *Planner) Plan(ctx context.Context, trip Trip) ([]Route, error) {
@@ -58,8 +69,12 @@ func (p *Planner) Plan(ctx context.Context, trip Trip) ([]Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.router.CanAvoid() && (trip.Avoid == nil || *trip.Avoid) {
-		routes = append(routes, p.detours(ctx, trip, routes)...)
+	// With a router that cannot avoid, its alternatives are the only safer roads on offer, however slow.
+	if p.router.CanAvoid() {
+		if trip.Avoid == nil || *trip.Avoid {
+			routes = append(routes, p.detours(ctx, trip, routes)...)
+		}
+		routes = withoutSlow(routes)
 	}
 	slices.SortStableFunc(routes, saferFirst)
 	return routes, ctx.Err()
@@ -95,6 +110,16 @@ func (p *Planner) ask(ctx context.Context, trip Trip, avoid []geo.Point) ([]Rout
 		routes[i] = Route{Path: path, Score: score, Avoids: len(avoid) > 0}
 	}
 	return routes, nil
+}
+
+// timeAllowed is the most seconds that any route for the same trip may take.
+func timeAllowed(routes []Route) float64 {
+	return maxSlowdown * slices.MinFunc(routes, quickerFirst).Seconds
+}
+
+func withoutSlow(routes []Route) []Route {
+	allowed := timeAllowed(routes)
+	return slices.DeleteFunc(routes, func(r Route) bool { return r.Seconds > allowed })
 }
 
 func saferFirst(a, b Route) int {
