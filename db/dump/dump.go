@@ -16,6 +16,9 @@ import (
 // ErrNoSchema means that Spotwatch has never run on the database.
 var ErrNoSchema = errors.New("the database holds no Spotwatch data")
 
+// transient matches the tables whose rows are left out. A restored session could be one that has since been ended.
+const transient = "(sessions|setup_links|rate_limits|place_cache|turns)"
+
 // Write streams a consistent copy of the database to out, in pg_dump's custom format. Writers carry on meanwhile.
 func Write(ctx context.Context, url string, out io.Writer) error {
 	server, err := describe(ctx, url)
@@ -30,7 +33,8 @@ func Write(ctx context.Context, url string, out io.Writer) error {
 		return err
 	}
 	// Naming the schema leaves out the extensions and schemas that a managed Postgres keeps for itself.
-	pgDump := newProgram(ctx, tools, "pg_dump", "--format=custom", "--schema="+pgx.Identifier{server.schema}.Sanitize())
+	pgDump := newProgram(ctx, tools, "pg_dump", "--format=custom",
+		"--schema="+pgx.Identifier{server.schema}.Sanitize(), "--exclude-table-data=*."+transient)
 	if err := pgDump.connectTo(url); err != nil {
 		return err
 	}

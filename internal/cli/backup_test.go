@@ -18,6 +18,7 @@ func TestMoveFromALaptopToAServer(t *testing.T) {
 	before := laptop.with("ADMIN_EMAIL=amina@example.org", "ADMIN_PASSWORD=a long password").serve()
 	require.Equal(t, http.StatusCreated, before.report("amina"))
 	require.Equal(t, http.StatusOK, before.confirm("okello"))
+	require.Equal(t, http.StatusOK, before.signIn("amina@example.org", "a long password"))
 	require.Contains(t, laptop.run("backup", file), "only the salt's fingerprint")
 	salt := strings.TrimSpace(laptop.run("salt", "show"))
 	info, err := os.Stat(file)
@@ -26,7 +27,8 @@ func TestMoveFromALaptopToAServer(t *testing.T) {
 
 	// As on a managed Postgres, the account owns its database and is no superuser.
 	vps := external(t)
-	_, err = dbtest.Connect(t, vps.url).Exec(t.Context(), `
+	conn := dbtest.Connect(t, vps.url)
+	_, err = conn.Exec(t.Context(), `
 		CREATE ROLE tenant LOGIN;
 		DO $$ BEGIN EXECUTE format('ALTER DATABASE %I OWNER TO tenant', current_database()); END $$`)
 	require.NoError(t, err)
@@ -34,6 +36,10 @@ func TestMoveFromALaptopToAServer(t *testing.T) {
 	require.Contains(t, vps.fails("restore", file), "another salt")
 	vps = vps.with("HASH_SALT=" + salt)
 	vps.run("restore", file)
+
+	var sessions int
+	require.NoError(t, conn.QueryRow(t.Context(), "SELECT count(*) FROM sessions").Scan(&sessions))
+	require.Zero(t, sessions)
 
 	after := vps.serve()
 	require.Equal(t, before.spots(), after.spots())
@@ -93,4 +99,7 @@ func TestFailedBackupKeepsTheLastOne(t *testing.T) {
 	kept, err := os.ReadFile(file)
 	require.NoError(t, err)
 	require.Equal(t, "the last backup", string(kept))
+
+	require.NoError(t, os.Symlink(file, file+".link"))
+	require.Contains(t, s.fails("backup", file+".link"), "name a plain file")
 }

@@ -92,6 +92,7 @@ func (s *server) run(ctx context.Context) error {
 			return err
 		}
 	}
+	defer context.AfterFunc(ctx, func() { slog.Info("stopping, once the requests in progress are answered") })()
 	if s.cluster != nil {
 		defer inBackground(ctx, func(ctx context.Context) { s.cluster.Keep(ctx, logRevival) })()
 	}

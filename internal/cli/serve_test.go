@@ -1,6 +1,9 @@
 package cli_test
 
 import (
+	"bufio"
+	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -10,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -126,4 +130,43 @@ func TestHugeHeaderIsRefused(t *testing.T) {
 	require.NoError(t, err)
 	defer reply.Body.Close()
 	require.Equal(t, http.StatusRequestHeaderFieldsTooLarge, reply.StatusCode)
+}
+
+// begin sends the start of a request.
+func (s server) begin(text string) net.Conn {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	require.NoError(s.t, err)
+	s.t.Cleanup(func() { conn.Close() })
+	_, err = io.WriteString(conn, text)
+	require.NoError(s.t, err)
+	return conn
+}
+
+func TestStalledClientIsDropped(t *testing.T) {
+	conn := external(t).serve().begin("GET /api/stats HTTP/1.1\r\n")
+	t.Parallel() // only now, so that the server's timeout passes while other tests run
+	require.NoError(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+	_, err := io.ReadAll(conn)
+	require.NoError(t, err)
+}
+
+func TestStopFinishesRequestsInProgress(t *testing.T) {
+	t.Parallel()
+	running := external(t).serve()
+	conn := running.begin(fmt.Sprintf("POST /api/spots HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", len(report)))
+	replies := bufio.NewReader(conn)
+	next := func() int {
+		reply, err := http.ReadResponse(replies, nil)
+		require.NoError(t, err)
+		defer reply.Body.Close()
+		return reply.StatusCode
+	}
+	require.Equal(t, http.StatusContinue, next())
+
+	require.NoError(t, syscall.Kill(running.PID, syscall.SIGTERM))
+	running.await(func() bool { return strings.Contains(running.Output(), "stopping") })
+	_, err := io.WriteString(conn, report)
+	require.NoError(t, err)
+	require.Equal(t, http.StatusCreated, next())
+	require.NoError(t, running.Wait())
 }

@@ -9,6 +9,9 @@ import (
 
 // Write puts a file that only its owner can read at path, once fill has succeeded.
 func Write(path string, fill func(*os.File) error) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is a folder, link or device, which would be replaced: name a plain file")
+	}
 	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return err
