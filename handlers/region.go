@@ -23,6 +23,7 @@ func (s *Server) region(c echo.Context) error {
 		"categories":         spot.Categories,
 		"emergency":          region.Emergency,
 		"places_as_you_type": s.Places.AsYouType(),
+		"route_modes":        s.Routes.Modes(),
 		"data_license":       license,
 		"basemap":            echo.Map{"url": s.Config.BasemapURL, "attribution": s.Config.BasemapAttribution},
 		"demo":               s.Config.Demo,

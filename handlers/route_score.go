@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"spotwatch/handlers/rest"
 	"spotwatch/internal/live"
 	"spotwatch/internal/route"
 )
@@ -40,7 +41,7 @@ func (s *Server) sendScores(c echo.Context, dangers int, write func(*scoreWriter
 		}
 		defer s.downloads.leave()
 	}
-	keepPrivate(c)
+	rest.KeepPrivate(c)
 	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 	w := &scoreWriter{out: bufio.NewWriterSize(newPatientWriter(c), 32<<10)}
 	write(w)

@@ -52,7 +52,7 @@ func (s *Server) search(c echo.Context) error {
 			return err
 		}
 	}
-	keepPrivate(c)
+	rest.KeepPrivate(c)
 	return c.JSON(http.StatusOK, &reply)
 }
 
