@@ -60,12 +60,18 @@ func Main(spec []byte) int {
 	case ctx.Err() != nil:
 		tell("spotwatch: interrupted")
 		return interrupted
-	case errors.Is(err, syscall.EPIPE) && command.Command() == "export": // as in `spotwatch export | head`
+	case outputClosed(err):
 		return failed
 	default:
 		tell("spotwatch: %v", err)
 		return failed
 	}
+}
+
+// outputClosed recognises the end of `spotwatch export | head`, which needs no message.
+func outputClosed(err error) bool {
+	failure, ok := errors.AsType[*os.PathError](err)
+	return ok && failure.Path == os.Stdout.Name() && errors.Is(failure, syscall.EPIPE)
 }
 
 // untilSignalled turns the signals that would end the process into the end of a context, so that a command still

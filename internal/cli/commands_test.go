@@ -25,6 +25,7 @@ func TestCommandsThatNeedNoDatabase(t *testing.T) {
 	require.Contains(t, string(output), "spotwatch --help")
 	require.Contains(t, home.fails("limits", "reset", "reprot"), "choose from report")
 	require.Contains(t, home.fails("import", "missing.csv"), "missing.csv: no such file")
+	require.Contains(t, home.fails("import", home.dir), "is a folder")
 	require.Contains(t, home.fails("backup", "-"), "no database here")
 	require.NoDirExists(t, home.dir+"/postgres")
 }

@@ -85,10 +85,14 @@ func openRereadable(ctx context.Context, path string) (_ *os.File, size int64, e
 			return nil, 0, err
 		}
 	}
-	if info, err := source.Stat(); err == nil && info.Mode().IsRegular() {
+	info, err := source.Stat()
+	if err == nil && info.Mode().IsRegular() {
 		return source, info.Size(), nil
 	}
 	defer source.Close()
+	if err == nil && info.IsDir() {
+		return nil, 0, fmt.Errorf("%s is a folder; name a file in it", path)
+	}
 
 	spool, err := os.CreateTemp("", "spotwatch-import-")
 	if err != nil {
