@@ -18,7 +18,7 @@ func LoadSpec(yaml []byte, limits ratelimit.Table) (*rest.Spec, error) {
 	head, _, _ := bytes.Cut(yaml, []byte(limitsKey))
 	served := append(bytes.Clone(head), limitsKey...)
 	for _, policy := range limits {
-		served = fmt.Appendf(served, "  %s: %q\n", policy.Name, policy.Rate)
+		served = fmt.Appendf(served, "  %s: %s\n", policy.Name, policy.Rate)
 	}
 	return rest.LoadSpec(served)
 }

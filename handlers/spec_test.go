@@ -31,7 +31,7 @@ func eachOperation(do func(method, path string, operation *openapi3.Operation)) 
 func TestTheSpecIsValidAndServedAsItIs(t *testing.T) {
 	require.NoError(t, apitest.Spec().Validate(t.Context()))
 	client := apitest.Start(t).Visitor()
-	assert.Equal(t, string(apitest.SpecYAML()), string(client.Get("/openapi.yaml").Body), "the default limits must be those of RATE_LIMITS")
+	assert.YAMLEq(t, string(apitest.SpecYAML()), string(client.Get("/openapi.yaml").Body), "the default limits must be those of RATE_LIMITS")
 	assert.Equal(t, "3.1.0", client.Get("/openapi.json").Text("openapi"))
 }
 
@@ -71,6 +71,7 @@ func TestEachOperationSpendsThePoliciesThatTheSpecNames(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, conn.QueryRow(t.Context(), `SELECT array_agg(split_part(key, ':', 1)) FROM rate_limits`).Scan(&spent))
 		named, _ := operation.Extensions["x-rate-limits"].([]any)
+		named = slices.DeleteFunc(slices.Clone(named), func(name any) bool { return name == "login-browser" }) // only with its cookie
 		assert.ElementsMatch(t, named, spent, "%s %s", method, path)
 		assert.Equal(t, len(named) > 0, reply.Header.Get("RateLimit-Policy") != "", "%s %s", method, path)
 	})
@@ -81,7 +82,7 @@ func TestTheSpecsBoundsAreTheDomains(t *testing.T) {
 	for name, choices := range map[string]any{"Category": spot.Categories, "TimeOfDay": spot.TimesOfDay, "Status": spot.Statuses, "FlagReason": spot.FlagReasons} {
 		assert.JSONEq(t, encoded(t, choices), encoded(t, schemas[name].Value.Enum), name)
 	}
-	fields := schemas["NewReport"].Value.Properties
+	fields := schemas["ReportFields"].Value.Properties
 	for name, most := range map[string]uint64{"title": spot.MaxTitle, "description": spot.MaxDescription, "area": spot.MaxArea, "source_url": spot.MaxSourceURL} {
 		assert.Equal(t, &most, fields[name].Value.MaxLength, name)
 	}

@@ -129,7 +129,11 @@ func (l *Limiter) settle(t *tally, b *batch) {
 		row := &t.rows[i]
 		row.final = row.before()
 		if _, due := l.memory.due[row.slot]; due {
-			row.final = row.final.plus(l.memory.entries[row.slot].unsent).nonNegative()
+			remembered := l.memory.entries[row.slot]
+			row.final = row.final.plus(remembered.unsent).nonNegative()
+			if l.recovering { // if Postgres crashed, it has lost its last moments
+				row.final = row.final.atLeast(remembered.known)
+			}
 		}
 	}
 	for i := 0; b != nil && i < len(b.verdicts); i++ {
@@ -143,10 +147,12 @@ func (l *Limiter) settle(t *tally, b *batch) {
 	for i := range t.rows {
 		l.memory.learn(t.rows[i].slot, t.rows[i].final, t.at)
 	}
+	l.recovering = l.recovering && (l.offline || len(l.memory.due) > 0)
 }
 
 // outlast judges requests in memory until Postgres answers again, or ctx ends.
 func (l *Limiter) outlast(ctx context.Context, cause error, failed *batch) {
+	l.recovering = true
 	l.goOffline(failed)
 	l.config.OnOutage(cause)
 	for {

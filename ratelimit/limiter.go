@@ -52,6 +52,8 @@ type Limiter struct {
 	session  *session // nil in the memory store
 	chores   *pgxpool.Pool
 	wake     chan struct{}
+	// recovering lasts from an outage until its counts have been sent. It belongs to the goroutine that sends batches.
+	recovering bool
 
 	mu       sync.Mutex
 	memory   memory

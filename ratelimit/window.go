@@ -47,10 +47,13 @@ func (c counter) minus(change counter) counter {
 	return c.plus(counter{change.window, -change.current, -change.previous})
 }
 
-// nonNegative covers a refund of a hit that has been forgotten since.
-func (c counter) nonNegative() counter {
-	return counter{c.window, max(c.current, 0), max(c.previous, 0)}
+func (c counter) atLeast(floor counter) counter {
+	c, floor = c.in(floor.window), floor.in(c.window)
+	return counter{c.window, max(c.current, floor.current), max(c.previous, floor.previous)}
 }
+
+// nonNegative covers a refund of a hit that has been forgotten since.
+func (c counter) nonNegative() counter { return c.atLeast(counter{}) }
 
 func (c counter) empty() bool { return c.current == 0 && c.previous == 0 }
 
