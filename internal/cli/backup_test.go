@@ -18,7 +18,7 @@ func TestMoveFromALaptopToAServer(t *testing.T) {
 	before := laptop.with("ADMIN_EMAIL=amina@example.org", "ADMIN_PASSWORD=a long password").serve()
 	require.Equal(t, http.StatusCreated, before.report("amina"))
 	require.Equal(t, http.StatusOK, before.confirm("okello"))
-	require.Equal(t, http.StatusOK, before.signIn("amina@example.org", "a long password"))
+	require.Equal(t, http.StatusOK, before.signInAmina("a long password"))
 	require.Contains(t, laptop.run("backup", file), "only the salt's fingerprint")
 	salt := strings.TrimSpace(laptop.run("salt", "show"))
 	info, err := os.Stat(file)
@@ -45,7 +45,7 @@ func TestMoveFromALaptopToAServer(t *testing.T) {
 	require.Equal(t, before.spots(), after.spots())
 	require.Equal(t, map[string]int{"1": 1}, after.votes("okello"))
 	require.Equal(t, http.StatusConflict, after.confirm("okello"))
-	require.Equal(t, http.StatusOK, after.signIn("amina@example.org", "a long password"))
+	require.Equal(t, http.StatusOK, after.signInAmina("a long password"))
 	require.Equal(t, http.StatusCreated, after.report("okello"))
 }
 

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -42,8 +41,8 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+	defer erase() //nolint:errcheck // only keeps it from the garbage collector: the exit in dbtest.Main erases the folder
 	dbtest.Main(m)
-	runtime.KeepAlive(erase) // until the process ends, which erases the folder
 }
 
 // site is an operator's shell: some settings, and a folder with no source in it.
@@ -168,8 +167,8 @@ func (s server) votes(visitor string) map[string]int {
 	return me.Votes
 }
 
-func (s server) signIn(email, password string) int {
-	return s.send("moderator", "/api/auth/login", fmt.Sprintf(`{"email":%q,"password":%q}`, email, password), nil)
+func (s server) signInAmina(password string) int {
+	return s.send("moderator", "/api/auth/login", fmt.Sprintf(`{"email":"amina@example.org","password":%q}`, password), nil)
 }
 
 type listed struct {

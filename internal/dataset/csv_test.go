@@ -18,9 +18,9 @@ const (
 	sampleCSV    = sampleHeader + sampleFirst + sampleSecond
 )
 
-func encode(t *testing.T, as encoding.Encoding, text string) string {
+func encodeSample(t *testing.T, as encoding.Encoding) string {
 	t.Helper()
-	encoded, err := as.NewEncoder().String(text)
+	encoded, err := as.NewEncoder().String(sampleCSV)
 	require.NoError(t, err)
 	return encoded
 }
@@ -43,8 +43,8 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"CRLF":                               {content: respell("\n", "\r\n")},
 		"lone CR":                            {content: respell("\nafter", "\nafter", "\n", "\r")},
 		"no last line break":                 {content: strings.TrimSpace(sampleCSV)},
-		"UTF-16":                             {content: encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), sampleCSV)},
-		"a named encoding":                   {encode(t, charmap.Windows1252, sampleCSV), options{Encoding: "windows-1252"}},
+		"UTF-16":                             {content: encodeSample(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))},
+		"a named encoding":                   {encodeSample(t, charmap.Windows1252), options{Encoding: "windows-1252"}},
 		"title rows":                         {content: "[Draft] Hot spots; March\nDate:,2026-04-01\n\n" + sampleCSV},
 		"empty rows":                         {content: sampleHeader + "\n,,,,,,,,\n" + sampleFirst + "  \n" + sampleSecond + "\n\n"},
 		"two files joined":                   {content: sampleHeader + sampleFirst + sampleHeader + sampleSecond},
@@ -130,8 +130,8 @@ func TestCSVRefusals(t *testing.T) {
 		"one column twice":       {content: lines(header+",Title", good+",Other"), want: []string{`"title" and "Title" could both be title`}},
 		"a header alone":         {content: lines(header), want: []string{"a header but no rows"}},
 		"nothing":                {content: "\n", want: []string{"the file is empty"}},
-		"another encoding":       {content: encode(t, charmap.Windows1252, sampleCSV), want: []string{"row 2 is not UTF-8", "--encoding"}},
-		"UTF-16 with no mark":    {content: encode(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), sampleCSV), want: []string{"--encoding utf-16le"}},
+		"another encoding":       {content: encodeSample(t, charmap.Windows1252), want: []string{"row 2 is not UTF-8", "--encoding"}},
+		"UTF-16 with no mark":    {content: encodeSample(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)), want: []string{"--encoding utf-16le"}},
 		"a giant cell":           {content: lines(header, strings.Repeat("a", 2<<20)), want: []string{"row 2 is over 1 MiB"}},
 		"countless cells":        {content: lines(header, strings.Repeat(",", 20_000)), want: []string{"row 2 has over 16384 cells"}},
 		"escapes for a terminal": {content: lines(header, "Stage,\x1b[2J,32.5,other,1"), want: []string{`"\x1b[2J"`}},

@@ -114,11 +114,11 @@ var clockWords = strings.NewReplacer(" ", "", "UTC+", "+", "GMT+", "+", "UTC-", 
 
 // cutClock splits off the time of day, which is midnight if text has none.
 func (c calendar) cutClock(text string) (date string, clock time.Time, ok bool) {
-	colon := strings.IndexByte(text, ':')
-	if colon < 0 {
+	upToHour, _, hasClock := strings.Cut(text, ":")
+	if !hasClock {
 		return text, time.Date(2000, 1, 1, 0, 0, 0, 0, c.zone), true
 	}
-	date = strings.TrimRightFunc(text[:colon], unicode.IsDigit)
+	date = strings.TrimRightFunc(upToHour, unicode.IsDigit)
 	written := clockWords.Replace(text[len(date):])
 	for _, layout := range []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"} {
 		for _, offset := range []string{"", "Z07:00", "Z0700", "Z07"} {
