@@ -18,7 +18,7 @@ var composeSecrets = []string{"DOMAIN=map.example.org", "POSTGRES_PASSWORD=secre
 // composeConfig reads the file in an empty project folder, away from any .env of the developer's.
 func composeConfig(t *testing.T, env ...string) *exec.Cmd {
 	cmd := exec.Command("docker-compose", "--file=../docker-compose.yml", "--project-directory="+t.TempDir(), "config", "--format=json")
-	cmd.Env = append(env, "PATH="+os.Getenv("PATH"))
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 	return cmd
 }
 
