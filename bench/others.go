@@ -1,0 +1,117 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"spotwatch/geo"
+)
+
+// othersSuite times, one call at a time, the endpoints and commands that have no peer.
+func othersSuite(l *lab) {
+	var names []string
+	times := map[string][]time.Duration{}
+	for _, size := range []int{1000, 100_000} {
+		database := l.database(madeUpSpots(size))
+		server := l.serve(database, firstAdmin...).URL
+		for _, job := range append(endpointJobs(server), l.commandJobs(database)...) {
+			if times[job.name] == nil {
+				names = append(names, job.name)
+			}
+			times[job.name] = append(times[job.name], stopwatch(job.run)...)
+		}
+		l.tidy()
+	}
+	fmt.Print("\n| One call | 1000 spots | 100000 spots |\n|---|--:|--:|\n")
+	for _, name := range names {
+		fmt.Printf("| %s | %s | %s |\n", name, millis(times[name][0]), millis(times[name][1]))
+	}
+}
+
+type job struct {
+	name string
+	run  func() time.Duration
+}
+
+func endpointJobs(server string) (jobs []job) {
+	turn := 0
+	add := func(name string, next func() request) {
+		jobs = append(jobs, job{name, func() time.Duration {
+			turn++
+			r := next()
+			r.visitor = turn
+			return timed(func() { fetch(server, r) })
+		}})
+	}
+	for _, path := range []string{
+		"/", "/openapi.json", "/api/region", "/api/limits", "/api/health", "/api/me", "/api/spots/7", "/api/changes", "/api/spots",
+		"/api/spots?category=kidnapping&since=30", "/api/tiles/7/75/63.mvt?category=robbery", "/api/search?q=0.3476,32.5825",
+		"/api/feed.atom", "/api/export.csv", "/api/export.geojson",
+	} {
+		add("`GET "+path+"`", func() request { return request{path: path} })
+	}
+	for _, encoding := range []string{"gzip", "zstd"} {
+		for _, path := range []string{"/api/spots?limit=100", "/api/spots"} {
+			add("`GET "+path+"`, "+encoding, func() request { return request{path: path, header: "Accept-Encoding: " + encoding} })
+		}
+	}
+	post := func(path, body, header string) request {
+		return request{method: http.MethodPost, path: path, body: body, header: header}
+	}
+	add("route check, 5000 points through Kampala", func() request { return post("/api/route/check", windingLine(5000), "") })
+	add("flag", func() request { return post(fmt.Sprintf("/api/spots/%d/flag", turn), `{"reason": "other"}`, "") })
+	const report = `{"title": "Dark junction", "lat": 0.3476, "lng": 32.5825, "category": "robbery", "severity": 3, "time_of_day": "night"}`
+	add("report", func() request { return post("/api/spots", report, fmt.Sprint("Idempotency-Key: ", turn)) })
+	add("withdrawal", func() request {
+		var reported struct {
+			Spot  struct{ ID int }
+			Token string `json:"withdraw_token"`
+		}
+		check(json.Unmarshal(fetch(server, post("/api/spots", report, "")), &reported))
+		return request{method: http.MethodDelete, path: fmt.Sprint("/api/spots/", reported.Spot.ID), header: "Authorization: Bearer " + reported.Token}
+	})
+	add("sign-in", func() request { return post("/api/auth/login", signIn, "") })
+	header := authorization(server)
+	add("verify", func() request {
+		return post(fmt.Sprintf("/api/admin/spots/%d/moderate", turn), `{"action": "verify"}`, header)
+	})
+	add("bulk action on 500", func() request {
+		ids := make([]int, 500)
+		for i := range ids {
+			ids[i] = 500 + i
+		}
+		body := must(json.Marshal(map[string]any{"ids": ids, "action": []string{"reject", "approve"}[turn%2]}))
+		return post("/api/admin/bulk", string(body), header)
+	})
+	return jobs
+}
+
+func windingLine(points int) string {
+	line := make([]geo.Point, points)
+	for i := range line {
+		share := float64(i) / float64(points)
+		line[i] = geo.Point{Lat: 0.2 + 0.25*share, Lng: 32.58 + 0.01*math.Sin(20*share)}
+	}
+	return string(must(json.Marshal(map[string]any{"line": line})))
+}
+
+func (l *lab) commandJobs(database string) []job {
+	command := func(database string, args ...string) time.Duration {
+		return timed(func() { run(l.binary.Command(settings(database), args...)) })
+	}
+	backup := filepath.Join(l.dir, "backup")
+	return []job{
+		{"`spotwatch limits`", func() time.Duration { return command(database, "limits") }},
+		{"`spotwatch export`", func() time.Duration { return command(database, "export", "--format", "csv") }},
+		{"`spotwatch backup`", func() time.Duration {
+			check(os.RemoveAll(backup))
+			return command(database, "backup", backup)
+		}},
+		{"`spotwatch restore`", func() time.Duration { return command(l.database(nil), "restore", backup) }},
+	}
+}

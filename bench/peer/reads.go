@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/geo"
+	"spotwatch/internal/live/tile"
+	"spotwatch/internal/spot"
+)
+
+const (
+	columns = `id, title, description, lat, lng, area, category, severity, time_of_day, incident_date::text, source_url,
+		created_at, last_confirmed_at, confirmations, denials, moderator_verified, seeded`
+	public = ` FROM spots WHERE moderation = 'approved' AND `
+	inBox  = `point(lng, lat) <@ box(point($1, $2), point($3, $4))`
+)
+
+// reads builds Spotwatch's replies from indexed queries.
+type reads struct{ pool *pgxpool.Pool }
+
+func (r reads) register(e *echo.Echo) error {
+	e.GET("/api/spots", r.list)
+	e.GET("/api/search", r.search)
+	e.GET("/api/tiles/:z/:x/:y", r.tile)
+	_, err := r.pool.Exec(context.Background(), `
+		CREATE EXTENSION pg_trgm;
+		CREATE INDEX ON spots USING gin ((title || ' ' || area) gin_trgm_ops);
+		CREATE INDEX ON spots USING gist (point(lng, lat));
+		CREATE INDEX ON spots (severity DESC, id DESC);
+		ANALYZE spots`)
+	return err
+}
+
+func (r reads) spots(c echo.Context, where string, args ...any) ([]spot.Spot, error) {
+	rows, _ := r.pool.Query(c.Request().Context(), `SELECT `+columns+public+where, args...)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (s spot.Spot, err error) {
+		err = row.Scan(&s.ID, &s.Title, &s.Description, &s.Lat, &s.Lng, &s.Area, (*string)(&s.Category), &s.Severity, (*string)(&s.TimeOfDay),
+			&s.IncidentDate, &s.SourceURL, &s.CreatedAt, &s.LastConfirmedAt, &s.Confirmations, &s.Denials, &s.ModeratorVerified, &s.Seeded)
+		s.Status = s.Tally.Status()
+		return s, err
+	})
+}
+
+func (r reads) list(c echo.Context) (err error) {
+	var spots []spot.Spot
+	if box, notBox := geo.ParseBox(c.QueryParam("bbox")); notBox == nil {
+		spots, err = r.spots(c, inBox+` ORDER BY severity DESC, id DESC LIMIT 100`, box.West, box.South, box.East, box.North)
+	} else {
+		// So near the equator, degrees serve as distance.
+		near, _ := geo.ParsePoint(c.QueryParam("near"))
+		radius, _ := strconv.ParseFloat(c.QueryParam("radius"), 64)
+		spots, err = r.spots(c, `point(lng, lat) <@ circle(point($1, $2), $3) ORDER BY point(lng, lat) <-> point($1, $2) LIMIT 100`,
+			near.Lng, near.Lat, radius/geo.MetersPerDegree)
+	}
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, echo.Map{"spots": spots})
+}
+
+// search looks only at titles and areas, which is less than Spotwatch does.
+func (r reads) search(c echo.Context) error {
+	spots, err := r.spots(c, `$1 <% (title || ' ' || area) ORDER BY word_similarity($1, title || ' ' || area) DESC, severity DESC LIMIT 8`, c.QueryParam("q"))
+	if err != nil {
+		return err
+	}
+	summaries := make([]spot.Summary, len(spots))
+	for i := range spots {
+		summaries[i] = spots[i].Summary()
+	}
+	return c.JSON(http.StatusOK, echo.Map{"spots": summaries, "places": []any{}})
+}
+
+// tile reads only the columns that a tile shows.
+func (r reads) tile(c echo.Context) error {
+	number := func(text string) uint32 {
+		n, _ := strconv.ParseUint(text, 10, 32)
+		return uint32(n)
+	}
+	y, format, _ := strings.Cut(c.Param("y"), ".")
+	id := tile.ID{Z: number(c.Param("z")), X: number(c.Param("x")), Y: number(y)}
+	from, to := id.Corner().Point(), tile.ID{Z: id.Z, X: id.X + 1, Y: id.Y + 1}.Corner().Point()
+
+	rows, _ := r.pool.Query(c.Request().Context(),
+		`SELECT id, title, lat, lng, category, severity, time_of_day, confirmations, denials, moderator_verified`+public+inBox, from.Lng, to.Lat, to.Lng, from.Lat)
+	defer rows.Close()
+	grid := tile.NewGrid(id)
+	for rows.Next() {
+		var s spot.Spot
+		err := rows.Scan(&s.ID, &s.Title, &s.Lat, &s.Lng, (*string)(&s.Category), &s.Severity, (*string)(&s.TimeOfDay), &s.Confirmations, &s.Denials, &s.ModeratorVerified)
+		if err != nil {
+			return err
+		}
+		if at := tile.Project(s.Point()); id.Contains(at) {
+			s.Status = s.Tally.Status()
+			grid.Add(tile.Mark{Group: tile.One(at, s.Severity), Spot: &s})
+		}
+	}
+	if err := rows.Err(); err != nil {
+		return err
+	}
+	encode := grid.Tile().MVT
+	if format == "geojson" {
+		encode = func() ([]byte, error) { return grid.Tile().GeoJSON("") }
+	}
+	body, err := encode()
+	if err != nil {
+		return err
+	}
+	return c.Blob(http.StatusOK, echo.MIMEOctetStream, body)
+}
