@@ -597,7 +597,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [name, bounds, country, timezone, categories, emergency, places_as_you_type, data_license, basemap, demo, now]
+                required: [name, bounds, country, timezone, categories, emergency, places_as_you_type, route_modes, data_license, basemap, demo, now]
                 properties:
                   name: {type: string}
                   bounds: {type: array, description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number}}
@@ -605,6 +605,10 @@ paths:
                   timezone: {type: string}
                   categories: {type: array, items: {$ref: "#/components/schemas/Category"}}
                   emergency: {type: array, description: Phone numbers., items: {type: string}}
+                  route_modes:
+                    type: array
+                    description: "The values of `mode` that the router knows, its default first. Empty when none is set up."
+                    items: {type: string, enum: [car, motorcycle, bicycle, foot]}
                   places_as_you_type: {type: boolean, description: "When false, look places up only when the user asks."}
                   data_license: {type: [string, "null"]}
                   basemap:
