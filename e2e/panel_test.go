@@ -1,0 +1,19 @@
+package e2e
+
+import (
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestPanel(t *testing.T) {
+	browse(t, serveForBrowser(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password"), "panel.test.js")
+}
+
+func TestPanelOnAFirstStart(t *testing.T) {
+	server := serveForBrowser(t, "TRUSTED_PROXIES=")
+	link := regexp.MustCompile(`/admin#\S+`)
+	require.NoError(t, server.Await(func() bool { return link.MatchString(server.Output()) }))
+	browse(t, server, "panel-setup.test.js", "SETUP_LINK="+link.FindString(server.Output()))
+}

@@ -1,0 +1,69 @@
+// The log: who did what, and a button to take it back.
+
+import { asApiError } from '../shared/api.js';
+import { button, el, oneAtATime } from '../shared/dom.js';
+import { moment } from '../shared/format.js';
+import { showError } from '../shared/notice.js';
+import { address, emptyState, filterNote, heading, pager, reload, spotAddress } from './page.js';
+import { revert } from './rulings.js';
+import { signed } from './session.js';
+import { words } from './words.js';
+
+/** @typedef {Schemas['LogEntry']} Entry */
+
+/** @param {import('./page.js').Visit} visit */
+export function logPage(visit) {
+  const list = el('ol', { class: 'card rows' });
+  const foot = pager(async (cursor) => {
+    /** @type {Reply<'listLog'>} */
+    const page = await signed('/api/admin/log', { query: { ...visit.query, cursor } });
+    list.append(...page.entries.map(entryRow));
+    return page.next_cursor;
+  }, () => !list.childElementCount && emptyState(words.log.empty));
+  return [heading(visit.name), filterNote(visit, words.log.filters), list, foot];
+}
+
+/** @param {Entry} entry */
+function entryRow(entry) {
+  const { moderator } = entry;
+  const takeBack = oneAtATime(() => revert(entry.id).then(reload, (error) => showError(asApiError(error))));
+  return el('li', {},
+    el('div', { class: 'about' },
+      el('h2', {}, words.done[entry.action.replace(/^bulk_/, '')] ?? entry.action),
+      el('p', {}, subject(entry)),
+      changes(entry),
+      Boolean(entry.note) && el('p', { class: 'note' }, entry.note),
+      el('p', { class: 'facts' },
+        moderator ? el('a', { href: address('log', { moderator_id: moderator.id }) }, moderator.email) : words.log.automatic,
+        ` · ${moment(entry.created_at)}`)),
+    entry.revertible && button(words.log.revert, takeBack, 'small'),
+    entry.reverted_by && el('span', { class: 'tag' }, words.log.reverted));
+}
+
+/** @param {Entry} entry */
+function subject({ id, action, spot_id: spotId, spot_title: title, before, after }) {
+  /** @type {any} */
+  const state = after ?? before;
+  /** @param {string} label */
+  const batch = (label) => el('a', { href: address('log', { batch_id: id }) }, label);
+  if (spotId) return title === null ? words.log.erased(spotId) : el('a', { href: spotAddress(spotId) }, title);
+  if (action === 'reject_source') return batch(words.sweep.count(state));
+  return state?.spot_ids ? batch(words.spots(state.spot_ids.length)) : state?.email;
+}
+
+/**
+ * The fields that mean something to a reader, as they were and as they became.
+ * @param {Entry} entry
+ */
+function changes({ before, after }) {
+  if (!before || !after) return null;
+  return el('ul', { class: 'changes' }, Object.entries(words.fields)
+    .filter(([name]) => before[name] !== after[name])
+    .map(([name, label]) => el('li', {}, `${label}: `, el('del', {}, spell(name, before[name])), ' → ', el('ins', {}, spell(name, after[name])))));
+}
+
+/** @type {(name: string, value: unknown) => string} */
+function spell(name, value) {
+  if (typeof value === 'boolean') return value ? words.log.yes : words.log.no;
+  return name === 'moderation' ? words.spot.states[String(value)] : String(value ?? '') || words.log.nothing;
+}

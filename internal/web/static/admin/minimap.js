@@ -1,0 +1,47 @@
+// Small maps of one spot.
+
+import { createMap } from '../shared/basemap.js';
+import { el } from '../shared/dom.js';
+import { severityBadge } from '../shared/spot.js';
+
+const STREET_ZOOM = 16;
+const TOWN_ZOOM = 8;
+
+/**
+ * @param {Point} point
+ * @param {HTMLElement} label
+ * @param {number} size
+ */
+const pin = ({ lat, lng }, label, size) =>
+  L.marker([lat, lng], { icon: L.divIcon({ html: label, className: 'pin', iconSize: [size, size] }), interactive: false, keyboard: false });
+
+/** @param {number} index */
+export const letterBadge = (index) => el('span', { class: 'letter' }, 'ABC'[index]);
+
+/**
+ * Returns a place for a map, which is drawn once it is scrolled to: a queue has many, and the link may be slow.
+ * @param {Region} region
+ * @param {Summary} spot
+ * @param {object} options
+ * @param {Point[]} [options.others]
+ * @param {(point: Point) => void} [options.onPick] lets a tap move the pin
+ */
+export function miniMap(region, spot, { others = [], onPick }) {
+  const container = el('div', { class: 'minimap' });
+  const watcher = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    watcher.disconnect();
+    // A map in a list must not catch the finger that scrolls past it. The tight limits make it open on the spot, and
+    // not first on the whole region.
+    const { map } = createMap(container, region, {
+      dragging: Boolean(onPick), keyboard: false, scrollWheelZoom: false, trackResize: false,
+      minZoom: STREET_ZOOM, maxBounds: L.latLng(spot).toBounds(1),
+    });
+    map.setMaxBounds(undefined).setMinZoom(TOWN_ZOOM);
+    others.forEach((other, index) => pin(other, letterBadge(index), 22).addTo(map));
+    const marker = pin(spot, severityBadge(spot.severity), 30).setZIndexOffset(1000).addTo(map);
+    if (onPick) map.on('click', ({ latlng }) => onPick(marker.setLatLng(latlng).getLatLng()));
+  }, { rootMargin: '100px' });
+  watcher.observe(container);
+  return container;
+}

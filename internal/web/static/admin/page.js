@@ -1,0 +1,89 @@
+// The parts that pages are made of: links between them, headings, and lists that load a page at a time.
+
+import { asApiError } from '../shared/api.js';
+import { button, el, fill } from '../shared/dom.js';
+import { text } from '../shared/text.js';
+import { words } from './words.js';
+
+/** @typedef {import('../shared/dom.js').Child} Child */
+/** @typedef {Record<string, string>} Query */
+/**
+ * @typedef {object} Visit
+ * @property {string} name
+ * @property {Query} query
+ * @property {Region} region
+ * @property {Schemas['Account']} user
+ * @property {AbortSignal} left aborts when another page is shown
+ */
+
+/**
+ * @param {string} name
+ * @param {Record<string, string | number>} [query]
+ */
+export function address(name, query) {
+  return `#/${name}${query ? `?${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]))}` : ''}`;
+}
+
+/** @param {number} id */
+export const spotAddress = (id) => address('all', { q: `#${id}` });
+
+/** Loads the current page afresh. */
+export const reload = () => dispatchEvent(new Event('hashchange'));
+
+/**
+ * @param {string} name
+ * @param {Child[]} tools
+ */
+export const heading = (name, ...tools) => el('header', { class: 'heading' }, el('h1', {}, words.pages[name]), tools);
+
+/**
+ * Says that a list is narrowed, with a way out.
+ * @param {Visit} visit
+ * @param {Record<string, string>} labels by parameter
+ */
+export function filterNote({ name, query }, labels) {
+  const filter = Object.keys(labels).find((key) => query[key]);
+  return filter && el('p', { class: 'callout good filter' }, labels[filter], el('a', { href: address(name) }, words.showAll));
+}
+
+/** @param {Child[]} children */
+export const emptyState = (...children) => el('div', { class: 'state' }, children);
+
+/**
+ * Shows in `place` that `load` is running, then what it returns, or why it failed with a way to try again.
+ * @param {HTMLElement} place
+ * @param {() => Promise<Child | Child[]>} load
+ */
+export async function loadInto(place, load) {
+  fill(place, el('p', { class: 'state muted', role: 'status' }, text.loading));
+  try {
+    fill(place, await load());
+  } catch (error) {
+    fill(place, emptyState(el('p', { role: 'alert' }, asApiError(error).message), button(text.retry, () => loadInto(place, load))));
+  }
+}
+
+/**
+ * A place that fills itself.
+ * @param {() => Promise<Child | Child[]>} load
+ */
+export function loading(load) {
+  const place = el('div', { class: 'stack' });
+  loadInto(place, load);
+  return place;
+}
+
+/**
+ * The foot of a list, which starts loading it and offers each further page.
+ * @param {(cursor: string | null) => Promise<string | null>} addPage returns the next cursor
+ * @param {() => Child} ending what stands after the last page
+ */
+export function pager(addPage, ending) {
+  /** @type {(cursor: string | null) => Promise<Child>} */
+  const step = async (cursor) => {
+    const next = await addPage(cursor);
+    return next ? button(words.showMore, () => loadInto(foot, () => step(next))) : ending();
+  };
+  const foot = loading(() => step(null));
+  return foot;
+}

@@ -1,0 +1,304 @@
+// Every word of the panel, but for the names that it shares with the map (shared/text.js).
+
+import { count } from '../shared/format.js';
+
+/** @type {(n: number, one: string, many?: string) => string} */
+const plural = (n, one, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
+
+/** @typedef {(value: string) => string} Phrase */
+/** @typedef {(n: number) => string} Counted */
+/** @typedef {Record<string, string>} Labels */
+
+export const words = {
+  name: 'Spotwatch moderation',
+  save: 'Save',
+  saved: 'Saved.',
+  showMore: 'Show more',
+  showAll: 'Show all',
+  note: 'Note for the log',
+  email: 'E-mail address',
+  password: 'Password',
+  passwordHint: 'At least 10 characters.',
+
+  /** @type {Labels} */
+  pages: {
+    pending: 'Pending',
+    flagged: 'Flagged',
+    disputed: 'Disputed',
+    all: 'All spots',
+    more: 'More',
+    log: 'Log',
+    refusals: 'Refusals',
+    team: 'Team',
+    settings: 'Settings',
+    account: 'Your account',
+  },
+  /** @type {Labels} */
+  summaries: {
+    log: 'Who did what, and how to take it back',
+    refusals: 'Requests that the rate limits turned away',
+    team: 'Moderators and admins',
+    settings: 'Approval, and hiding by flags',
+    account: 'Password, two-step sign-in, sign out',
+  },
+  sections: 'Sections',
+  publicMap: 'Open the public map',
+
+  signIn: {
+    title: 'Sign in',
+    code: 'Code',
+    codeHint: 'Only with two-step sign-in: from your app, or a recovery code.',
+    ended: 'Your session has ended. Sign in to go on where you were.',
+    setUp: 'Create the first admin',
+    setUpAdvice: 'This link works once. You can add the rest of the team afterwards.',
+    create: 'Create account',
+  },
+
+  queue: {
+    /** @type {Labels} */
+    empty: {
+      pending: 'No reports are waiting.',
+      flagged: 'Nothing is flagged.',
+      disputed: 'Nothing is disputed.',
+      all: 'No spots found.',
+    },
+    allClear: 'All clear',
+    search: 'Search, or type #12 for a spot',
+    selectAll: 'Select all',
+    selection: 'Selected spots',
+    /** @type {Counted} */
+    selected: (n) => `${count(n)} selected`,
+    clearSelection: 'Clear the selection',
+    /** @type {Labels} */
+    filters: { reporter: 'Spots from one reporter', network: 'Spots from one network' },
+  },
+
+  spot: {
+    /** @type {Phrase} */
+    select: (title) => `Select ${title}`,
+    /** @type {Labels} */
+    states: { pending: 'Hidden', approved: 'On the map', rejected: 'Rejected' },
+    /** @type {Labels} */
+    reasons: {
+      approval_required: 'New report',
+      bot_detected: 'May be a bot',
+      source_held: 'From a held source',
+      auto_hidden: 'Hidden by flags',
+      withdrawal_requested: 'Its reporter wants it removed',
+    },
+    /** @type {(yes: number, no: number) => string} */
+    votes: (yes, no) => `${count(yes)} confirmed, ${count(no)} denied`,
+    /** @type {Phrase} */
+    happened: (day) => `Happened ${day}`,
+    imported: 'Imported',
+    /** @type {Counted} */
+    flags: (n) => plural(n, 'flag'),
+    /** @type {Counted} */
+    moreFlags: (n) => `${count(n)} more`,
+    duplicates: 'Possible duplicates',
+    alsoHidden: 'also waiting',
+    /** @type {Counted} */
+    mergedInto: (id) => `Merged into #${id}`,
+    changed: 'This spot changed while you were looking, so nothing was done. This is how it stands now.',
+    gone: 'That spot has been erased or withdrawn.',
+    skip: 'Skip it',
+    edit: 'Edit',
+    more: 'More',
+    history: 'History',
+    sameReporter: 'Same reporter',
+    sameNetwork: 'Same network',
+  },
+
+  /** @type {Labels} */
+  actions: {
+    approve: 'Approve',
+    keep: 'Keep',
+    restore: 'Restore',
+    verify: 'Verify',
+    dismiss_flags: 'Dismiss flags',
+    reject: 'Reject',
+    unverify: 'Unverify',
+    clear_denials: 'Clear denials',
+  },
+  /** @type {Labels} */
+  done: {
+    approve: 'Approved',
+    verify: 'Verified',
+    dismiss_flags: 'Flags dismissed',
+    reject: 'Rejected',
+    unverify: 'Unverified',
+    clear_denials: 'Denials cleared',
+    edit: 'Edited',
+    erase: 'Erased',
+    merge: 'Merged as a duplicate',
+    absorb: 'Took in a duplicate',
+    reject_source: 'Source rejected',
+    void: 'Votes and flags voided',
+    revert: 'Reverted',
+    approval_required: 'Held for approval',
+    bot_detected: 'Held as a possible bot',
+    source_held: 'Held for its source',
+    auto_hidden: 'Hidden by flags',
+    withdrawn: 'Withdrawn by its reporter',
+    withdrawal_requested: 'Withdrawal requested',
+    settings: 'Settings changed',
+    account_added: 'Account added',
+    account_changed: 'Account changed',
+    account_removed: 'Account removed',
+    password_changed: 'Password changed',
+  },
+  /** @type {Counted} */
+  spots: (n) => plural(n, 'spot'),
+  /** @type {Counted} */
+  leftAlone: (n) => (n ? ` ${plural(n, 'spot had changed and was', 'spots had changed and were')} left alone.` : ''),
+  /** @type {Phrase} */
+  notDone: (title) => `Not done: “${title}”. Its card says why.`,
+  undo: 'Undo',
+  undone: 'Undone.',
+
+  /** @type {Labels} */
+  fields: {
+    title: 'Title',
+    description: 'Description',
+    area: 'Area',
+    category: 'Danger',
+    severity: 'Severity',
+    time_of_day: 'Time of day',
+    incident_date: 'Incident date',
+    source_url: 'Source link',
+    lat: 'Latitude',
+    lng: 'Longitude',
+    moderation: 'State',
+    moderator_verified: 'Verified',
+    confirmations: 'Confirmations',
+    denials: 'Denials',
+    flagged: 'Flagged',
+    merged_into: 'Merged into',
+    requireApproval: 'Approve reports first',
+    autoHideThreshold: 'Flags that hide a spot',
+    role: 'Role',
+    totp: 'Two-step sign-in',
+  },
+
+  edit: {
+    title: 'Edit spot',
+    movePin: 'Tap the map to move the pin.',
+    changed: 'Someone changed this spot while you were editing. Their changes are now in the fields that you left alone. Check, and save again.',
+  },
+
+  merge: {
+    open: 'Merge',
+    title: 'Merge into another spot?',
+    /** @type {Phrase} */
+    titleFor: (title) => `Merge into “${title}”?`,
+    /** @type {Phrase} */
+    advice: (title) => `“${title}” leaves the map, and its votes move to the spot that stays. This cannot be undone.`,
+    into: 'Number of the spot that stays',
+  },
+
+  erase: {
+    open: 'Erase',
+    title: 'Erase this spot for good?',
+    /** @type {Phrase} */
+    advice: (title) => `“${title}” is deleted everywhere, with its text in the log and any spots merged into it. This cannot be undone. To hide it, reject it.`,
+  },
+
+  sweep: {
+    open: 'Reject source',
+    title: 'Reject all from this source?',
+    scope: 'Source',
+    scopes: { reporter: 'This reporter', network: 'This whole network' },
+    hours: 'Sent in the last',
+    hold: 'Hold new reports for',
+    periods: { 1: '1 hour', 24: '24 hours', 168: '7 days', 720: '30 days' },
+    noHold: 'Do not hold',
+    networkWarning: 'A network can be a whole mobile carrier, with many honest people on it.',
+    /** @type {(swept: {reports: number, verified: number, votes: number, flags: number}) => string} */
+    count: ({ reports, verified, votes, flags }) =>
+      `${plural(reports, 'report')}${verified ? ` (${count(verified)} verified)` : ''}, ${plural(votes, 'vote')} and ${plural(flags, 'flag')}`,
+    /** @type {Phrase} */
+    preview: (what) => `This takes back ${what}. You can undo it.`,
+  },
+
+  log: {
+    empty: 'Nothing has been logged here.',
+    automatic: 'Automatic',
+    /** @type {Counted} */
+    erased: (id) => `Erased spot #${id}`,
+    revert: 'Revert',
+    reverted: 'Reverted',
+    /** @type {Labels} */
+    filters: { spot_id: 'The history of one spot', batch_id: 'The spots in one batch', moderator_id: 'The work of one moderator' },
+    yes: 'yes',
+    no: 'no',
+    nothing: 'empty',
+  },
+
+  refusals: {
+    advice: 'Requests over a rate limit in the last 30 days. A key stands for a visitor, network or account; no address is kept.',
+    empty: 'No request has been refused.',
+    columns: ['Minute', 'Limit', 'Key', 'Refused'],
+    filters: { policy: 'The refusals of one limit' },
+  },
+
+  team: {
+    /** @type {Labels} */
+    roles: { moderator: 'Moderator', admin: 'Admin' },
+    roleHint: 'Admins also manage the team and the settings.',
+    you: 'You',
+    add: 'Add someone',
+    added: 'Added. Give them their password in private.',
+    change: 'Change',
+    newPassword: 'New password',
+    newPasswordHint: 'Leave it empty to keep theirs. A new one signs them out.',
+    removeTOTP: 'Turn their two-step sign-in off',
+    remove: 'Remove',
+    /** @type {Phrase} */
+    removeTitle: (email) => `Remove ${email}?`,
+    removeAdvice: 'They are signed out at once. What they did stays in the log.',
+  },
+
+  settings: {
+    approvalHint: 'New reports stay off the map until a moderator approves them. Warnings then reach people later.',
+    thresholdHint: 'Flags from this many networks hide a spot until a moderator has looked, unless it is verified. 0 means never.',
+  },
+
+  account: {
+    signOut: 'Sign out',
+    changePassword: 'Change password',
+    current: 'Current password',
+    next: 'New password',
+    passwordAdvice: 'Changing it signs your other devices out.',
+    passwordChanged: 'Your password is changed.',
+    totpOn: 'On. Signing in needs a code from your authenticator app.',
+    totpOff: 'Off. With it on, your password alone is not enough to sign in.',
+    turnOn: 'Turn on',
+    turnOff: 'Turn off',
+    proceed: 'Continue',
+    scan: 'Scan this with an authenticator app, or type in the key below it.',
+    qr: 'QR code of the key',
+    openApp: 'Open an app on this phone',
+    appCode: 'Code from the app',
+    anyCode: 'Code from the app, or a recovery code',
+    recovery: 'Your recovery codes',
+    recoveryAdvice: 'Keep these somewhere safe. Each signs you in once without the app. They are not shown again.',
+    kept: 'I have kept them',
+  },
+
+  keys: {
+    title: 'Keyboard shortcuts',
+    /** @type {Labels} */
+    list: {
+      j: 'Next spot',
+      k: 'Previous spot',
+      a: 'Approve or keep',
+      r: 'Reject',
+      v: 'Verify',
+      e: 'Edit',
+      m: 'More actions',
+      x: 'Select; a, r and v then act on the selection',
+      u: 'Undo',
+      '?': 'This list',
+    },
+  },
+};
