@@ -1,0 +1,130 @@
+package place_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/apitest"
+	"spotwatch/osm/osmtest"
+)
+
+// crowd has 50 visitors search at once, half on each replica, and returns what each found and the longest wait.
+func crowd(replicas [2]*apitest.Server, text func(visitor int) string) (results []found, longest time.Duration) {
+	replies := make([]apitest.Reply, 50)
+	var visitors sync.WaitGroup
+	started := time.Now()
+	for i := range replies {
+		visitors.Go(func() { replies[i] = replicas[i%2].Visitor().Get(searchPath(text(i))) })
+	}
+	visitors.Wait()
+	longest, results = time.Since(started), make([]found, len(replies))
+	for i, reply := range replies {
+		reply.Expect(http.StatusOK).Decode(&results[i])
+	}
+	return results, longest
+}
+
+func TestFiftyVisitorsOnTwoReplicasKeepOnePace(t *testing.T) {
+	server, geocoder := start(t, findingMarket, "GEOCODER_RATE=1/sec")
+	replicas := [2]*apitest.Server{server, server.Replica()}
+	crowd(replicas, func(int) string { return "ka" }) // opens the connections
+
+	results, longest := crowd(replicas, func(i int) string { return "kalerwe" + strings.Repeat(".", i) })
+	assert.Less(t, longest, 3*time.Second)
+	served := 0
+	for _, result := range results {
+		assert.Len(t, result.Spots, 1)
+		if served += len(result.Places); len(result.Places) == 0 {
+			assert.Contains(t, result.Error, "busy")
+		}
+	}
+	assert.Positive(t, served)
+
+	for i := 0; len(geocoder.Calls()) < 4; i++ {
+		require.Less(t, i, 20, "the queue never cleared")
+		search(replicas[i%2].Visitor(), fmt.Sprint("a latecomer ", i))
+	}
+	assert.GreaterOrEqual(t, geocoder.LeastGap(), time.Second)
+}
+
+func TestIdenticalLookupsShareOneCall(t *testing.T) {
+	server, geocoder := start(t, func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(300 * time.Millisecond)
+		findingMarket(w, r)
+	})
+	results, _ := crowd([2]*apitest.Server{server, server.Replica()}, func(int) string { return "kalerwe" })
+	for _, result := range results {
+		assert.Equal(t, []string{market.Name}, result.names())
+	}
+	assert.Len(t, geocoder.Calls(), 1)
+}
+
+func TestASlowAnswerIsKeptForTheRetry(t *testing.T) {
+	release := make(chan struct{})
+	server, geocoder := start(t, osmtest.Held(release, findingMarket))
+	early := search(server.Visitor(), "kalerwe")
+	assert.Len(t, early.Spots, 1)
+	assert.Empty(t, early.Places)
+	assert.Contains(t, early.Error, "busy")
+
+	close(release)
+	assert.Len(t, search(server.Visitor(), "kalerwe").Places, 1)
+	assert.Len(t, geocoder.Calls(), 1)
+}
+
+func TestABadAnswerCostsOnlyThePlaces(t *testing.T) {
+	for setting, good := range map[string]http.HandlerFunc{"NOMINATIM_URL": findingMarket, "PHOTON_URL": osmtest.Photon(market)} {
+		t.Run(setting, func(t *testing.T) {
+			geocoder := osmtest.New(t, good)
+			server := apitest.Start(t, setting+"="+geocoder.URL)
+			server.Seed(spotAt(kalerwe, "Kalerwe"))
+			faults := osmtest.Faults(good)
+			faults["results with no position"] = osmtest.Reply(http.StatusOK, `[{"name": "Kalerwe", "lat": "NaN", "lon": ""}]`)
+			faults["features with no position"] = osmtest.Reply(http.StatusOK, `{"features": [{"properties": {"name": "Kalerwe"}}]}`)
+			for name, fault := range faults {
+				geocoder.Answer(fault)
+				reply := search(server.Visitor(), "kalerwe")
+				assert.Len(t, reply.Spots, 1, name)
+				assert.Empty(t, reply.Places, name)
+				assert.Contains(t, reply.Error, "not answering", name)
+			}
+			geocoder.Answer(good)
+			assert.Len(t, search(server.Visitor(), "kalerwe").Places, 1, "no failure was cached")
+		})
+	}
+}
+
+func TestARefusalStopsCallsForAWhile(t *testing.T) {
+	server, geocoder := start(t, findingMarket)
+	for _, status := range []int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusBadGateway} {
+		before, text := len(geocoder.Calls()), fmt.Sprint("kalerwe ", status)
+		geocoder.Answer(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", "600")
+			http.Error(w, "<html>Blocked</html>", status)
+		})
+		assert.NotEmpty(t, search(server.Visitor(), text).Error)
+
+		geocoder.Answer(findingMarket)
+		server.Advance(5 * time.Minute)
+		assert.Contains(t, search(server.Visitor(), text).Error, "busy")
+		assert.Len(t, geocoder.Calls(), before+1)
+
+		server.Advance(5 * time.Minute)
+		assert.Len(t, search(server.Visitor(), text).Places, 1)
+	}
+}
+
+func TestABlockReachesEveryReplica(t *testing.T) {
+	server, geocoder := start(t, osmtest.Reply(http.StatusTooManyRequests, "<html>Blocked</html>"), "GEOCODER_RATE=10/sec")
+	other := server.Replica()
+	assert.Contains(t, search(server.Visitor(), "kalerwe").Error, "busy")
+	assert.Contains(t, search(other.Visitor(), "bwaise").Error, "busy")
+	assert.Len(t, geocoder.Calls(), 1)
+}
