@@ -1,12 +1,10 @@
 package place_test
 
 import (
-	"encoding/hex"
 	"net/http"
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -72,19 +70,14 @@ func TestSearchesAreNeitherStoredNorLogged(t *testing.T) {
 	require.Len(t, search(server.Visitor(), "Mulago Clinic").Places, 1)
 	geocoder.Answer(osmtest.Reply(http.StatusBadRequest, `{"error": "cannot find Mulago Hospital"}`))
 	require.NotEmpty(t, search(server.Visitor(), "Mulago Hospital").Error)
-	require.Equal(t, 1, count(t, server.SQL(), "place_cache"))
 
-	kept := server.Logs() + server.Tables()
+	var tables string
+	require.NoError(t, server.SQL().QueryRow(t.Context(), `
+		SELECT schema_to_xml('public', true, false, '')::text || encode(key || sealed, 'escape') FROM place_cache`).Scan(&tables))
+	kept := server.Logs() + tables
 	require.Contains(t, kept, "/api/search")
 	require.Contains(t, kept, "Kalerwe roundabout")
 	assert.NotContains(t, kept, "ulago")
-	assert.NotContains(t, kept, hex.EncodeToString([]byte("ulago")))
-}
-
-func count(t *testing.T, conn *pgx.Conn, table string) (rows int) {
-	t.Helper()
-	require.NoError(t, conn.QueryRow(t.Context(), "SELECT count(*) FROM "+table).Scan(&rows))
-	return rows
 }
 
 func TestTheCacheIsBounded(t *testing.T) {

@@ -1,0 +1,138 @@
+package e2e
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/geo"
+	"spotwatch/internal/launch"
+)
+
+type plannedRoute struct {
+	Distance, Duration float64
+	Line               geo.Line
+	Risk               int
+	Avoids             bool
+}
+
+// roads is a server and the real Valhalla behind it.
+type roads struct {
+	t                *testing.T
+	server, valhalla *launch.Process
+}
+
+func serveRoads(t *testing.T, extract string, env ...string) roads {
+	t.Helper()
+	valhalla, err := launch.Valhalla(outside(t, "tools/valhalla-serve"), outside(t, "data/"+extract))
+	require.NoError(t, err)
+	t.Cleanup(valhalla.Kill)
+	env = append(env, "VALHALLA_URL="+valhalla.URL, "RATE_LIMITS=route=off,report=off,report-day=off,report-net=off,report-net-day=off")
+	return roads{t: t, server: serve(t, env...), valhalla: valhalla}
+}
+
+// call sends a GET, or a POST if there is a body.
+func (r roads) call(url, body string, status int, reply any) {
+	r.t.Helper()
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(r.t.Context(), method, url, strings.NewReader(body))
+	require.NoError(r.t, err)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(r.t, err)
+	defer response.Body.Close()
+	require.Equal(r.t, status, response.StatusCode, url)
+	require.NoError(r.t, json.NewDecoder(response.Body).Decode(reply))
+}
+
+func (r roads) report(p geo.Point, severity int) {
+	r.t.Helper()
+	body := fmt.Sprintf(`{"title": "Made up", "lat": %f, "lng": %f, "category": "other", "severity": %d, "time_of_day": "any"}`,
+		p.Lat, p.Lng, severity)
+	r.call(r.server.URL+"/api/spots", body, http.StatusCreated, new(any))
+}
+
+func (r roads) plan(from, to geo.Point, options string, status int) []plannedRoute {
+	r.t.Helper()
+	var reply struct{ Routes []plannedRoute }
+	r.call(fmt.Sprintf("%s/api/route?from=%f,%f&to=%f,%f%s", r.server.URL, from.Lat, from.Lng, to.Lat, to.Lng, options), "", status, &reply)
+	return reply.Routes
+}
+
+func (r roads) routerCalls() (count int) {
+	r.t.Helper()
+	r.call(r.valhalla.URL+"/count", "", http.StatusOK, &count)
+	return count
+}
+
+func TestValhallaOnMonacosRoads(t *testing.T) {
+	r := serveRoads(t, "monaco.osm.pbf", "REGION_NAME=Monaco", "REGION_BOUNDS=7.3,43.6,7.6,43.8")
+	fontvieille, larvotto := geo.Point{Lat: 43.7285, Lng: 7.4155}, geo.Point{Lat: 43.7465, Lng: 7.4345}
+
+	seconds := map[string]float64{}
+	for _, mode := range []string{"car", "motorcycle", "bicycle", "foot"} {
+		route := r.plan(fontvieille, larvotto, "&mode="+mode, http.StatusOK)[0]
+		assert.InEpsilon(t, route.Line.Length(), route.Distance, 0.02, mode)
+		assert.Less(t, geo.Distance(fontvieille, route.Line[0]), 100.0, mode)
+		assert.Less(t, geo.Distance(larvotto, route.Line[len(route.Line)-1]), 100.0, mode)
+		seconds[mode] = route.Duration
+	}
+	assert.Less(t, seconds["car"], seconds["bicycle"])
+	assert.Less(t, seconds["bicycle"], seconds["foot"])
+
+	atSea := geo.Point{Lat: 43.70, Lng: 7.46}
+	r.plan(atSea, larvotto, "", http.StatusNotFound)
+	assert.Less(t, r.plan(larvotto, larvotto, "", http.StatusOK)[0].Distance, 1.0)
+
+	for _, plain := range r.plan(fontvieille, larvotto, "&mode=foot", http.StatusOK) {
+		r.report(plain.Line[len(plain.Line)*2/3], 5)
+	}
+	r.report(fontvieille, 1)
+	routes := r.plan(fontvieille, larvotto, "&mode=foot", http.StatusOK)
+	assert.True(t, routes[0].Avoids)
+	assert.Equal(t, 1, routes[0].Risk, "only the spot at the start")
+	assert.Greater(t, routes[len(routes)-1].Risk, 5)
+}
+
+func TestValhallaGoesAroundSpots(t *testing.T) {
+	r := serveRoads(t, "invented-city.osm.pbf")
+	random := rand.New(rand.NewPCG(1, 1))
+	anywhere := func() geo.Point {
+		return geo.Point{Lat: 0.26 + 0.12*random.Float64(), Lng: 32.52 + 0.12*random.Float64()}
+	}
+
+	spots := 0
+	for _, target := range []struct {
+		spots    int
+		maxRatio float64
+	}{{100, 0.25}, {300, 0.5}} {
+		for ; spots < target.spots; spots++ {
+			r.report(anywhere(), 1+random.IntN(5))
+		}
+		var plainRisk, firstRisk int
+		for range 40 {
+			from, to, before := anywhere(), anywhere(), r.routerCalls()
+			routes := r.plan(from, to, "", http.StatusOK)
+			assert.LessOrEqual(t, r.routerCalls()-before, 4)
+
+			plain := r.plan(from, to, "&avoid=0", http.StatusOK)
+			quickest := slices.MinFunc(plain, func(a, b plannedRoute) int { return cmp.Compare(a.Duration, b.Duration) })
+			assert.Contains(t, routes, quickest)
+			assert.LessOrEqual(t, routes[0].Duration, 1.5*quickest.Duration)
+			assert.LessOrEqual(t, routes[0].Risk, plain[0].Risk)
+			plainRisk, firstRisk = plainRisk+plain[0].Risk, firstRisk+routes[0].Risk
+		}
+		t.Logf("%d spots: summed risk falls from %d to %d", spots, plainRisk, firstRisk)
+		assert.Less(t, float64(firstRisk), target.maxRatio*float64(plainRisk))
+	}
+}

@@ -1,0 +1,140 @@
+package osm
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// memoryTurns is one turn, on a test's own clock. The tests of place and route use the one in Postgres.
+type memoryTurns struct {
+	mu     sync.Mutex
+	freeAt time.Time
+	lag    time.Duration // of the next grant, on its way back
+	err    error
+}
+
+func (m *memoryTurns) TakeTurn(ctx context.Context, _ string, hold, idle time.Duration) (time.Time, time.Duration, error) {
+	var lag time.Duration
+	defer func() { time.Sleep(lag) }()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err := errors.Join(m.err, ctx.Err()); err != nil {
+		return time.Time{}, 0, err
+	}
+	if wait := time.Until(m.freeAt.Add(idle)); wait > 0 {
+		return time.Time{}, wait, nil
+	}
+	m.freeAt, lag, m.lag = time.Now().Add(hold), m.lag, 0
+	return m.freeAt, 0, nil
+}
+
+func (m *memoryTurns) EndTurn(_ context.Context, _ string, ticket time.Time, rest time.Duration) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if end := time.Now().Add(rest); ticket.Equal(m.freeAt) || end.After(m.freeAt) {
+		m.freeAt = end
+	}
+	return nil
+}
+
+func replicaGate(turns Turns, host string, pace time.Duration) *gate {
+	return newGate(routerService, endpoint{base: &url.URL{Host: host}, pace: pace}, Options{Turns: turns, Now: time.Now})
+}
+
+// pass makes a call that is answered at once, and returns when it went. That is the zero time if it was refused.
+func pass(g *gate, optional bool) time.Time {
+	leave, err := g.enter(context.Background(), optional)
+	if err != nil {
+		return time.Time{}
+	}
+	defer leave(reply{status: http.StatusOK})
+	return time.Now()
+}
+
+func TestFirstRoutesGoBeforeDetours(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		turns := &memoryTurns{}
+		here, there := replicaGate(turns, "router", time.Second), replicaGate(turns, "router", time.Second)
+		start, detour := pass(here, false), make(chan time.Time)
+		go func() { detour <- pass(here, true) }()
+		time.Sleep(930 * time.Millisecond)
+
+		assert.Equal(t, time.Second, pass(there, false).Sub(start))
+		assert.Equal(t, 2100*time.Millisecond, (<-detour).Sub(start))
+	})
+}
+
+func TestTheQueueIsShort(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, start := replicaGate(&memoryTurns{}, "router", time.Second), time.Now()
+		pass(g, false)
+		waits := make(chan time.Duration)
+		for range 100 {
+			go func() {
+				pass(g, false)
+				waits <- time.Since(start)
+			}()
+		}
+		waited := 0
+		for range 100 {
+			wait := <-waits
+			assert.LessOrEqual(t, wait, routerService.patience)
+			if wait > 0 {
+				waited++
+			}
+		}
+		assert.Equal(t, 5, waited)
+	})
+}
+
+func TestATurnThatComesLateIsNotUsed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		turns := &memoryTurns{lag: 1400 * time.Millisecond}
+		late := make(chan time.Time)
+		go func() { late <- pass(replicaGate(turns, "router", time.Second), false) }()
+		time.Sleep(1450 * time.Millisecond)
+
+		prompt := pass(replicaGate(turns, "router", time.Second), false)
+		require.NotZero(t, prompt)
+		assert.GreaterOrEqual(t, (<-late).Sub(prompt).Abs(), time.Second)
+	})
+}
+
+func TestNoPublicHostIsCalledWithoutTheDatabase(t *testing.T) {
+	down := &memoryTurns{err: errors.New("down")}
+	assert.Zero(t, pass(replicaGate(down, publicValhalla, 0), false))
+	assert.NotZero(t, pass(replicaGate(down, "router", 0), false))
+}
+
+func TestPausesDoubleUntilAGoodAnswer(t *testing.T) {
+	now := time.Now()
+	b := &backoff{now: func() time.Time { return now }, on5xx: true}
+	for i, step := range []struct {
+		answer reply
+		pause  time.Duration
+	}{
+		{reply{status: 500}, 2 * time.Second},
+		{reply{status: 503}, 4 * time.Second},
+		{reply{}, 0},
+		{reply{status: 502}, 8 * time.Second},
+		{reply{status: 403}, 30 * time.Second},
+		{reply{status: 429}, time.Minute},
+		{reply{status: 429, retryAfter: 5 * time.Second}, 5 * time.Second},
+		{reply{status: 429, retryAfter: 99 * time.Hour}, time.Hour},
+		{reply{status: 200}, 0},
+		{reply{status: 500}, 2 * time.Second},
+	} {
+		assert.Equal(t, step.pause, b.hear(step.answer), "step %d", i)
+		assert.Equal(t, step.pause > 0, b.paused(), "step %d", i)
+		now = now.Add(step.pause)
+	}
+}
