@@ -133,7 +133,7 @@ func TestALongListIsStreamedAndCompressed(t *testing.T) {
 		for query, want := range map[string][]spot.Spot{"": whole, "?limit=100": whole[:100]} {
 			reply := s.Visitor().With("Accept-Encoding", encoding).Get("/api/spots" + query).Expect(http.StatusOK)
 			require.Equal(t, encoding, reply.Header.Get("Content-Encoding"))
-			assert.Contains(t, reply.Header.Values("Vary"), "Accept-Encoding")
+			assert.Contains(t, reply.Header.Get("Vary"), "Accept-Encoding")
 			plain, err := open(bytes.NewReader(reply.Body))
 			require.NoError(t, err)
 			var got struct{ Spots []spot.Spot }

@@ -12,7 +12,10 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-var noSniff = []string{"nosniff"}
+var (
+	noSniff = []string{"nosniff"}
+	varies  = []string{echo.HeaderAcceptEncoding + ", " + echo.HeaderOrigin}
+)
 
 // observe gives each request an id, and counts and logs it by its route. Its address, path and query are never kept.
 func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
@@ -20,7 +23,7 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		started, id := time.Now(), strconv.FormatUint(rand.Uint64(), 36)
 		header := c.Response().Header()
 		header[echo.HeaderXRequestID] = []string{id}
-		header[echo.HeaderXContentTypeOptions] = noSniff
+		header[echo.HeaderXContentTypeOptions], header[echo.HeaderVary] = noSniff, varies
 
 		if err := recovering(next, c); err != nil {
 			c.Error(err)

@@ -23,7 +23,6 @@ var (
 func (s *Server) checkOrigin(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r, header := c.Request(), c.Response().Header()
-		header.Add(echo.HeaderVary, echo.HeaderOrigin)
 		origin := r.Header.Get(echo.HeaderOrigin)
 		if origin == "" || rest.OwnOrigin(r, s.Config.PublicURL) {
 			return next(c)

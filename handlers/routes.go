@@ -36,7 +36,7 @@ func (s *Server) Handler() (handler http.Handler, routes []string) {
 	compressed := gzhttp.GzipHandler(e)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// A compressor for each idle stream would cost far more memory than the stream does.
-		if r.URL.Path == eventsPath {
+		if r.Header[echo.HeaderAcceptEncoding] == nil || r.URL.Path == eventsPath {
 			e.ServeHTTP(w, r)
 		} else {
 			compressed.ServeHTTP(w, r)

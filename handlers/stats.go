@@ -25,6 +25,5 @@ func (s *Server) stats(c echo.Context) error {
 		encoded = &encodedStats{of: stats, body: body}
 		s.lastStats.Store(encoded)
 	}
-	c.Response().Header()[echo.HeaderCacheControl] = noCache
 	return c.JSONBlob(http.StatusOK, encoded.body)
 }

@@ -12,20 +12,17 @@ CREATE TABLE rate_limits (
 CREATE FUNCTION hit_rate_limit(
     keys text[], periods integer[], hits integer[], INOUT at timestamptz DEFAULT NULL,
     OUT starts bigint[], OUT currents integer[], OUT previouses integer[]
-) LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
+) LANGUAGE plpgsql AS $$
 DECLARE
     second bigint;
 BEGIN
-    -- A count need not wait for the disk, and a replica that hangs must not keep the others waiting.
-    PERFORM set_config('synchronous_commit', 'off', true),
-        set_config('idle_in_transaction_session_timeout', '2s', true),
-        set_config('lock_timeout', '2s', true);
     at := coalesce(at, clock_timestamp());
-    second := floor(extract(epoch FROM at));
+    second := floor(date_part('epoch', at));
 
     WITH counted AS (
         INSERT INTO rate_limits AS kept (key, window_start, window_seconds, current_hits, previous_hits)
-        SELECT key, second - second % period, period, hit, 0 FROM unnest(keys, periods, hits) AS sent (key, period, hit)
+        SELECT key, second - second % period, period, hit, 0
+        FROM (SELECT unnest(keys), unnest(periods), unnest(hits)) AS sent (key, period, hit)
         ON CONFLICT (key) DO UPDATE SET
             -- A row can be one window ahead, rolled while we waited for it. Any further means that the clock was wrong.
             window_start = CASE

@@ -48,7 +48,7 @@ type Observer interface {
 // Limiter is safe for concurrent use.
 type Limiter struct {
 	config   Config
-	policies map[Rule][]uint8
+	policies map[Rule][]uint32
 	session  *session // nil in the memory store
 	chores   *pgxpool.Pool
 	wake     chan struct{}
@@ -74,7 +74,7 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 	}
 	started := time.Now()
 	l := &Limiter{
-		config: config, policies: map[Rule][]uint8{}, wake: make(chan struct{}, 1),
+		config: config, policies: map[Rule][]uint32{}, wake: make(chan struct{}, 1),
 		memory:   memory{table: config.Table, entries: map[slot]entry{}},
 		refusals: map[refusalKey]int64{},
 		syncedTo: instant(started.UnixMicro()), syncedAt: started,
@@ -83,7 +83,7 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 	for i, policy := range config.Table {
 		for _, rule := range policy.Rules {
 			if !policy.Off() {
-				l.policies[rule] = append(l.policies[rule], uint8(i))
+				l.policies[rule] = append(l.policies[rule], uint32(i))
 			}
 		}
 	}

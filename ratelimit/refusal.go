@@ -2,13 +2,12 @@ package ratelimit
 
 import (
 	"context"
-	"encoding/hex"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 )
 
-// mostRefusalRows is how many keys one save may name. Further refusals are counted under a key of zeros.
+// mostRefusalRows is how many keys one save may name. Further refusals are counted under the zero Key.
 const mostRefusalRows = 500
 
 // A Refusal counts the requests that one policy refused to one key in one minute.
@@ -54,7 +53,7 @@ func (l *Limiter) saveRefusals(ctx context.Context) error {
 	l.mu.Lock()
 	for r, count := range l.refusals {
 		minutes, counts = append(minutes, time.Unix(r.minute*60, 0)), append(counts, count)
-		policies, keys = append(policies, l.config.Table[r.slot.policy].Name), append(keys, hex.EncodeToString(r.slot.key[:]))
+		policies, keys = append(policies, l.config.Table[r.slot.policy].Name), append(keys, string(r.slot.key.appendText(nil)))
 	}
 	clear(l.refusals)
 	l.mu.Unlock()

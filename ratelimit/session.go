@@ -2,7 +2,6 @@ package ratelimit
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
 	"slices"
 	"strings"
@@ -44,6 +43,11 @@ func (r *row) before() counter {
 	return r.stored.minus(counter{window: r.stored.window, current: r.hits})
 }
 
+// A count need not wait for the disk, and a replica that hangs must not keep the others waiting.
+const sessionSettings = `
+	SET synchronous_commit = off; SET idle_in_transaction_session_timeout = '2s'; SET lock_timeout = '2s';
+	SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan`
+
 // A session is the limiter's own connection. One goroutine uses it.
 type session struct {
 	config *pgx.ConnConfig
@@ -60,10 +64,14 @@ func (s *session) connect(ctx context.Context) (lost *tally, err error) {
 	if s.conn != nil {
 		return nil, nil
 	}
-	if s.conn, err = pgx.ConnectConfig(ctx, s.config); err != nil || s.open == nil {
+	if s.conn, err = pgx.ConnectConfig(ctx, s.config); err != nil {
 		return nil, err
 	}
-	for {
+	if _, err := s.conn.Exec(ctx, sessionSettings); err != nil {
+		s.close(ctx)
+		return nil, err
+	}
+	for s.open != nil {
 		var status string
 		err := s.conn.QueryRow(ctx, `SELECT coalesce(pg_xact_status($1), 'committed')`, s.open.transaction).Scan(&status)
 		if fault, ok := errors.AsType[*pgconn.PgError](err); ok && fault.Code == pgerrcode.InvalidParameterValue {
@@ -75,13 +83,13 @@ func (s *session) connect(ctx context.Context) (lost *tally, err error) {
 		switch status {
 		case "aborted":
 			lost, s.open = s.open, nil
-			return lost, nil
 		case "committed":
 			s.open = nil
-			return nil, nil
+		default:
+			time.Sleep(10 * time.Millisecond)
 		}
-		time.Sleep(10 * time.Millisecond)
 	}
+	return lost, nil
 }
 
 // exchange commits the open transaction and, unless next is nil, begins one for it, all in one round trip.
@@ -89,10 +97,17 @@ func (s *session) exchange(ctx context.Context, next *tally) error {
 	var statements pgx.Batch
 	if s.open != nil {
 		s.queueCorrections(&statements, s.open)
+	}
+	switch {
+	case next == nil && s.open == nil:
+	case next == nil:
 		statements.Queue("COMMIT")
+	case s.open == nil:
+		statements.Queue("BEGIN")
+	default:
+		statements.Queue("COMMIT AND CHAIN")
 	}
 	if next != nil {
-		statements.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 		s.queueHits(&statements, next)
 	}
 	if err := s.conn.SendBatch(ctx, &statements).Close(); err != nil {
@@ -108,7 +123,7 @@ func (s *session) queueHits(statements *pgx.Batch, t *tally) {
 	var text []byte
 	for i := range t.rows {
 		r := &t.rows[i]
-		text = hex.AppendEncode(append(append(text[:0], s.table[r.slot.policy].Name...), ':'), r.slot.key[:])
+		text = r.slot.key.appendText(append(append(text[:0], s.table[r.slot.policy].Name...), ':'))
 		r.key, sorted[i] = string(text), r
 	}
 	slices.SortFunc(sorted, func(a, b *row) int { return strings.Compare(a.key, b.key) })

@@ -1,7 +1,12 @@
 package ratelimit
 
+import "encoding/base64"
+
 // A Key is a keyed hash of whoever a policy counts by.
-type Key [15]byte
+// It is short, since the size of the index decides how fast Postgres counts.
+type Key [12]byte
+
+func (k Key) appendText(text []byte) []byte { return base64.RawURLEncoding.AppendEncode(text, k[:]) }
 
 // A Caller is the sender of a request. Account is needed only by the rules that count by account or browser.
 type Caller struct {
@@ -38,7 +43,7 @@ type Verdict struct {
 
 // A slot names one counter.
 type slot struct {
-	policy uint8 // an index into the table
+	policy uint32 // an index into the table
 	key    Key
 }
 

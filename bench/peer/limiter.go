@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/hex"
+	"encoding/base64"
 	"log/slog"
 	"os"
 	"strconv"
@@ -72,11 +72,11 @@ func twoPolicies(hit hitter) ([]echo.MiddlewareFunc, error) {
 		return func(c echo.Context) error {
 			ctx, client := context.WithoutCancel(c.Request().Context()), visitors.Client(c.Request())
 			own, network := client.Visitor(hasher), client.Network(hasher)
-			remaining, reset, err := hit(ctx, "read:"+hex.EncodeToString(own[:15]))
+			remaining, reset, err := hit(ctx, "read:"+base64.RawURLEncoding.EncodeToString(own[:12]))
 			if err != nil {
 				return err
 			}
-			shared, _, err := hit(ctx, "read-net:"+hex.EncodeToString(network[:15]))
+			shared, _, err := hit(ctx, "read-net:"+base64.RawURLEncoding.EncodeToString(network[:12]))
 			if err != nil {
 				return err
 			}
