@@ -12,7 +12,7 @@ const flag = (spot, reason, note) => call('POST', `/api/spots/${spot.id}/flag`, 
 
 let placed = 0;
 /** Reports a spot far from every other. */
-const publish = (fields) => report({ lat: 0.3 + ++placed / 100, ...fields });
+const publish = (fields) => report({ lat: (30 + ++placed) / 100, ...fields });
 const hold = (fields) => publish({ website: 'a filled honeypot', ...fields });
 
 async function clearMap() {

@@ -23,7 +23,7 @@ var (
 
 func keepPrivate(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		c.Response().Header().Set(echo.HeaderCacheControl, "private, no-store")
+		rest.KeepPrivate(c)
 		return next(c)
 	}
 }

@@ -37,15 +37,10 @@ type caseJSON struct {
 }
 
 func (s *server) showCase(c spot.Case) caseJSON {
-	shown := caseJSON{
+	return caseJSON{
 		Spot: c.Spot, Moderation: c.Moderation, Version: c.Version, QueuedFor: c.QueuedFor(), Flags: c.Flags,
-		Similar: []spot.Summary{}, Reporter: c.Reporter, Network: c.Network, MergedInto: c.MergedInto,
+		Similar: s.Spots.Similar(&c.Spot, mostDuplicates), Reporter: c.Reporter, Network: c.Network, MergedInto: c.MergedInto,
 	}
-	alike := func(other *spot.Spot) bool { return other.Category == c.Category && other.ID != c.ID }
-	for _, hit := range s.Spots.Near(c.Point(), 100, mostDuplicates, alike) {
-		shown.Similar = append(shown.Similar, hit.Summary())
-	}
-	return shown
 }
 
 func (s *server) overview(c echo.Context) error {

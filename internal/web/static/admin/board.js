@@ -10,7 +10,7 @@ import { words } from './words.js';
 const DUPLICATE_METERS = 100;
 const MOST_DUPLICATES = 3;
 /** A card that has been dealt with holds its place this long, so that a double tap cannot hit the next one. */
-const LEAVE_MS = 250;
+const LEAVE_MS = 350;
 
 /** @type {Record<string, (spot: Case) => boolean>} */
 const belongs = {

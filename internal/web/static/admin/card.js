@@ -87,7 +87,9 @@ function flags(all) {
 function duplicate(board, spot, { spot: other, meters, hidden }, index) {
   return el('li', {},
     letterBadge(index),
-    el('p', {}, el('a', { href: spotAddress(other.id) }, other.title), el('small', {}, dotted(distance(meters), hidden && words.spot.alsoHidden))),
+    el('p', {},
+      el('a', { href: spotAddress(other.id) }, other.title),
+      el('small', {}, dotted(words.spot.duplicateAt(distance(meters)), hidden && words.spot.alsoHidden))),
     button(words.merge.open, () => openMerge(board, spot, other), 'small'));
 }
 

@@ -41,12 +41,18 @@ function press(board, key) {
   const index = cards.findIndex((card) => card.contains(document.activeElement));
   const spot = cards[index] && board.spotOf(cards[index]);
   // Nothing is done to a card that its moderator has not seen marked.
-  if (!spot) return moveTo(cards.find((card) => card.getBoundingClientRect().bottom > 0));
+  if (!spot || !inView(cards[index])) return moveTo(cards.find(inView));
   if (key === 'j' || key === 'k') return moveTo(cards[index + (key === 'j' ? 1 : -1)]);
   if (key === 'x') return board.select([spot.id], !board.selected.has(spot.id));
   if (key === 'e') return openEditor(board, spot);
   if (key === 'm') return openMenu(board, spot);
   return rule(board, spot, verdicts[key]);
+}
+
+/** @param {HTMLElement} card */
+function inView(card) {
+  const { top, bottom } = card.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
 }
 
 /** @param {HTMLElement} [card] */

@@ -27,17 +27,18 @@ export function logPage(visit) {
 function entryRow(entry) {
   const { moderator } = entry;
   const takeBack = oneAtATime(() => revert(entry.id).then(reload, (error) => showError(asApiError(error))));
-  return el('li', {},
+  return el('li', { class: 'entry' },
     el('div', { class: 'about' },
       el('h2', {}, words.done[entry.action.replace(/^bulk_/, '')] ?? entry.action),
-      el('p', {}, subject(entry)),
+      el('p', {}, subject(entry))),
+    entry.revertible && button(words.log.revert, takeBack, 'small'),
+    entry.reverted_by && el('span', { class: 'tag' }, words.log.reverted),
+    el('div', { class: 'about' },
       changes(entry),
       Boolean(entry.note) && el('p', { class: 'note' }, entry.note),
       el('p', { class: 'facts' },
-        moderator ? el('a', { href: address('log', { moderator_id: moderator.id }) }, moderator.email) : words.log.automatic,
-        ` · ${moment(entry.created_at)}`)),
-    entry.revertible && button(words.log.revert, takeBack, 'small'),
-    entry.reverted_by && el('span', { class: 'tag' }, words.log.reverted));
+        `${moment(entry.created_at)} · `,
+        moderator ? el('a', { href: address('log', { moderator_id: moderator.id }) }, moderator.email) : words.log.automatic)));
 }
 
 /** @param {Entry} entry */

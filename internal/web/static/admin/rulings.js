@@ -2,7 +2,7 @@
 
 import { asApiError } from '../shared/api.js';
 import { button } from '../shared/dom.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { clearNotice, showError, showNotice } from '../shared/notice.js';
 import { reload } from './page.js';
 import { session, signed, write } from './session.js';
 import { words } from './words.js';
@@ -14,7 +14,10 @@ const UNDO_SECONDS = 10;
 
 /** @type {Promise<(() => Promise<void>) | null>[]} How to take back each change, newest last; null if it failed. */
 const undoes = [];
-session.addEventListener('change', () => undoes.splice(0));
+session.addEventListener('change', () => {
+  undoes.length = 0;
+  if (!session.user) clearNotice('result');
+});
 
 /** @param {Schemas['Result'][]} results */
 const failures = (results) => results.filter(({ ok }) => !ok);
@@ -52,6 +55,7 @@ function announce(board, message, logId, spotId) {
       board.update([await readCase(spotId)]);
       board.cards.get(spotId)?.element.focus();
     } catch (error) {
+      used = false;
       showError(asApiError(error));
     }
   };
@@ -104,7 +108,7 @@ export function rule(board, spot, action, note = '') {
       return announce(board, `${words.done[action]}: ${spot.title}`, reply.log_id, spot.id);
     } catch (failure) {
       const error = asApiError(failure);
-      if (session.user) showError(Object.assign(new Error(words.notDone(spot.title)), { status: error.status }));
+      showError({ ...error, message: words.notDone(spot.title, error.message) });
       await recover(board, spot, error);
       return null;
     } finally {

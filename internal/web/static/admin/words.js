@@ -42,7 +42,7 @@ export const words = {
     account: 'Password, two-step sign-in, sign out',
   },
   sections: 'Sections',
-  publicMap: 'Open the public map',
+  publicMap: 'Public map',
 
   signIn: {
     title: 'Sign in',
@@ -96,6 +96,8 @@ export const words = {
     /** @type {Counted} */
     moreFlags: (n) => `${count(n)} more`,
     duplicates: 'Possible duplicates',
+    /** @type {Phrase} */
+    duplicateAt: (distance) => `Duplicate? ${distance} away`,
     alsoHidden: 'also waiting',
     /** @type {Counted} */
     mergedInto: (id) => `Merged into #${id}`,
@@ -151,8 +153,8 @@ export const words = {
   spots: (n) => plural(n, 'spot'),
   /** @type {Counted} */
   leftAlone: (n) => (n ? ` ${plural(n, 'spot had changed and was', 'spots had changed and were')} left alone.` : ''),
-  /** @type {Phrase} */
-  notDone: (title) => `Not done: “${title}”. Its card says why.`,
+  /** @type {(title: string, reason: string) => string} */
+  notDone: (title, reason) => `Not done: “${title}”. ${reason}`,
   undo: 'Undo',
   undone: 'Undone.',
 
@@ -209,7 +211,7 @@ export const words = {
     scope: 'Source',
     scopes: { reporter: 'This reporter', network: 'This whole network' },
     hours: 'Sent in the last',
-    hold: 'Hold new reports for',
+    hold: 'Hold new ones',
     periods: { 1: '1 hour', 24: '24 hours', 168: '7 days', 720: '30 days' },
     noHold: 'Do not hold',
     networkWarning: 'A network can be a whole mobile carrier, with many honest people on it.',
