@@ -1,1 +1,65 @@
-export {};
+// Puts the page together.
+
+import { button, el, openDialog } from '../shared/dom.js';
+import { icon, iconButton } from '../shared/icons.js';
+import { text } from '../shared/text.js';
+import { showSpot } from './details.js';
+import { filtersView } from './filters.js';
+import { listView } from './list.js';
+import { followChanges } from './live.js';
+import { goTo, setChip, stage } from './map.js';
+import { drawMarks } from './marks.js';
+import { watchOutbox } from './mine.js';
+import { isPicking } from './pin.js';
+import { region } from './region.js';
+import { reportView } from './report.js';
+import { routeView } from './route.js';
+import { searchBox } from './search.js';
+import { open, push, setHome, sheet, tabBar } from './sheet.js';
+import { statsView } from './stats.js';
+import { warnView } from './warn.js';
+
+function showEmergency() {
+  const dialog = openDialog(text.emergency.title,
+    el('p', {}, text.emergency.advice),
+    region.emergency.map((number) => el('a', { class: 'button danger', href: `tel:${number}` }, icon('phone'), text.emergency.call(number))),
+    button(text.close, () => dialog.close()));
+}
+
+const search = searchBox(text.search.label, text.search.label, (found) => {
+  if (isPicking()) goTo(found, 17);
+  else if ('id' in found) showSpot(found.id, open);
+  else {
+    goTo(found, 15);
+    open(listView());
+  }
+});
+
+const header = el('header', {},
+  el('div', { class: 'brand' },
+    el('img', { src: new URL('../shared/logo.svg', import.meta.url).href, alt: '', width: 32, height: 32 }),
+    el('div', {}, el('h1', {}, text.name), el('small', {}, text.tagline(region.name)))),
+  el('div', { class: 'bar', role: 'search' }, search.element, iconButton('filter', text.filters.title, () => push(filtersView))),
+  region.emergency.length > 0 && button(text.emergency.button, showEmergency, 'danger sos'));
+
+const tabs = tabBar([
+  ['spots', 'list', listView],
+  ['route', 'route', routeView],
+  ['report', 'plus', reportView],
+  ['warn', 'bell', () => warnView],
+  ['stats', 'chart', statsView],
+]);
+
+// The map comes last, so that the keyboard reaches everything else before its many marks.
+stage.before(header, tabs, sheet);
+if (region.demo) setChip('demo', text.demo);
+setHome(listView);
+drawMarks();
+followChanges();
+watchOutbox();
+
+const shared = Number(new URLSearchParams(location.search).get('spot'));
+if (shared) showSpot(shared, open);
+
+// Without the worker, as on a site with no HTTPS, the page only fails to open offline.
+navigator.serviceWorker?.register(new URL('worker.js', import.meta.url), { scope: '/' }).catch(() => {});

@@ -46,6 +46,7 @@ export async function request(path, { method, query = {}, body, headers, signal 
   const response = await fetch(url, {
     method,
     signal,
+    cache: 'no-cache', // a live map must not show a kept copy unchecked
     body: JSON.stringify(body),
     headers: { 'X-Device-Id': deviceId, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers },
   }).catch(noAnswer);
@@ -75,6 +76,16 @@ export async function api(path, call) {
 export function asApiError(error) {
   if (error instanceof ApiError) return error;
   throw error;
+}
+
+/**
+ * How long to wait before trying a failed call again, in milliseconds. Chance spreads out the phones that lost the
+ * server together.
+ * @param {ApiError} error
+ * @param {number} failures in a row
+ */
+export function backOff(error, failures) {
+  return (Math.max(error.retryAfter, Math.min(2 ** failures, 60)) + Math.random()) * 1000;
 }
 
 /** @returns {never} */

@@ -63,6 +63,8 @@ export const text = {
   tabs: { label: 'Sections', spots: 'Spots', route: 'Route', report: 'Report', warn: 'Warn me', stats: 'Stats' },
 
   map: {
+    /** @type {(title: string, severity: number) => string} */
+    spot: (title, severity) => `${title}, severity ${severity}`,
     label: 'Map. Arrow keys move it; plus and minus zoom.',
     zoomIn: 'Zoom in',
     zoomOut: 'Zoom out',
@@ -84,7 +86,6 @@ export const text = {
 
   search: {
     label: 'Search spots and places',
-    results: 'Results',
     spots: 'Spots',
     places: 'Places',
     /** @type {Counted} */
@@ -111,14 +112,17 @@ export const text = {
     status: 'Status',
     since: 'Reported',
     all: 'All',
+    times: { day: 'Only by day', night: 'Only at night', any: 'Day and night' },
+    active: 'Filters hide some spots',
     periods: { 7: 'In the last week', 30: 'In the last month', 365: 'In the last year' },
     clear: 'Clear filters',
+    done: 'Done',
   },
 
   spot: {
     title: 'Spot',
+    states: { pending: 'Only you can see this report. It waits for a moderator.', rejected: 'A moderator has rejected this report.' },
     gone: 'This spot is no longer on the map.',
-    when: 'Dangerous',
     happened: 'Happened',
     reported: 'Reported',
     imported: 'Imported',
@@ -171,6 +175,8 @@ export const text = {
     extra: 'Add details',
     honeypot: 'Leave this empty',
     send: 'Send report',
+    /** @type {(field: string, problem: string) => string} */
+    issue: (field, problem) => `${field}: ${problem}`,
     published: 'Thank you. Your report is on the map.',
     held: 'Thank you. Your report will show once a moderator has looked at it.',
     queued: 'Your report is saved on this device. It will be sent as soon as it can be, while this page is open.',
@@ -184,6 +190,10 @@ export const text = {
     advice: 'This list is kept only on this device.',
     empty: 'You have no reports on this device.',
     states: { waiting: 'Waiting to be sent', refused: 'Not accepted', held: 'Sent for review', sent: 'Sent' },
+    /** @type {Counted} */
+    waiting: (n) => `${plural(n, 'report', 'reports')} waiting to be sent`,
+    /** @type {Counted} */
+    refused: (n) => `${plural(n, 'report was', 'reports were')} not accepted`,
     view: 'View',
     edit: 'Edit',
     withdraw: 'Withdraw',
@@ -205,16 +215,20 @@ export const text = {
     from: 'From',
     to: 'To',
     here: 'My location',
+    pinned: 'Pin on the map',
+    hint: 'Search for a place',
+    noRouter: 'This map has no route planner set up. You can still look along your way on the map, or switch on warnings.',
     fromHere: 'Start from my location',
     pickFrom: 'Choose the start on the map',
     pickTo: 'Choose the end on the map',
     mode: 'Travelling',
+    /** @type {Record<string, string>} */
     modes: { motorcycle: 'By boda', car: 'By car', bicycle: 'By bicycle', foot: 'On foot' },
     when: 'When',
     check: 'Check route',
     needEnds: 'Choose a start and an end, from the search results or on the map.',
-    change: 'Change trip',
     results: 'Routes, safest first',
+    onTheWay: 'Spots on the way',
     safest: 'Lowest risk',
     quickest: 'Quickest',
     detour: 'Goes around spots',
@@ -236,6 +250,8 @@ export const text = {
     toggle: (distance) => `Warn me within ${distance} of a spot`,
     privacy: 'Your phone works this out by itself. It downloads the spots for an area about 5 km across, and never sends your position.',
     limits: 'Warnings work only while this page is open and the screen is on.',
+    on: 'Warnings on',
+    impaired: 'Warnings may be missed',
     off: 'Warnings are off.',
     locating: 'Finding your location…',
     /** @type {Counted} */
@@ -251,6 +267,7 @@ export const text = {
     byCategory: 'By kind of danger',
     byArea: 'Most reported areas',
     key: 'What the figures on the map mean',
+    cluster: 'Several spots, coloured by the worst',
     /** @type {Phrase} */
     license: (name) => `Data licence: ${name}`,
     download: 'Download the data',

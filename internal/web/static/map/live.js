@@ -1,0 +1,99 @@
+// Follows the map's changes while the page is in view.
+
+import { ApiError, asApiError, backOff, request } from '../shared/api.js';
+
+/** The server writes at least every 25 seconds, so a longer silence is a dead link. */
+const SILENCE_MS = 60_000;
+
+/** @typedef {Pick<Schemas['Changes'], 'spots' | 'removed'>} Changes */
+
+const bus = new EventTarget();
+
+/**
+ * @param {(changes: Changes | null) => void} listener gets null when anything may have changed
+ * @param {AbortSignal} [signal] ends the subscription
+ */
+export function onChanges(listener, signal) {
+  bus.addEventListener('changes', (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+}
+
+/** @param {Changes | null} changes */
+export function announce(changes) {
+  bus.dispatchEvent(new CustomEvent('changes', { detail: changes }));
+}
+
+/**
+ * Runs work soon after it is asked for, but no more often than every gap, however busy the map is.
+ * @param {number} gapMs
+ * @param {() => void} work
+ */
+export function paced(gapMs, work) {
+  let due = false;
+  let last = -Infinity;
+  return () => {
+    if (due) return;
+    due = true;
+    setTimeout(() => {
+      due = false;
+      last = performance.now();
+      work();
+    }, Math.max(0, last + gapMs - performance.now()));
+  };
+}
+
+export function followChanges() {
+  let connection = new AbortController();
+  let failures = 0;
+  let timer = 0;
+
+  async function connect() {
+    clearTimeout(timer);
+    connection.abort();
+    if (document.hidden) return;
+    const mine = (connection = new AbortController());
+    const expectMore = () => {
+      clearTimeout(timer);
+      timer = setTimeout(connect, SILENCE_MS);
+    };
+    let failure = new ApiError(0);
+    try {
+      expectMore();
+      // EventSource could not send the device's id, and strangers on one carrier would share four streams.
+      const response = await request('/api/events', { signal: mine.signal });
+      failures = 0;
+      announce(null); // asking for what is on screen costs less than replaying all that was missed
+      await readEvents(response, expectMore);
+    } catch (error) {
+      failure = asApiError(error);
+    }
+    if (mine.signal.aborted) return;
+    mine.abort();
+    clearTimeout(timer);
+    timer = setTimeout(connect, backOff(failure, ++failures));
+  }
+
+  document.addEventListener('visibilitychange', connect);
+  addEventListener('online', connect);
+  connect();
+}
+
+/**
+ * Returns when the stream ends, or turns into a flood, as an import does.
+ * @param {Response} response
+ * @param {() => void} onData
+ */
+async function readEvents(response, onData) {
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  for (let unread = ''; ;) {
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    if (value === undefined) return;
+    onData();
+    const lines = (unread + value).split('\n');
+    unread = lines.pop() ?? '';
+    for (const line of lines.filter((each) => each.startsWith('data:'))) {
+      const changes = JSON.parse(line.slice('data:'.length));
+      if (changes.more) return;
+      announce(changes);
+    }
+  }
+}

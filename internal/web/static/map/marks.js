@@ -1,0 +1,169 @@
+// Draws the spots and clusters of the tiles in view, and keeps them current.
+
+import { api, asApiError, backOff } from '../shared/api.js';
+import { MAX_ZOOM } from '../shared/basemap.js';
+import { el } from '../shared/dom.js';
+import { shortCount } from '../shared/format.js';
+import { text } from '../shared/text.js';
+import { showSpot } from './details.js';
+import { filters, onFilter } from './filters.js';
+import { aroundView } from './list.js';
+import { onChanges, paced } from './live.js';
+import { map, setChip } from './map.js';
+import { open } from './sheet.js';
+
+/** Tiles are drawn at twice their size: a quarter of the requests, and room between the marks for a finger. */
+const TILE_PX = 512;
+const REFRESH_GAP_MS = 2000;
+
+/** @typedef {Pick<Spot, 'id' | 'title' | 'severity' | 'status' | 'moderator_verified'>} Single */
+/** @typedef {{geometry: {coordinates: number[]}, properties: Single & {count: number, max_severity: number}}} Feature */
+
+/** @type {Map<string, {marker: L.Marker, tile: string, id?: number}>} by the feature's JSON */
+const marks = new Map();
+/** @type {Map<string, {failed?: boolean}>} the latest request for each tile in view */
+const tiles = new Map();
+/** @type {Set<string>} */
+const outdated = new Set();
+let failures = 0;
+let retry = 0;
+
+const pane = map.createPane('spots');
+
+/**
+ * @param {Point} point
+ * @param {HTMLElement} face
+ * @param {string} label
+ * @param {() => void} choose
+ * @param {L.MarkerOptions} options
+ */
+function markButton(point, face, label, choose, options) {
+  const marker = L.marker(point, { icon: L.divIcon({ className: '', iconSize: [40, 40], html: face }), title: label, ...options });
+  return marker.on('add', () => marker.getElement()?.setAttribute('aria-label', label)).on('click', choose).on('keydown', ({ originalEvent }) => {
+    if (![' ', 'Enter'].includes(originalEvent.key)) return;
+    originalEvent.preventDefault();
+    choose();
+  });
+}
+
+/**
+ * @param {Point} point
+ * @param {Single} spot
+ * @param {() => void} choose
+ * @param {L.MarkerOptions} [options]
+ */
+export function spotMark(point, { title, severity, status, moderator_verified: verified }, choose, options) {
+  const face = el('span', { class: `mark single severity-${severity} ${verified ? '' : status}` }, severity);
+  return markButton(point, face, text.map.spot(title, severity), choose, { zIndexOffset: severity * 100, ...options });
+}
+
+/** @param {Feature} feature */
+function featureMark({ geometry: { coordinates: [lng, lat] }, properties }) {
+  const point = { lat, lng };
+  const { count, max_severity: severity, id } = properties;
+  if (count === 1) return spotMark(point, properties, () => showSpot(id, open), { pane: 'spots' });
+
+  const face = el('span', { class: `mark cluster severity-${severity} digits-${Math.min(String(count).length, 3)}` }, shortCount(count));
+  return markButton(point, face, text.map.cluster(count, severity), () => {
+    if (map.getZoom() >= MAX_ZOOM - 1) return open(aroundView(point));
+    map.setView(point, map.getZoom() + 2);
+    map.getContainer().focus(); // the cluster is about to go
+  }, { pane: 'spots' });
+}
+
+/** @param {Point} point */
+const tileCorner = (point) => map.project(point).divideBy(TILE_PX).floor();
+/** @param {{x: number, y: number}} corner */
+const tileName = ({ x, y }) => `${map.getZoom() - 1}/${x}/${y}`;
+
+function tilesInView() {
+  const [first, last] = [map.getBounds().getNorthWest(), map.getBounds().getSouthEast()].map(tileCorner);
+  const edge = 2 ** (map.getZoom() - 1) - 1;
+  const names = [];
+  for (let x = Math.max(first.x, 0); x <= Math.min(last.x, edge); x++) {
+    for (let y = Math.max(first.y, 0); y <= Math.min(last.y, edge); y++) names.push(tileName({ x, y }));
+  }
+  return names;
+}
+
+/** @param {(mark: {tile: string}, key: string) => boolean} unwanted */
+function removeMarks(unwanted) {
+  for (const [key, mark] of marks) {
+    if (!unwanted(mark, key)) continue;
+    mark.marker.remove();
+    marks.delete(key);
+  }
+}
+
+/** @param {string} tile */
+async function loadTile(tile) {
+  const attempt = { failed: false };
+  tiles.set(tile, attempt);
+  try {
+    /** @type {{features: Feature[]}} */
+    const { features } = await api(`/api/tiles/${tile}.geojson`, { query: filters });
+    if (tiles.get(tile) !== attempt) return;
+    failures = 0;
+    // A mark that has not changed stays, and keeps the keyboard's focus.
+    const fresh = new Map(features.map((feature) => [JSON.stringify(feature), feature]));
+    removeMarks((mark, key) => mark.tile === tile && !fresh.has(key));
+    for (const [key, feature] of fresh) {
+      marks.set(key, { marker: marks.get(key)?.marker ?? featureMark(feature).addTo(map), tile, id: feature.properties.id });
+    }
+  } catch (error) {
+    attempt.failed = true;
+    retry ||= setTimeout(() => {
+      retry = 0;
+      update();
+    }, backOff(asApiError(error), ++failures));
+  }
+  sayIfIncomplete();
+}
+
+function sayIfIncomplete() {
+  const failed = [...tiles.values()].some((tile) => tile.failed);
+  setChip('incomplete', navigator.onLine ? failed && text.map.noSpots : text.map.offline);
+}
+
+function update() {
+  const wanted = tilesInView();
+  // After a zoom the old marks stand in until their ground has loaded again, which offline is never.
+  for (const mark of marks.values()) {
+    if (!wanted.includes(mark.tile)) mark.tile = tileName(tileCorner(mark.marker.getLatLng()));
+  }
+  if (navigator.onLine) removeMarks((mark) => !wanted.includes(mark.tile));
+  for (const tile of tiles.keys()) {
+    if (!wanted.includes(tile)) tiles.delete(tile);
+  }
+  for (const tile of wanted) {
+    const known = tiles.get(tile);
+    if (!known || outdated.has(tile) || (known.failed && !retry)) loadTile(tile);
+  }
+  outdated.clear();
+}
+
+export function drawMarks() {
+  const refresh = paced(REFRESH_GAP_MS, update);
+  onChanges((changes) => {
+    // A removed spot comes without a position, and may be in any cluster.
+    const touched = !changes || changes.removed.length ? [...tiles.keys()] : [
+      ...changes.spots.map((spot) => tileName(tileCorner(spot))),
+      ...[...marks.values()].filter((mark) => changes.spots.some((spot) => spot.id === mark.id)).map((mark) => mark.tile),
+    ];
+    for (const tile of touched) outdated.add(tile);
+    refresh();
+  });
+  onFilter(() => {
+    removeMarks(() => true);
+    tiles.clear();
+    update();
+  });
+  map.on('moveend', paced(100, update));
+  addEventListener('offline', sayIfIncomplete);
+  refresh();
+}
+
+/** @param {boolean} hidden */
+export function hideMarks(hidden) {
+  pane.hidden = hidden;
+}

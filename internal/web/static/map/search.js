@@ -1,0 +1,129 @@
+// A box that finds spots as one types, and places after a pause or on Enter.
+
+import { api, asApiError } from '../shared/api.js';
+import { el, fill } from '../shared/dom.js';
+import { icon } from '../shared/icons.js';
+import { text } from '../shared/text.js';
+import { spotRow } from './details.js';
+import { region } from './region.js';
+
+const SPOTS_PAUSE_MS = 120;
+const PLACES_PAUSE_MS = 450;
+const SHORTEST = { spots: 2, places: 3 };
+
+/**
+ * @param {string} label
+ * @param {string} placeholder
+ * @param {(found: Summary | Schemas['Place']) => void} onChoose
+ */
+export function searchBox(label, placeholder, onChoose) {
+  const input = el('input', { type: 'search', 'aria-label': label, placeholder, maxlength: 100, autocomplete: 'off', enterkeyhint: 'search', oninput: typed });
+  const lists = el('div');
+  const status = el('p', { class: 'muted', role: 'status' });
+  const results = el('div', { class: 'results', hidden: true }, lists, status);
+  const element = el('div', { class: 'search', onkeydown: pressed }, icon('search'), input, results);
+  /** @type {number[]} */
+  let timers = [];
+  // Replies may overtake one another. One is shown unless a later one has been, or the text has changed.
+  let asked = 0;
+  let outdated = 0;
+  let placesAsked = false;
+
+  function cancel() {
+    timers.forEach(clearTimeout);
+    outdated = asked;
+    placesAsked = false;
+  }
+
+  function dismiss() {
+    cancel();
+    results.hidden = true;
+  }
+
+  const longEnough = (/** @type {keyof SHORTEST} */ kind) => input.value.trim().length >= SHORTEST[kind];
+
+  function typed() {
+    cancel();
+    if (!longEnough('spots')) return dismiss();
+    timers = [setTimeout(ask, SPOTS_PAUSE_MS, false)];
+    if (region.places_as_you_type && longEnough('places')) timers.push(setTimeout(ask, PLACES_PAUSE_MS, true));
+  }
+
+  /** @param {boolean} withPlaces */
+  async function ask(withPlaces) {
+    const mine = ++asked;
+    placesAsked = withPlaces;
+    /** @type {Partial<Reply<'search'>>} */
+    const reply = await api('/api/search', { query: { q: input.value, places: withPlaces ? '' : '0' } })
+      .catch((error) => ({ ...asApiError(error).body, error: error.message })); // a throttled look-up still has its spots
+    if (mine <= outdated) return;
+    outdated = mine;
+    if (withPlaces) placesAsked = false;
+    draw(reply, !withPlaces && longEnough('places'));
+  }
+
+  /**
+   * @param {Partial<Reply<'search'>>} reply
+   * @param {boolean} placesToCome
+   */
+  function draw({ spots = [], places = [], error, attribution }, placesToCome) {
+    /** @type {(title: string, rows: HTMLElement[]) => HTMLElement[]} */
+    const group = (title, rows) => (rows.length ? [el('p', { class: 'group' }, title), el('ul', { class: 'rows', 'aria-label': title }, rows)] : []);
+    const focused = rows().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
+    // Places arrive later, and go below, so that nothing moves under a finger.
+    fill(lists,
+      group(text.search.spots, spots.map((spot) => spotRow(spot, () => choose(spot, spot.title)))),
+      group(text.search.places, places.map(placeRow)),
+      attribution && el('small', {}, attribution));
+    rows()[focused]?.focus();
+    const waiting = region.places_as_you_type || placesAsked ? text.search.lookingForPlaces : text.search.pressEnter;
+    status.textContent = error ?? (placesToCome ? waiting : text.search.found(spots.length + places.length));
+    results.hidden = false;
+  }
+
+  /** @param {Schemas['Place']} place */
+  function placeRow(place) {
+    return el('li', {}, el('button', { type: 'button', onclick: () => choose(place, place.name) },
+      icon('pin'),
+      el('span', {}, el('b', { dir: 'auto' }, place.name), el('small', {}, place.detail)),
+      place.nearby.length > 0 && el('small', { class: 'aside' }, text.search.nearby(place.nearby.length))));
+  }
+
+  /** @type {(found: Summary | Schemas['Place'], name: string) => void} */
+  function choose(found, name) {
+    input.value = name;
+    // On a touch screen, focus would bring the keyboard back over the map.
+    if (matchMedia('(hover: hover)').matches) input.focus();
+    dismiss();
+    onChoose(found);
+  }
+
+  const rows = () => [...lists.querySelectorAll('button')];
+
+  /** @param {KeyboardEvent} event */
+  function pressed(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === 'Enter' && event.target === input) {
+      if (!placesAsked && longEnough('spots')) {
+        timers.forEach(clearTimeout);
+        ask(true);
+      }
+    } else if (results.hidden) {
+      return;
+    } else if (step) {
+      const stops = [input, ...rows()];
+      stops.at((stops.findIndex((stop) => stop === event.target) + step) % stops.length)?.focus();
+    } else if (event.key === 'Escape') {
+      input.focus();
+      dismiss();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  for (const leaving of ['click', 'focusin']) {
+    document.addEventListener(leaving, (event) => event.composedPath().includes(element) || dismiss());
+  }
+  return { element, input };
+}

@@ -1,0 +1,33 @@
+// Keeps the page's own files, so that it opens with no signal. It never keeps spots, which go stale, or base map tiles,
+// whose providers forbid it.
+
+const files = new URL('..', location.href).pathname; // /static/VERSION/
+
+async function keepPage() {
+  const cache = await caches.open(files);
+  const page = await fetch('/');
+  const linked = (await page.clone().text()).match(/\/static\/[^"]+/g);
+  await cache.addAll([...new Set(linked)]); // the browser has these already
+  await cache.put('/', page);
+  await skipWaiting();
+}
+
+async function dropOldPages() {
+  for (const name of await caches.keys()) {
+    if (name !== files) await caches.delete(name);
+  }
+}
+
+async function openPage(request) {
+  const fresh = await fetch(request).catch(() => Response.error());
+  return fresh.ok ? fresh : (await caches.match('/')) ?? fresh;
+}
+
+addEventListener('install', (event) => event.waitUntil(keepPage()));
+addEventListener('activate', (event) => event.waitUntil(dropOldPages()));
+addEventListener('fetch', (event) => {
+  const { origin, pathname } = new URL(event.request.url);
+  if (origin !== location.origin) return;
+  if (pathname === '/') event.respondWith(openPage(event.request));
+  else if (pathname.startsWith(files)) event.respondWith(caches.match(pathname).then((kept) => kept ?? fetch(event.request)));
+});
