@@ -33,7 +33,7 @@ export function spotRow(spot, onclick, aside) {
 
 /**
  * @param {number} id
- * @param {typeof push} show
+ * @param {(view: import('./sheet.js').View) => void} show
  */
 export function showSpot(id, show = push) {
   const body = el('div', { class: 'stack' });

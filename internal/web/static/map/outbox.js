@@ -34,7 +34,7 @@ function store(all) {
   return lasting;
 }
 
-/** @type {(key: string, change: Partial<Entry>) => void} */
+/** @type {(key: string, change: Partial<Entry>) => boolean} */
 const update = (key, change) => store(entries().map((entry) => (entry.key === key ? { ...entry, ...change } : entry)));
 
 /** @param {string} key */

@@ -18,7 +18,8 @@ const SQUARE_DEGREES = 0.05;
 const MARGIN_METERS = 800;
 
 const words = text.warn;
-const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: () => setWarnings(toggle.checked) });
+/** @type {HTMLInputElement} */
+const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: (event) => setWarnings(event.target.checked) });
 const status = el('p', { class: 'callout', role: 'status' });
 
 /** @type {import('./sheet.js').View} */

@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import { desktop, inspect, newPage, phone, test } from './harness.js';
+import { marks, openTab, see, sheet, visit } from './visitor.js';
+
+const kampala = { lat: 0.33, lng: 32.58 };
+
+test('a first visit shows the whole region, labelled as a demo', async (t) => {
+  const page = await newPage(t, phone);
+  await page.goto('/');
+  await see(page, 'Demo: every spot is made up');
+  await marks(page).first().waitFor();
+  await inspect(page, 'first-visit');
+  await openTab(page, 'Stats');
+  await see(page, 'Most reported areas');
+  await inspect(page, 'stats');
+  await openTab(page, 'Route');
+  await see(page, 'no route planner');
+});
+
+for (const [name, device] of Object.entries({ phone, desktop: { ...desktop, isMobile: false } })) {
+  test(`the list grows and leads to a spot on a ${name}`, async (t) => {
+    const page = await visit(t, kampala, { ...device, zoom: 13 });
+    await openTab(page, 'Spots');
+    const rows = sheet(page).getByRole('listitem');
+    await rows.first().waitFor();
+    await marks(page).first().waitFor();
+    assert.equal(await rows.count(), 20);
+    await inspect(page, `${name}-list`);
+    await page.getByText('Show more').click();
+    await rows.nth(20).click();
+    await see(page, 'Is this place dangerous?');
+    await marks(page).first().waitFor();
+    await inspect(page, `${name}-spot`);
+  });
+}

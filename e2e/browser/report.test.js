@@ -1,0 +1,178 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { call, eventually, hostile, inspect, report, test } from './harness.js';
+import { marks, north, openTab, position, press, record, see, sheet, visit } from './visitor.js';
+
+const spotsAt = async ({ lat, lng }) => (await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`)).spots;
+
+async function fillForm(page, title) {
+  await page.getByLabel('Short title').fill(title);
+  for (const answer of ['Boda gang', 'Serious injury', 'At night']) await page.getByLabel(answer).check();
+}
+
+async function reportHere(page, title) {
+  await openTab(page, 'Report');
+  await press(page, 'Use this place');
+  await fillForm(page, title);
+}
+
+/** The server holds a form that is sent within a second. */
+async function sendAsAPerson(page) {
+  await sleep(1100);
+  await press(page, 'Send report');
+}
+
+test('a report by GPS shows similar spots first, names a bad field, keeps hostile text, and can be withdrawn', async (t) => {
+  const at = { lat: 2, lng: 32 };
+  await report({ ...north(at, 60), title: 'Known already' });
+  const page = await visit(t, { lat: 3, lng: 33 }, { zoom: 8, geolocation: position(at), failures: /400|404/ });
+  await openTab(page, 'Report');
+  await press(page, 'Use this place');
+  await see(page, 'Zoom in closer first');
+  await press(page, 'Dismiss');
+  await press(page, 'Use my location');
+  await marks(page, 'Known already').waitFor();
+  await inspect(page, 'pin');
+  await press(page, 'Use this place');
+  await see(sheet(page), 'Known already');
+  await inspect(page, 'similar');
+  await press(page, 'No, report a new one');
+  await fillForm(page, hostile);
+  await inspect(page, 'form');
+
+  await page.getByText('Add details').click();
+  await page.getByLabel('What happened?').fill(hostile);
+  await page.getByLabel('Area').fill(hostile);
+  await page.getByLabel('Date it happened').fill('2024-03-31');
+  await page.getByLabel('Link to').fill('javascript:alert(1)');
+  await sendAsAPerson(page);
+  await see(page.getByRole('alert'), 'Link to a news report');
+  assert.equal(await page.getByLabel('Link to').getAttribute('aria-invalid'), 'true');
+  await inspect(page, 'form-refused');
+  await page.getByLabel('Link to').fill('https://example.org/story');
+  await press(page, 'Send report');
+  await see(page, 'Your report is on the map');
+
+  const [stored] = await spotsAt(at);
+  assert.deepEqual(stored, {
+    ...stored, title: hostile, description: hostile, area: hostile, category: 'boda_gang', severity: 4, time_of_day: 'night', incident_date: '2024-03-31',
+  });
+  assert.ok(Math.hypot(stored.lat - at.lat, stored.lng - at.lng) < 2e-5);
+
+  await press(page, 'Withdraw');
+  await press(page.getByRole('dialog'), 'Withdraw');
+  await see(page, 'Your report is withdrawn');
+  assert.deepEqual((await spotsAt(at)).map((spot) => spot.title), ['Known already']);
+});
+
+for (const [i, days] of [-3, 3].entries()) {
+  test(`a clock ${days} days out does not hold a report, which goes where the map was tapped`, async (t) => {
+    const at = { lat: 2.1, lng: 32 + i };
+    const page = await visit(t, at, { before: (blank) => blank.clock.setSystemTime(Date.now() + days * 86_400_000) });
+    const posts = record(page, '/api/spots');
+    const timed = page.waitForResponse('**/api/region');
+    await openTab(page, 'Report');
+    await timed;
+    await page.locator('.map').tap({ position: { x: 180, y: 130 } });
+    await press(page, 'Use this place');
+    await fillForm(page, 'Wrong clock');
+    await sendAsAPerson(page);
+    await see(page, 'Your report is on the map');
+    assert.ok(Math.abs(posts.find((request) => request.method() === 'POST').postDataJSON().rendered_at - Date.now()) < 600_000);
+    assert.ok((await spotsAt(at))[0].lat > north(at, 50).lat);
+  });
+}
+
+test('the page opens offline, and a report made there waits through a reload and is sent once', async (t) => {
+  const at = { lat: 2.2, lng: 32 };
+  const page = await visit(t, at, { serviceWorkers: 'allow', failures: /net::ERR_/ });
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await page.context().setOffline(true);
+  await page.reload();
+  await reportHere(page, hostile);
+  await press(page, 'Send report');
+  await see(page, 'saved on this device');
+  await page.reload();
+  await press(page, '1 report waiting to be sent');
+  await see(sheet(page), hostile);
+  await inspect(page, 'offline');
+  assert.deepEqual(await spotsAt(at), []);
+
+  await page.context().setOffline(false);
+  await sheet(page).getByText('Sent', { exact: true }).waitFor();
+  await marks(page, hostile).waitFor();
+  assert.equal((await spotsAt(at)).length, 1);
+});
+
+test('a report whose reply is lost is not doubled, and can still be withdrawn', async (t) => {
+  const at = { lat: 2.3, lng: 32 };
+  const page = await visit(t, at, { failures: /ERR_FAILED/ });
+  const posts = [];
+  await page.route('**/api/spots', async (route) => {
+    if (posts.push(route.request().postDataJSON()) > 1) return route.continue();
+    await route.fetch();
+    return route.abort();
+  });
+  await reportHere(page, 'Lost reply');
+  await sendAsAPerson(page);
+  await see(page, 'Your report is on the map');
+  assert.deepEqual(posts.map((body) => 'rendered_at' in body), [true, false]);
+  assert.equal((await spotsAt(at)).length, 1);
+
+  await openTab(page, 'Spots');
+  await press(page, 'Your reports');
+  await press(page, 'Withdraw');
+  await press(page.getByRole('dialog'), 'Withdraw');
+  await see(page, 'You have no reports');
+  assert.deepEqual(await spotsAt(at), []);
+});
+
+test('a throttled report waits out its countdown, across a reload', async (t) => {
+  const page = await visit(t, { lat: 2.4, lng: 32 }, { failures: /429/ });
+  const times = [];
+  await page.route('**/api/spots', (route) => (times.push(Date.now()) > 1
+    ? route.continue()
+    : route.fulfill({ status: 429, headers: { 'Retry-After': '3' }, json: { error: hostile } })));
+  await reportHere(page, 'Patient');
+  await press(page, 'Send report');
+  await see(page.getByRole('alert'), hostile);
+  await page.reload();
+  await eventually(async () => assert.equal((await spotsAt({ lat: 2.4, lng: 32 })).length, 1));
+  assert.equal(times.length, 2);
+  assert.ok(times[1] - times[0] >= 3000);
+});
+
+test('a saved report that is refused later can be corrected', async (t) => {
+  const at = { lat: 2.5, lng: 32 };
+  const page = await visit(t, at, { failures: /net::ERR_|400/ });
+  await page.context().setOffline(true);
+  await reportHere(page, 'Bad link');
+  await page.getByText('Add details').click();
+  await page.getByLabel('Link to').fill('not a link');
+  await press(page, 'Send report');
+  await see(page, 'saved on this device');
+  await page.context().setOffline(false);
+  await press(page, '1 report was not accepted');
+  await press(page, 'Edit');
+  await press(page, 'Use this place');
+  await page.getByText('Add details').click();
+  await page.getByLabel('Link to').fill('');
+  await sendAsAPerson(page);
+  await see(page, 'Your report is on the map');
+  assert.deepEqual((await spotsAt(at)).map(({ title, severity }) => [title, severity]), [['Bad link', 4]]);
+  assert.equal(await page.getByText(/not accepted/).count(), 0);
+});
+
+test('a held report is shown to its author alone', async (t) => {
+  const at = { lat: 2.6, lng: 32 };
+  const page = await visit(t, at);
+  await reportHere(page, 'Filled by a robot');
+  await page.locator('[name=website]').fill('spam');
+  await sendAsAPerson(page);
+  await see(page, 'once a moderator has looked');
+  await openTab(page, 'Spots');
+  await press(page, 'Your reports');
+  await press(page, 'View');
+  await see(page, 'Only you can see this report');
+  assert.deepEqual(await spotsAt(at), []);
+});
