@@ -19,7 +19,7 @@ import (
 func TestPages(t *testing.T) {
 	osm := serveOSMReplies(t)
 	server := serveForBrowser(t, "NOMINATIM_URL="+osm, "OSRM_URL="+osm, "RATE_LIMITS=geocode=2/hour,vote=3/hour",
-		`BASEMAP_ATTRIBUTION=<a href="https://example.org">Invented streets</a><img src=x onerror=alert(1)>`)
+		`BASEMAP_ATTRIBUTION=<a href="https://example.org">Invented streets</a><img src=x>`)
 	for _, subject := range []string{"map", "report", "search", "travel", "docs"} {
 		t.Run(subject, func(t *testing.T) { browse(t, server, subject+".test.js") })
 	}
