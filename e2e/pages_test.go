@@ -21,7 +21,10 @@ func TestPages(t *testing.T) {
 	server := serveForBrowser(t, "NOMINATIM_URL="+osm, "OSRM_URL="+osm, "RATE_LIMITS=geocode=2/hour,vote=3/hour",
 		`BASEMAP_ATTRIBUTION=<a href="https://example.org">Invented streets</a><img src=x>`)
 	for _, subject := range []string{"map", "report", "search", "travel", "docs"} {
-		t.Run(subject, func(t *testing.T) { browse(t, server, subject+".test.js") })
+		t.Run(subject, func(t *testing.T) {
+			t.Parallel() // they spend much of their time waiting
+			browse(t, server, subject+".test.js")
+		})
 	}
 }
 

@@ -1,17 +1,18 @@
 import assert from 'node:assert/strict';
-import { desktop, inspect, newPage, phone, test } from './harness.js';
+import { call, desktop, inspect, newPage, phone, test } from './harness.js';
 import { marks, openTab, see, sheet, visit } from './visitor.js';
 
 const kampala = { lat: 0.33, lng: 32.58 };
 
-test('a first visit shows the whole region, labelled as a demo', async (t) => {
+test('a first visit opens where the spots are, labelled as a demo', async (t) => {
   const page = await newPage(t, phone);
   await page.goto('/');
   await see(page, 'Demo: every spot is made up');
-  await marks(page).first().waitFor();
+  await marks(page).nth(7).waitFor();
   await inspect(page, 'first-visit');
   await openTab(page, 'Stats');
   await see(page, 'Most reported areas');
+  assert.equal(await page.getByRole('definition').first().textContent(), String((await call('GET', '/api/stats')).totals.total));
   await inspect(page, 'stats');
   await openTab(page, 'Route');
   await see(page, 'no route planner');

@@ -57,6 +57,7 @@ export async function newPage(t, { failures, ...options } = {}) {
   t.after(async () => {
     const seen = [...problems];
     await context.close();
+    for (const problem of seen) t.diagnostic(problem); // a test that has already failed would not show them
     assert.deepEqual(seen, []);
   });
   return context.newPage();

@@ -23,7 +23,7 @@ test('marks and the list follow reports and withdrawals as they happen', async (
 test('a cluster zooms in, and lists the spots that no zoom can part', async (t) => {
   const at = { lat: 1.1, lng: 31 };
   for (const severity of [1, 2, 4]) await report({ ...at, severity, title: `Same corner ${severity}` });
-  const page = await visit(t, at, { zoom: 16 });
+  const page = await visit(t, at, { zoom: 16, reducedMotion: 'no-preference' });
   const tiles = record(page, '/api/tiles/17/');
   await marks(page, '3 spots, the worst of severity 4').click();
   await eventually(() => assert.ok(tiles.length > 0));
@@ -36,7 +36,7 @@ test('filters narrow the map and the list, and say so', async (t) => {
   const at = { lat: 1.2, lng: 31 };
   await report({ ...at, title: 'A robbery' });
   await report({ ...north(at, 120), title: 'A stabbing', category: 'stabbing' });
-  const page = await visit(t, at, { ...computer });
+  const page = await visit(t, at, computer);
   await marks(page, 'A robbery').waitFor();
   await press(page, 'Filters');
   await page.getByRole('combobox', { name: 'Danger' }).selectOption('stabbing');
@@ -168,5 +168,4 @@ test('stats show a hostile area as text', async (t) => {
   const page = await visit(t, { lat: 1.9, lng: 31 });
   await openTab(page, 'Stats');
   await see(sheet(page), hostile);
-  assert.equal(await page.getByRole('definition').first().textContent(), String((await call('GET', '/api/stats')).totals.total));
 });

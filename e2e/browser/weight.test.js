@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { createServer, connect } from 'node:net';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { call, desktop, eventually, phone, site, test } from './harness.js';
-import { marks, openTab, sheet, visit } from './visitor.js';
+import { connect, createServer } from 'node:net';
+import { call, desktop, eventually, newPage, phone, site, test } from './harness.js';
+import { marks, openTab, sheet } from './visitor.js';
 
 const BUDGET_BYTES = 120_000;
 
@@ -22,11 +23,22 @@ async function meter(t) {
   return { url: `http://127.0.0.1:${relay.address().port}`, bytes: () => sockets.reduce((sum, socket) => sum + socket.bytesRead, 0) };
 }
 
+/** The import reaches the change log in steps. A page that is open meanwhile also gets the start of them. */
+async function importSettled() {
+  const stream = (await fetch(`${site}/api/events`, { headers: { 'X-Device-Id': randomUUID() } })).body.pipeThrough(new TextDecoderStream()).getReader();
+  const [, cursor] = (await stream.read()).value.match(/^id: (.*)$/m);
+  await stream.cancel();
+  const { spots, more } = await call('GET', `/api/changes?cursor=${cursor}`);
+  assert.ok(spots.length === 0 && !more);
+}
+
 for (const [name, device] of Object.entries({ phone, desktop })) {
-  test(`a first visit to the densest part of the map fits the budget on a ${name}`, async (t) => {
+  test(`a first visit, with its list, fits the budget on a ${name}`, async (t) => {
     assert.equal((await call('GET', '/api/stats')).totals.total, 100_000);
+    await eventually(importSettled);
     const { url, bytes } = await meter(t);
-    const page = await visit(t, { lat: 0.33, lng: 32.58 }, { ...device, zoom: 13, baseURL: url, serviceWorkers: 'allow' });
+    const page = await newPage(t, device);
+    await page.goto(url);
     if (name === 'phone') await openTab(page, 'Spots');
     await sheet(page).getByRole('listitem').first().waitFor();
     await marks(page).first().waitFor();
@@ -34,7 +46,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
     let last = { bytes: 0, at: 0 };
     await eventually(() => {
       if (bytes() !== last.bytes) last = { bytes: bytes(), at: Date.now() };
-      assert.ok(Date.now() - last.at > 2500, 'the page is still downloading');
+      assert.ok(Date.now() - last.at > 3500, 'the page is still downloading');
     });
     t.diagnostic(`${bytes()} bytes`);
     assert.ok(bytes() <= BUDGET_BYTES, `${bytes()} bytes`);

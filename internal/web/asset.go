@@ -10,15 +10,20 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tdewolff/minify/v2"
+	"github.com/tdewolff/minify/v2/css"
+	"github.com/tdewolff/minify/v2/js"
 )
 
 //go:embed static
 var embedded embed.FS
 
-// contentTypes lists what is served as it stands. The system's own table differs between machines.
+// contentTypes is our own, because the system's table differs between machines.
 var contentTypes = map[string]string{
 	".css":  "text/css; charset=utf-8",
 	".html": "text/html; charset=utf-8",
@@ -27,32 +32,53 @@ var contentTypes = map[string]string{
 	"":      "text/plain; charset=utf-8", // licences
 }
 
-// asset is one file, compressed once, when it is first asked for.
+// asset is one file. It is shrunk and compressed once, when it is first asked for.
 type asset struct {
 	name    string
-	body    []byte
+	source  []byte
 	digest  string
+	plain   func() []byte
 	gzipped func() []byte
 }
 
-func newAsset(name string, body []byte) *asset {
-	return &asset{name: name, body: body, digest: digest(body), gzipped: sync.OnceValue(func() []byte {
+func newAsset(name string, source []byte) *asset {
+	a := &asset{name: name, source: source, digest: digest(source)}
+	a.plain = sync.OnceValue(a.shrink)
+	a.gzipped = sync.OnceValue(func() []byte {
 		var packed bytes.Buffer
 		w := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
-		must(w.Write(body))
+		must(w.Write(a.plain()))
 		_ = w.Close() // a buffer takes every write
 		return packed.Bytes()
-	})}
+	})
+	return a
+}
+
+// minifiers keep names, so that a browser's stack trace can still be read.
+var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{KeepVarNames: true}}
+
+// shrink drops comments and spaces, which are a quarter of the map page's own files even when compressed. Leaflet is
+// served as it was released, and the other pages as they were written.
+func (a *asset) shrink() []byte {
+	minifier := minifiers[path.Ext(a.name)]
+	if folder := path.Dir(a.name); minifier == nil || folder != "map" && folder != "shared" {
+		return a.source
+	}
+	var small bytes.Buffer
+	// A minifier may write to its input.
+	return must(&small, minifier.Minify(minify.New(), &small, bytes.NewReader(bytes.Clone(a.source)), nil)).Bytes()
 }
 
 var acceptsGzip = regexp.MustCompile(`\bgzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))`)
 
 func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	header, body := w.Header(), a.body
+	header, body := w.Header(), a.plain()
 	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("ETag", `W/"`+a.digest+`"`)
-	header.Add("Vary", "Accept-Encoding")
+	if !slices.Contains(header.Values("Vary"), "Accept-Encoding") {
+		header.Add("Vary", "Accept-Encoding")
+	}
 	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
 		body = a.gzipped()

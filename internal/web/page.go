@@ -40,7 +40,7 @@ func imports(entry string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, statement := range importStatement.FindAllSubmatch(module.body, -1) {
+		for _, statement := range importStatement.FindAllSubmatch(module.source, -1) {
 			if name := path.Join(path.Dir(module.name), string(statement[1])); !slices.Contains(modules, name) {
 				modules = append(modules, name)
 			}

@@ -39,6 +39,13 @@ func TestPagesLinkOnlyToFilesThatAreServedAndKept(t *testing.T) {
 	}
 }
 
+func TestEveryFileCanBeShrunk(t *testing.T) {
+	for name, file := range static().assets {
+		assert.NotEmpty(t, file.plain(), name)
+	}
+	assert.NotContains(t, get("/static/v/map/main.js").Body.String(), "// ")
+}
+
 func TestAnotherVersionsFileIsServedButNotKept(t *testing.T) {
 	file := get("/static/older/map/main.js")
 	assert.Equal(t, http.StatusOK, file.Code)

@@ -37,7 +37,8 @@ export function spotRow(spot, onclick, aside) {
  */
 export function showSpot(id, show = push) {
   const body = el('div', { class: 'stack' });
-  const ring = ornament([0, 0], 'ring');
+  /** @type {L.Marker | undefined} drawn apart from the tiles, in which the spot may be one of a cluster */
+  let chosen;
   const facts = el('div', { class: 'stack' });
   const extras = el('div', { class: 'stack' });
   const poll = ballot(id);
@@ -55,8 +56,9 @@ export function showSpot(id, show = push) {
         button([icon('flag'), text.spot.flag], () => push(flagView(id)), 'wide')), withdrawButton(id));
     }
     if (!inView) return;
-    if (!map.hasLayer(ring)) goTo(spot, 16);
-    ring.setLatLng(spot).addTo(map);
+    if (!chosen) goTo(spot, 17);
+    chosen?.remove();
+    chosen = ornament(spot, `single chosen severity-${spot.severity}`, String(spot.severity)).addTo(map);
   }
 
   const load = () => loadInto(body, async () => {
@@ -66,7 +68,7 @@ export function showSpot(id, show = push) {
     } catch (error) {
       const { status, body: { merged_into: survivor } } = asApiError(error);
       if (status !== 404) throw error;
-      ring.remove();
+      chosen?.remove();
       fill(body, el('p', { class: 'callout', role: 'status' }, text.spot.gone));
       if (survivor && inView) {
         back();
@@ -89,7 +91,7 @@ export function showSpot(id, show = push) {
       }, hidden);
       load();
     },
-    onClose: () => ring.remove(),
+    onClose: () => chosen?.remove(),
   });
 }
 

@@ -66,7 +66,7 @@ function spotsView(title, where) {
     size: 'half',
     onShow(hidden) {
       // Both paces together stay well inside a visitor's budget for reads.
-      const [moved, changed] = [1000, 4000].map((gap) => paced(gap, () => hidden.aborted || load()));
+      const [moved, changed] = [1000, 3000].map((gap) => paced(gap, () => hidden.aborted || load()));
       map.on('moveend', moved);
       hidden.addEventListener('abort', () => map.off('moveend', moved));
       onChanges((changes) => {

@@ -4,6 +4,8 @@ import { ApiError, asApiError, backOff, request } from '../shared/api.js';
 
 /** The server writes at least every 25 seconds, so a longer silence is a dead link. */
 const SILENCE_MS = 60_000;
+/** An import sends megabytes of changes. Hanging up for a while spares the visitor's data bundle. */
+const FLOOD = { characters: 30_000, pauseSeconds: 20 };
 
 /** @typedef {Pick<Schemas['Changes'], 'spots' | 'removed'>} Changes */
 
@@ -78,7 +80,7 @@ export function followChanges() {
 }
 
 /**
- * Returns when the stream ends, or turns into a flood, as an import does.
+ * Returns when the stream ends.
  * @param {Response} response
  * @param {() => void} onData
  */
@@ -89,11 +91,8 @@ async function readEvents(response, onData) {
     if (value === undefined) return;
     onData();
     const lines = (unread + value).split('\n');
+    if (lines.some((line) => line.length > FLOOD.characters)) throw new ApiError(0, {}, FLOOD.pauseSeconds);
     unread = lines.pop() ?? '';
-    for (const line of lines.filter((each) => each.startsWith('data:'))) {
-      const changes = JSON.parse(line.slice('data:'.length));
-      if (changes.more) return;
-      announce(changes);
-    }
+    for (const line of lines.filter((each) => each.startsWith('data:'))) announce(JSON.parse(line.slice('data:'.length)));
   }
 }

@@ -26,7 +26,7 @@ function showEmergency() {
     button(text.close, () => dialog.close()));
 }
 
-const search = searchBox(text.search.label, text.search.label, (found) => {
+const search = searchBox(text.search.label, text.search.hint, (found) => {
   if (isPicking()) goTo(found, 17);
   else if ('id' in found) showSpot(found.id, open);
   else {

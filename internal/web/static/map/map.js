@@ -6,7 +6,7 @@ import { iconButton } from '../shared/icons.js';
 import { noticeBoard, showError } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
-import { region } from './region.js';
+import { busiest, region } from './region.js';
 
 const canvas = el('div', { class: 'map', role: 'group', 'aria-label': text.map.label });
 const chips = el('div', { class: 'chips', 'aria-live': 'polite' });
@@ -18,11 +18,12 @@ const controls = el('div', { class: 'controls' },
 export const stage = el('main', { class: 'stage' }, chips, controls, canvas, noticeBoard);
 document.body.append(el('div', { class: 'app' }, stage));
 
-const created = createMap(canvas, region, { zoomControl: false });
+const created = createMap(canvas, region, { zoomControl: false }, (blank) => {
+  const last = load('view');
+  if (last && regionBounds(region).contains(last.center)) blank.setView(last.center, last.zoom);
+  else blank.fitBounds(busiest ?? regionBounds(region), { maxZoom: 13 });
+});
 export const { map } = created;
-
-const lastView = load('view');
-if (lastView && regionBounds(region).contains(lastView.center)) map.setView(lastView.center, lastView.zoom, { animate: false });
 map.on('moveend', () => save('view', { center: map.getCenter(), zoom: map.getZoom() }));
 
 created.tiles.on('tileerror', () => setChip('basemap', navigator.onLine && text.map.noBasemap));

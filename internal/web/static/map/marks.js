@@ -38,7 +38,8 @@ const pane = map.createPane('spots');
  * @param {L.MarkerOptions} options
  */
 function markButton(point, face, label, choose, options) {
-  const marker = L.marker(point, { icon: L.divIcon({ className: '', iconSize: [40, 40], html: face }), title: label, ...options });
+  const icon = L.divIcon({ className: '', iconSize: [40, 40], iconAnchor: [20, face.matches('.single') ? 40 : 20], html: face });
+  const marker = L.marker(point, { icon, title: label, ...options });
   return marker.on('add', () => marker.getElement()?.setAttribute('aria-label', label)).on('click', choose).on('keydown', ({ originalEvent }) => {
     if (![' ', 'Enter'].includes(originalEvent.key)) return;
     originalEvent.preventDefault();
@@ -71,14 +72,16 @@ function featureMark({ geometry: { coordinates: [lng, lat] }, properties }) {
   }, { pane: 'spots' });
 }
 
+/** The map's own zoom has a fraction during a pinch. */
+const tileZoom = () => Math.round(map.getZoom()) - 1;
 /** @param {Point} point */
-const tileCorner = (point) => map.project(point).divideBy(TILE_PX).floor();
+const tileCorner = (point) => map.project(point, tileZoom() + 1).divideBy(TILE_PX).floor();
 /** @param {{x: number, y: number}} corner */
-const tileName = ({ x, y }) => `${map.getZoom() - 1}/${x}/${y}`;
+const tileName = ({ x, y }) => `${tileZoom()}/${x}/${y}`;
 
 function tilesInView() {
   const [first, last] = [map.getBounds().getNorthWest(), map.getBounds().getSouthEast()].map(tileCorner);
-  const edge = 2 ** (map.getZoom() - 1) - 1;
+  const edge = 2 ** tileZoom() - 1;
   const names = [];
   for (let x = Math.max(first.x, 0); x <= Math.min(last.x, edge); x++) {
     for (let y = Math.max(first.y, 0); y <= Math.min(last.y, edge); y++) names.push(tileName({ x, y }));

@@ -100,11 +100,16 @@ function flushIn(ms) {
   timer = setTimeout(flush, ms);
 }
 
+/**
+ * A try during a 429 would lengthen it, so the pause outlasts the page. It ends if the clock is set back.
+ * @param {Entry} entry
+ */
+const pauseLeft = ({ pause }) => (pause && Date.now() >= pause.from ? pause.from + pause.ms - Date.now() : 0);
+
 /** Sends the waiting reports, oldest first. */
 export async function flush() {
   const waiting = entries().filter(({ state }) => state === 'waiting');
-  // A try during a 429 would lengthen it, so the pause outlasts the page. It ends if the clock is set back.
-  const pause = Math.max(0, ...waiting.map(({ pause: { from, ms } = { from: 0, ms: 0 } }) => (Date.now() < from ? 0 : from + ms - Date.now())));
+  const pause = Math.max(0, ...waiting.map(pauseLeft));
   if (pause) return flushIn(pause);
   const entry = waiting.at(-1);
   if (!entry) return;

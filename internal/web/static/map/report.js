@@ -129,7 +129,7 @@ function showIssues({ message, body }) {
     const control = named(name);
     control?.setAttribute('aria-invalid', 'true');
     control?.closest('details')?.setAttribute('open', '');
-    return el('p', {}, text.report.issue(control?.closest('.field')?.firstChild?.textContent ?? name, problem));
+    return el('p', {}, text.report.issue(control?.closest('.field')?.firstChild?.textContent ?? name, problem.replace(`${name} `, '')));
   });
   const alert = /** @type {HTMLElement} */ (form.querySelector('[role=alert]'));
   fill(alert, lines.length ? lines : message);

@@ -19,7 +19,7 @@ import { back, push } from './sheet.js';
 const words = text.route;
 const from = tripEnd(words.from, words.pickFrom);
 const to = tripEnd(words.to, words.pickTo);
-from.element.append(iconButton('locate', words.fromHere, oneAtATime(() => locate().then(({ at }) => from.set(at, words.here), showError))));
+from.element.lastChild?.before(iconButton('locate', words.fromHere, oneAtATime(() => locate().then(({ at }) => from.set(at, words.here), showError))));
 
 const modes = Object.entries(words.modes).filter(([mode]) => region.route_modes.some((known) => known === mode));
 const problem = el('p', { class: 'callout bad', role: 'alert' });
@@ -48,6 +48,7 @@ function tripEnd(label, pickLabel) {
   /** @type {(at: Point, name: string) => void} */
   function set(at, name) {
     point = at;
+    problem.textContent = '';
     box.input.value = name;
   }
   const pick = () => push(pinView(pickLabel, (at) => {
@@ -109,7 +110,7 @@ function resultsView({ routes, stale, as_of: asOf, bufferMeters, attribution }, 
       el('p', { class: 'muted' }, words.caution(distance(bufferMeters)), ' ', attribution)),
     onShow() {
       const all = L.latLngBounds([start, end, ...routes.flatMap((route) => route.line)]);
-      map.invalidateSize().fitBounds(all, { paddingTopLeft: [24, 90], paddingBottomRight: [64, 30], animate: false });
+      map.invalidateSize().fitBounds(all, { paddingTopLeft: [24, 110], paddingBottomRight: [64, 30], animate: false });
     },
     onClose() {
       drawing.remove();

@@ -82,12 +82,12 @@ function render() {
   sheet.hidden = !view;
   const current = (stack[0]?.view ?? view)?.tab;
   for (const tab of nav.querySelectorAll('button')) tab.setAttribute('aria-current', String(tab.dataset.tab === current));
+  sheet.dataset.size = view?.size ?? '';
   if (!view) return;
 
   // One extra entry in the history lets a phone's back button step through the views.
   if (stack.length && !history.state) history.pushState('sheet', '');
   heading.textContent = view.title;
-  sheet.dataset.size = view.size ?? '';
   fill(sheet,
     el('div', { class: 'sheet-head' },
       stack.length > 1 && iconButton('back', text.back, back), heading, stack.length > 0 && iconButton('close', text.close, close)),

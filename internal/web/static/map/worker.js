@@ -7,7 +7,12 @@ async function keepPage() {
   const cache = await caches.open(files);
   const page = await fetch('/');
   const linked = (await page.clone().text()).match(/\/static\/[^"]+/g);
-  await cache.addAll([...new Set(linked)]); // the browser has these already
+  for (const path of new Set(linked)) {
+    const file = await fetch(path); // the browser has it already
+    // During an upgrade, a replica may answer with another version's file.
+    if (!file.headers.get('Cache-Control')?.includes('immutable')) throw new Error(`${path} must not be kept`);
+    await cache.put(path, file);
+  }
   await cache.put('/', page);
   await skipWaiting();
 }

@@ -10,12 +10,13 @@ export function regionBounds({ bounds: [west, south, east, north] }) {
 }
 
 /**
- * Shows the whole region. The container must be in the page.
+ * The container must be in the page.
  * @param {HTMLElement} container
  * @param {Region} region
  * @param {L.MapOptions} [options]
+ * @param {(map: L.Map) => void} [aim] sets the first view, which is otherwise the whole region
  */
-export function createMap(container, region, options) {
+export function createMap(container, region, options, aim = (map) => map.fitBounds(regionBounds(region))) {
   const animate = !matchMedia('(prefers-reduced-motion: reduce)').matches;
   const map = L.map(container, {
     minZoom: 3,
@@ -24,7 +25,8 @@ export function createMap(container, region, options) {
     zoomAnimation: animate,
     fadeAnimation: animate,
     ...options,
-  }).fitBounds(regionBounds(region));
+  });
+  aim(map);
   map.attributionControl.setPrefix(false);
   new ResizeObserver(() => map.invalidateSize()).observe(container);
 

@@ -39,7 +39,8 @@ export function clearNotice(topic) {
  * @param {Error & {status?: number}} error
  */
 export function showError(error) {
-  if (error.status !== 429) showNotice(error.message, { tone: 'error', seconds: 10 });
+  if (error.status === 429) clearNotice('result');
+  else showNotice(error.message, { tone: 'error', seconds: 10 });
 }
 
 /**

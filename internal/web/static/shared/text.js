@@ -86,6 +86,7 @@ export const text = {
 
   search: {
     label: 'Search spots and places',
+    hint: 'Search the map',
     spots: 'Spots',
     places: 'Places',
     /** @type {Counted} */
