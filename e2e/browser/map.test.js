@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { call, desktop, eventually, hostile, inspect, report, site, test } from './harness.js';
+import { call, desktop, eventually, hostile, inspect, newPage, report, site, test } from './harness.js';
 import { marks, north, openTab, press, record, see, sheet, visit } from './visitor.js';
 
 const computer = { ...desktop, isMobile: false, hasTouch: false };
@@ -168,4 +168,24 @@ test('stats show a hostile area as text', async (t) => {
   const page = await visit(t, { lat: 1.9, lng: 31 });
   await openTab(page, 'Stats');
   await see(sheet(page), hostile);
+});
+
+test('a link to a merged spot leads to the one that took its place', async (t) => {
+  const survivor = await report({ lat: 1.95, lng: 31, title: 'The survivor' });
+  const page = await visit(t, survivor, {
+    path: '/?spot=999999',
+    failures: /404/,
+    before: (blank) => blank.route('**/api/spots/999999', (route) => route.fulfill({ status: 404, json: { error: 'Merged.', merged_into: survivor.id } })),
+  });
+  await see(sheet(page), 'The survivor');
+});
+
+test('a first visit that fails says why, and the page then works with storage refused', async (t) => {
+  const page = await newPage(t, { failures: /502/, serviceWorkers: 'block' });
+  await page.addInitScript(() => Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('refused', 'SecurityError'); } }));
+  await page.route('**/api/region', (route) => route.fulfill({ status: 502, body: '<h1>Bad gateway</h1>' }), { times: 1 });
+  await page.goto('/');
+  await see(page.getByRole('alert'), 'The server could not answer');
+  await press(page, 'Try again');
+  await see(page, 'Spots in view');
 });

@@ -137,7 +137,7 @@ function ballot(id) {
     }
     voted = true;
     press(value);
-    showNotice(text.spot.voted, { seconds: 3 });
+    showNotice(text.spot.voted);
   }
 
   press(undefined);

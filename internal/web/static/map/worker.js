@@ -1,6 +1,7 @@
 // Keeps the page's own files, so that it opens with no signal. It never keeps spots, which go stale, or base map tiles,
 // whose providers forbid it.
 
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const files = new URL('..', location.href).pathname; // /static/VERSION/
 
 async function keepPage() {
@@ -14,7 +15,7 @@ async function keepPage() {
     await cache.put(path, file);
   }
   await cache.put('/', page);
-  await skipWaiting();
+  await worker.skipWaiting();
 }
 
 async function dropOldPages() {
@@ -23,14 +24,15 @@ async function dropOldPages() {
   }
 }
 
+/** @param {Request} request */
 async function openPage(request) {
   const fresh = await fetch(request).catch(() => Response.error());
   return fresh.ok ? fresh : (await caches.match('/')) ?? fresh;
 }
 
-addEventListener('install', (event) => event.waitUntil(keepPage()));
-addEventListener('activate', (event) => event.waitUntil(dropOldPages()));
-addEventListener('fetch', (event) => {
+worker.addEventListener('install', (event) => event.waitUntil(keepPage()));
+worker.addEventListener('activate', (event) => event.waitUntil(dropOldPages()));
+worker.addEventListener('fetch', (event) => {
   const { origin, pathname } = new URL(event.request.url);
   if (origin !== location.origin) return;
   if (pathname === '/') event.respondWith(openPage(event.request));
