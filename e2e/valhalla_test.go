@@ -127,8 +127,10 @@ func TestValhallaGoesAroundSpots(t *testing.T) {
 
 			plain := r.plan(from, to, "&avoid=0", http.StatusOK)
 			quickest := slices.MinFunc(plain, func(a, b plannedRoute) int { return cmp.Compare(a.Duration, b.Duration) })
-			assert.Contains(t, routes, quickest)
-			assert.LessOrEqual(t, routes[0].Duration, 1.5*quickest.Duration)
+			assert.Subset(t, routes, plain)
+			if routes[0].Avoids {
+				assert.LessOrEqual(t, routes[0].Duration, 1.5*quickest.Duration)
+			}
 			assert.LessOrEqual(t, routes[0].Risk, plain[0].Risk)
 			plainRisk, firstRisk = plainRisk+plain[0].Risk, firstRisk+routes[0].Risk
 		}

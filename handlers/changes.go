@@ -33,19 +33,19 @@ func (s *Server) changes(c echo.Context) error {
 // since thousands of streams may be sent the same large page at once.
 func writeChanges(w io.Writer, before string, page changes.Page, after string) error {
 	out := bufio.NewWriterSize(w, min(1+len(page.Spots), 32)<<10)
-	out.WriteString(before + `{"spots":[`)
+	_, _ = out.WriteString(before + `{"spots":[`)
 	var scratch []byte
 	for i, entry := range page.Spots {
 		scratch = entry.AppendJSON(separate(scratch[:0], i))
-		out.Write(scratch)
+		_, _ = out.Write(scratch)
 	}
-	out.WriteString(`],"removed":[`)
+	_, _ = out.WriteString(`],"removed":[`)
 	for i, id := range page.Removed {
 		scratch = strconv.AppendInt(separate(scratch[:0], i), id, 10)
-		out.Write(scratch)
+		_, _ = out.Write(scratch)
 	}
-	out.WriteString(`],"cursor":"` + page.Cursor.String() + `","more":` + strconv.FormatBool(page.More) + `}` + after)
-	return out.Flush()
+	_, _ = out.WriteString(`],"cursor":"` + page.Cursor.String() + `","more":` + strconv.FormatBool(page.More) + `}` + after)
+	return out.Flush() // it reports any earlier failure too
 }
 
 // separate adds the comma that goes before every item of a JSON array but the first.

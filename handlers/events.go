@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"time"
 
@@ -25,24 +26,45 @@ func (s *Server) events(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if _, err := s.Changes.After(c.Request().Context(), cursor); err != nil {
+		return err
+	}
 	leave, err := s.streams.join(s.Throttle.Caller(c))
 	if err != nil {
 		return err
 	}
-	defer leave()
-	ctx := c.Request().Context()
-	if _, err := s.Changes.After(ctx, cursor); err != nil {
+	conn, err := takeOver(c)
+	if err != nil {
+		leave()
 		return err
 	}
 
+	ctx, hungUp := context.WithCancel(context.Background())
+	go func() {
+		defer hungUp()
+		_, _ = conn.Read(make([]byte, 1)) // a client has nothing more to say
+	}()
+	go func() {
+		defer conn.Close()
+		defer leave()
+		// However the stream ends, the client reconnects with its last id, and a status then tells it what is wrong.
+		_ = s.stream(ctx, conn, cursor)
+	}()
+	return nil
+}
+
+// takeOver sends the headers and takes the connection from net/http, whose buffers and deep stack would cost an idle
+// stream three times what it needs.
+func takeOver(c echo.Context) (net.Conn, error) {
 	header := c.Response().Header()
 	header.Set(echo.HeaderContentType, "text/event-stream")
 	header.Set(echo.HeaderCacheControl, "no-store")
 	header.Set("X-Accel-Buffering", "no")
+	header.Set("Transfer-Encoding", "identity") // the body runs until the connection closes
 	c.Response().WriteHeader(http.StatusOK)
-	// However the stream ends, the client reconnects with its last id, and a status then tells it what is wrong.
-	_ = s.stream(ctx, c, cursor)
-	return nil
+	c.Response().Flush()
+	conn, _, err := c.Response().Hijack()
+	return conn, err
 }
 
 func (s *Server) startingCursor(c echo.Context) (changes.Cursor, error) {
@@ -61,7 +83,7 @@ func (s *Server) startingCursor(c echo.Context) (changes.Cursor, error) {
 	return cursor, query.Err()
 }
 
-func (s *Server) stream(ctx context.Context, c echo.Context, cursor changes.Cursor) error {
+func (s *Server) stream(ctx context.Context, conn net.Conn, cursor changes.Cursor) error {
 	// An id with no data fires no event, but lets a client that drops before the first change resume from here.
 	idle := "retry: 3000\nid: " + cursor.String() + "\n\n"
 	pause := time.NewTimer(heartbeat)
@@ -72,7 +94,7 @@ func (s *Server) stream(ctx context.Context, c echo.Context, cursor changes.Curs
 		if err != nil {
 			return err
 		}
-		out, wait := newPatientWriter(c), heartbeat
+		out, wait := patiently(conn, conn.SetWriteDeadline), heartbeat
 		if len(page.Spots)+len(page.Removed) == 0 {
 			_, err = io.WriteString(out, idle)
 		} else {
@@ -80,9 +102,6 @@ func (s *Server) stream(ctx context.Context, c echo.Context, cursor changes.Curs
 			moved, wait = nil, eventGap
 		}
 		if err != nil {
-			return err
-		}
-		if err := http.NewResponseController(c.Response().Writer).Flush(); err != nil {
 			return err
 		}
 		if cursor, idle = page.Cursor, ":\n\n"; page.More {
@@ -96,8 +115,7 @@ func (s *Server) stream(ctx context.Context, c echo.Context, cursor changes.Curs
 		case <-ctx.Done():
 			return nil
 		case <-s.Stopping:
-			_, err = io.WriteString(newPatientWriter(c), idle) // renews the deadline, so that the reply can end cleanly
-			return err
+			return nil
 		}
 	}
 }

@@ -19,8 +19,8 @@ type batch struct {
 	judged   chan struct{}
 }
 
-func newBatch() *batch {
-	return &batch{verdicts: make([]Verdict, 0, 4), started: time.Now(), judged: make(chan struct{})}
+func newBatch(expected int) *batch {
+	return &batch{verdicts: make([]Verdict, 0, expected), started: time.Now(), judged: make(chan struct{})}
 }
 
 // sendBatches runs one round after another while there is work. There is no timer, so a lone request waits for nobody.
@@ -35,7 +35,9 @@ func (l *Limiter) sendBatches(ctx context.Context) {
 		}
 		l.mu.Lock()
 		b, due := l.waiting, len(l.memory.due)
-		l.waiting = nil
+		if l.waiting = nil; b != nil {
+			l.batchSize = max(len(b.verdicts), l.batchSize*7/8)
+		}
 		l.mu.Unlock()
 
 		if sendDue = sendDue && due > 0; b == nil && !sendDue && l.session.open == nil {
@@ -104,7 +106,7 @@ func (l *Limiter) newTally(b *batch, sendDue bool) *tally {
 	if b != nil {
 		requests = b.verdicts
 	}
-	t := &tally{rows: make([]row, 0, 2*len(requests)), index: make(map[slot]int, 2*len(requests))}
+	t := l.session.emptyTally()
 	if sendDue {
 		for s := range l.memory.due {
 			if t.row(s); len(t.rows) == mostDue {

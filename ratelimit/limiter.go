@@ -55,12 +55,13 @@ type Limiter struct {
 	// recovering lasts from an outage until its counts have been sent. It belongs to the goroutine that sends batches.
 	recovering bool
 
-	mu       sync.Mutex
-	memory   memory
-	strikes  strikes
-	refusals map[refusalKey]int64
-	waiting  *batch
-	offline  bool // Postgres is down, or Run has ended
+	mu        sync.Mutex
+	memory    memory
+	strikes   strikes
+	refusals  map[refusalKey]int64
+	waiting   *batch
+	batchSize int  // of the recent ones
+	offline   bool // Postgres is down, or Run has ended
 	// The database's clock read syncedTo when ours read syncedAt.
 	syncedTo instant
 	syncedAt time.Time
@@ -128,7 +129,7 @@ func (l *Limiter) Hit(ctx context.Context, rule Rule, caller Caller) (Verdict, e
 		return l.judgeInMemory(wanted), nil
 	}
 	if l.waiting == nil {
-		l.waiting = newBatch()
+		l.waiting = newBatch(l.batchSize)
 		l.poke()
 	}
 	b, place := l.waiting, len(l.waiting.verdicts)

@@ -54,8 +54,23 @@ type session struct {
 	table  Table
 	now    func() time.Time // nil for the database's clock
 
-	conn *pgx.Conn
-	open *tally // judged, and not known to be committed
+	conn    *pgx.Conn
+	open    *tally // judged, and not known to be committed
+	tallies [2]tally
+}
+
+// emptyTally reuses the one that is not open.
+func (s *session) emptyTally() *tally {
+	t := &s.tallies[0]
+	if t == s.open {
+		t = &s.tallies[1]
+	}
+	if t.index == nil {
+		t.index = map[slot]int{}
+	}
+	clear(t.index)
+	t.rows = t.rows[:0]
+	return t
 }
 
 // connect makes sure of a connection. If the last one broke, it finds out what became of the open transaction,

@@ -45,7 +45,7 @@ func run(ctx context.Context, cities, trips int, seed uint64) error {
 		towns = append(towns, city)
 	}
 
-	fmt.Println("| Map | Spots | Best plain risk | First route's risk | Of which at either end | Ratio | Target | Trips made worse | Safer but too slow | Slowest | Mean time | Calls, mean and most |")
+	fmt.Println("| Map | Spots | Best plain risk | First route's risk | Of which at either end | Ratio | Target | Trips made worse | A plain route over 1.5× came first | Slowest detour | Mean time | Calls, mean and most |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	var missed []error
 	for _, t := range append(towns, monaco()) {

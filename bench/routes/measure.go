@@ -28,9 +28,9 @@ type result struct {
 	target
 	plainRisk, firstRisk int
 	endRisk              int     // the part of firstRisk that lies at either end, which no route can miss
-	worse                int     // trips whose first route is riskier than a plain one within the time allowed
-	saferButSlow         int     // trips on which a plain route over the time allowed is safer than the first
-	slowest, slowdowns   float64 // the most and the sum of the first routes' times, each over its trip's quickest
+	worse                int     // trips whose first route is riskier than a plain one
+	saferButSlow         int     // trips whose first route is a plain one over the time allowed to detours
+	slowest, slowdowns   float64 // over each trip's quickest time: the most for a first route that is a detour, and the sum for all
 	calls, mostCalls     int
 }
 
@@ -119,16 +119,12 @@ func (r *result) add(plain []route.Route, first route.Route, calls int) {
 	for _, p := range plain {
 		quickest = min(quickest, p.Seconds)
 	}
-	bestRisk, bestRiskInTime := math.MaxInt, math.MaxInt
+	bestRisk := math.MaxInt
 	for _, p := range plain {
-		if bestRisk = min(bestRisk, p.Risk); p.Seconds <= maxSlowdown*quickest {
-			bestRiskInTime = min(bestRiskInTime, p.Risk)
-		}
+		bestRisk = min(bestRisk, p.Risk)
 	}
-	if bestRiskInTime < first.Risk {
+	if bestRisk < first.Risk {
 		r.worse++
-	} else if bestRisk < first.Risk {
-		r.saferButSlow++
 	}
 	r.plainRisk, r.firstRisk, r.endRisk = r.plainRisk+bestRisk, r.firstRisk+first.Risk, r.endRisk+riskAtEnds(first)
 
@@ -136,7 +132,11 @@ func (r *result) add(plain []route.Route, first route.Route, calls int) {
 	if quickest > 0 {
 		slowdown = first.Seconds / quickest
 	}
-	r.slowest, r.slowdowns = max(r.slowest, slowdown), r.slowdowns+slowdown
+	if r.slowdowns += slowdown; first.Avoids {
+		r.slowest = max(r.slowest, slowdown)
+	} else if slowdown > maxSlowdown {
+		r.saferButSlow++
+	}
 	r.calls, r.mostCalls = r.calls+calls, max(r.mostCalls, calls)
 }
 

@@ -35,23 +35,16 @@ func (m *Map) Ready() bool { return m.ready.Load() }
 
 // Replace makes spots, whose ids must differ, the whole map. Readers see the old one until the new one is built.
 func (m *Map) Replace(spots []spot.Spot) {
-	index := make(chan *words.Index)
-	go func() {
-		docs := make([]words.Doc, len(spots))
-		for i := range spots {
-			docs[i] = document(&spots[i])
-		}
-		index <- words.Build(docs)
-	}()
-
 	var scratch bytes.Buffer
-	byID, items := make(map[int64]*Entry, len(spots)), make([]item, len(spots))
+	byID, items, docs := make(map[int64]*Entry, len(spots)), make([]item, len(spots)), make([]words.Doc, len(spots))
 	for i := range spots {
 		e := newEntry(&spots[i], &scratch)
-		byID[e.ID], items[i] = e, newItem(e)
+		byID[e.ID], items[i], docs[i] = e, newItem(e), document(&e.Spot)
 	}
-	fresh := newSnapshot(items)
+	index := make(chan *words.Index)
+	go func() { index <- words.Build(docs) }()
 	m.census.replace(spots)
+	fresh := newSnapshot(items)
 	built := <-index
 
 	m.mu.Lock()
@@ -89,9 +82,7 @@ func (m *Map) swap(fork *snapshot, old, next *Entry) {
 		return
 	}
 	m.byID[next.ID] = next
-	if doc := document(&next.Spot); old == nil || doc != document(&old.Spot) {
-		m.words.Put(doc)
-	}
+	m.words.Put(document(&next.Spot))
 }
 
 // Get returns the spot with that id, or nil if it is not public.

@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -164,8 +165,8 @@ func (c *counts) add(s counted, step int) {
 	if known {
 		c.ranking.Delete(a)
 	} else {
-		a = &area{name: s.area}
-		c.areas[s.area] = a
+		a = &area{name: strings.Clone(s.area)} // a copy lets go of the spot
+		c.areas[a.name] = a
 	}
 	a.count += step
 	a.bySeverity[s.severity] += int32(step)

@@ -11,6 +11,8 @@ import (
 )
 
 const (
+	// maxSlowdown is how many times the quickest route's time a detour may take.
+	maxSlowdown    = 1.5
 	maxDetourCalls = 3
 	detourTimeout  = 5 * time.Second
 	// sameEndMeters keeps out a detour that is safer only because it starts or ends on another road.
@@ -55,7 +57,8 @@ func (p *Planner) detours(ctx context.Context, trip Trip, plain []Route) []Route
 }
 
 func newDetourSearch(plain []Route) *detourSearch {
-	s := &detourSearch{maxSeconds: timeAllowed(plain), best: slices.MinFunc(plain, quickerFirst), met: map[int64]bool{}}
+	quickest := slices.MinFunc(plain, quickerFirst)
+	s := &detourSearch{maxSeconds: maxSlowdown * quickest.Seconds, best: quickest, met: map[int64]bool{}}
 	s.consider(plain)
 	s.toBeat = s.best.Exposure
 	return s

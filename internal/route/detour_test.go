@@ -70,8 +70,12 @@ func TestDetours(t *testing.T) {
 			want: []string{"900s risk 0 avoids", "600s risk 5"}, calls: 2,
 		},
 		{
-			name: "any longer is not, whoever found it", roads: []osmtest.Road{straight, road(1000, 901)}, offered: 3, spots: []spot.Spot{midway},
+			name: "any longer is not", roads: []osmtest.Road{straight, road(1000, 901)}, offered: 1, spots: []spot.Spot{midway},
 			want: []string{"600s risk 5"}, calls: 2,
+		},
+		{
+			name: "unless the router offers it", roads: []osmtest.Road{straight, road(1000, 901)}, offered: 3, spots: []spot.Spot{midway},
+			want: []string{"901s risk 0", "600s risk 5"}, calls: 2,
 		},
 		{
 			name: "nor is a start somewhere else", roads: []osmtest.Road{straight, elsewhere}, offered: 1, spots: []spot.Spot{midway},

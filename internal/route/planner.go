@@ -14,9 +14,6 @@ import (
 	"spotwatch/osm"
 )
 
-// maxSlowdown is how many times the quickest route's time a safer one may take.
-const maxSlowdown = 1.5
-
 // ErrNotSetUp means that the server has no router.
 var ErrNotSetUp = errors.New("no router is set up")
 
@@ -69,12 +66,8 @@ func (p *Planner) Plan(ctx context.Context, trip Trip) ([]Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	// With a router that cannot avoid, its alternatives are the only safer roads on offer, however slow.
-	if p.router.CanAvoid() {
-		if trip.Avoid == nil || *trip.Avoid {
-			routes = append(routes, p.detours(ctx, trip, routes)...)
-		}
-		routes = withoutSlow(routes)
+	if p.router.CanAvoid() && (trip.Avoid == nil || *trip.Avoid) {
+		routes = append(routes, p.detours(ctx, trip, routes)...)
 	}
 	slices.SortStableFunc(routes, saferFirst)
 	return routes, ctx.Err()
@@ -110,16 +103,6 @@ func (p *Planner) ask(ctx context.Context, trip Trip, avoid []geo.Point) ([]Rout
 		routes[i] = Route{Path: path, Score: score, Avoids: len(avoid) > 0}
 	}
 	return routes, nil
-}
-
-// timeAllowed is the most seconds that any route for the same trip may take.
-func timeAllowed(routes []Route) float64 {
-	return maxSlowdown * slices.MinFunc(routes, quickerFirst).Seconds
-}
-
-func withoutSlow(routes []Route) []Route {
-	allowed := timeAllowed(routes)
-	return slices.DeleteFunc(routes, func(r Route) bool { return r.Seconds > allowed })
 }
 
 func saferFirst(a, b Route) int {
