@@ -80,7 +80,7 @@ func fill(url string, spots []spot.Spot) {
 	store := must(db.Open(background, url))
 	defer store.Close()
 	check(store.ImportSpots(background, spots))
-	execute(url, "SELECT publish_changes(10000000)", "VACUUM ANALYZE")
+	execute(url, "VACUUM ANALYZE")
 }
 
 // settings has every limit on, and too high to refuse.

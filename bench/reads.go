@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -27,10 +28,10 @@ type read struct {
 
 var reads = []read{
 	{"search", 20, searches},
-	{"bbox page", 3, around(func(random *rand.Rand, p geo.Point, _ int) string {
-		const half = 0.1 // degrees: it fills a page even on the smallest map
-		return fmt.Sprintf("/api/spots?limit=100&bbox=%.5f,%.5f,%.5f,%.5f",
-			p.Lng-half*(1+random.Float64()), p.Lat-half*(1+random.Float64()), p.Lng+half, p.Lat+half)
+	{"bbox page", 3, around(func(random *rand.Rand, p geo.Point, spots int) string {
+		// In degrees: from a box that about fills a page in the city, to one that holds the whole city.
+		half := 0.1 * math.Pow(float64(spots)/250, -random.Float64()/2)
+		return fmt.Sprintf("/api/spots?limit=100&bbox=%.5f,%.5f,%.5f,%.5f", p.Lng-half, p.Lat-half, p.Lng+half, p.Lat+half)
 	})},
 	{"near page", 3, around(func(_ *rand.Rand, p geo.Point, _ int) string {
 		return fmt.Sprintf("/api/spots?limit=100&radius=50000&near=%.5f,%.5f", p.Lat, p.Lng)

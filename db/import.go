@@ -12,18 +12,27 @@ import (
 	"spotwatch/internal/spot"
 )
 
+// importPublishStep keeps the change log's lock short for servers that are running.
+const importPublishStep = 10_000
+
 // Importer is the transaction of one import.
 type Importer struct{ tx pgx.Tx }
 
 // Import commits all that work adds, or nothing. Imports take turns; reports and votes do not wait for them.
 func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
 	// Each statement must see what the import before this one committed, whatever the database's default.
-	return pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+	err := pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('imports'::regclass::oid::integer, 0)`); err != nil {
 			return fmt.Errorf("wait for another import: %w", err)
 		}
 		return work(&Importer{tx})
 	})
+	// Left to the next server to start, the import would reach its event streams as news. But that server can do it,
+	// so a failure here is none of the import's.
+	for more := err == nil; more; {
+		_, more, _ = s.PublishChanges(ctx, importPublishStep)
+	}
+	return err
 }
 
 // ImportSpots adds spots that need no checks. They keep their ids if the database has never held a spot.

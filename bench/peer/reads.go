@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,6 @@ const (
 	columns = `id, title, description, lat, lng, area, category, severity, time_of_day, incident_date::text, source_url,
 		created_at, last_confirmed_at, confirmations, denials, moderator_verified, seeded`
 	public = ` FROM spots WHERE moderation = 'approved' AND `
-	inBox  = `point(lng, lat) <@ box(point($1, $2), point($3, $4))`
 )
 
 // reads builds Spotwatch's replies from indexed queries.
@@ -33,7 +33,8 @@ func (r reads) register(e *echo.Echo) error {
 		CREATE EXTENSION pg_trgm;
 		CREATE INDEX ON spots USING gin ((title || ' ' || area) gin_trgm_ops);
 		CREATE INDEX ON spots USING gist (point(lng, lat));
-		CREATE INDEX ON spots (severity DESC, id DESC);
+		CREATE INDEX ON spots (severity DESC, id DESC, lng, lat);
+		CREATE INDEX ON spots (lng, lat);
 		ANALYZE spots`)
 	return err
 }
@@ -51,13 +52,15 @@ func (r reads) spots(c echo.Context, where string, args ...any) ([]spot.Spot, er
 func (r reads) list(c echo.Context) (err error) {
 	var spots []spot.Spot
 	if box, notBox := geo.ParseBox(c.QueryParam("bbox")); notBox == nil {
-		spots, err = r.spots(c, inBox+` ORDER BY severity DESC, id DESC LIMIT 100`, box.West, box.South, box.East, box.North)
+		// Plain comparisons, planned for each box, let Postgres choose between its indexes.
+		spots, err = r.spots(c, `lng BETWEEN $1 AND $3 AND lat BETWEEN $2 AND $4 ORDER BY severity DESC, id DESC LIMIT 100`,
+			pgx.QueryExecModeCacheDescribe, box.West, box.South, box.East, box.North)
 	} else {
 		// So near the equator, degrees serve as distance.
 		near, _ := geo.ParsePoint(c.QueryParam("near"))
 		radius, _ := strconv.ParseFloat(c.QueryParam("radius"), 64)
-		spots, err = r.spots(c, `point(lng, lat) <@ circle(point($1, $2), $3) ORDER BY point(lng, lat) <-> point($1, $2) LIMIT 100`,
-			near.Lng, near.Lat, radius/geo.MetersPerDegree)
+		spots, err = r.spots(c, `true ORDER BY point(lng, lat) <-> point($1, $2) LIMIT 100`, near.Lng, near.Lat)
+		spots = slices.DeleteFunc(spots, func(s spot.Spot) bool { return geo.Distance(near, s.Point()) > radius })
 	}
 	if err != nil {
 		return err
@@ -89,7 +92,8 @@ func (r reads) tile(c echo.Context) error {
 	from, to := id.Corner().Point(), tile.ID{Z: id.Z, X: id.X + 1, Y: id.Y + 1}.Corner().Point()
 
 	rows, _ := r.pool.Query(c.Request().Context(),
-		`SELECT id, title, lat, lng, category, severity, time_of_day, confirmations, denials, moderator_verified`+public+inBox, from.Lng, to.Lat, to.Lng, from.Lat)
+		`SELECT id, title, lat, lng, category, severity, time_of_day, confirmations, denials, moderator_verified`+
+			public+`point(lng, lat) <@ box(point($1, $2), point($3, $4))`, from.Lng, to.Lat, to.Lng, from.Lat)
 	defer rows.Close()
 	grid := tile.NewGrid(id)
 	for rows.Next() {
