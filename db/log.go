@@ -3,7 +3,6 @@ package db
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -102,49 +101,24 @@ func readEntry(ctx context.Context, tx pgx.Tx, id int64) (spot.Entry, error) {
 	return entry, err
 }
 
-// Page is a stretch of a list that runs from the newest id down.
-type Page struct {
-	Below int64 // 0 starts at the top
-	Size  int
-}
-
-func (p Page) bound() int64 {
-	if p.Below == 0 {
-		return math.MaxInt64
-	}
-	return p.Below
-}
-
 // LogFilter narrows the log by at most one of its fields. Only SpotID and BatchID show the entries inside batches.
 type LogFilter struct{ SpotID, BatchID, ModeratorID int64 }
 
 // Log returns entries, newest first.
 func (s *Store) Log(ctx context.Context, filter LogFilter, page Page) (entries []spot.Entry, err error) {
-	where, args := `batch_id IS NULL`, []any{page.bound(), page.Size}
+	const outsideBatches = `batch_id IS NULL`
+	path, args := walkByID.and(outsideBatches), []any{page.bound(), page.Size}
 	switch {
 	case filter.SpotID != 0:
-		where, args = `log.spot_id = $3`, append(args, filter.SpotID)
+		path, args = walkWithin(`log.spot_id`, `$3`), append(args, filter.SpotID)
 	case filter.BatchID != 0:
-		where, args = `batch_id = $3`, append(args, filter.BatchID)
+		path, args = walkWithin(`batch_id`, `$3`), append(args, filter.BatchID)
 	case filter.ModeratorID != 0:
-		where, args = where+` AND moderator_id = $3`, append(args, filter.ModeratorID)
+		path, args = walkWithin(`moderator_id`, `$3`).and(outsideBatches), append(args, filter.ModeratorID)
 	}
-	err = s.readPage(ctx, selectEntries+`WHERE `+where+` AND log.id < $1 ORDER BY log.id DESC LIMIT $2`, args,
-		func(rows pgx.Rows) (err error) {
-			entries, err = pgx.CollectRows(rows, scanEntry)
-			return err
-		})
-	return entries, err
-}
-
-// readPage runs a query for one page of a list. Every list has an index in its order, and the settings keep the
-// planner on it whatever the statistics say.
-func (s *Store) readPage(ctx context.Context, sql string, args []any, read func(pgx.Rows) error) error {
-	return s.do(ctx, func(ctx context.Context) error {
-		var batch pgx.Batch // one transaction, so the settings end with it
-		batch.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
-			set_config('plan_cache_mode', 'force_generic_plan', true)`)
-		batch.Queue(sql, args...).Query(read)
-		return s.pool.SendBatch(ctx, &batch).Close()
+	err = s.readPage(ctx, selectEntries+path.String()+` LIMIT $2`, args, func(rows pgx.Rows) (err error) {
+		entries, err = pgx.CollectRows(rows, scanEntry)
+		return err
 	})
+	return entries, err
 }

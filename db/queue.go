@@ -22,7 +22,7 @@ const (
 	selectCase = selectCases + `WHERE id = $1`
 
 	// searchWindow is how many of the newest spots a search reads before it turns to the index. A common word
-	// fills a page from them, and a rarer one has few entries in the index, so neither grows with the map.
+	// fills a page from them, and a rarer one costs only its entries in the index.
 	searchWindow = 1000
 	// wordsStep keeps each statement short after a large import.
 	wordsStep = 2000
@@ -67,22 +67,25 @@ func (s *Store) Cases(ctx context.Context, filter CaseFilter, page Page) (cases 
 		args = append(args, value)
 		return fmt.Sprintf("$%d", len(args))
 	}
-	where := inQueue[filter.Queue]
-	if filter.Reporter != nil {
-		where += ` AND reporter_hash = ` + bind(filter.Reporter)
+	path, queued := walkByID, inQueue[filter.Queue]
+	switch {
+	case filter.Reporter != nil:
+		if filter.Network != nil {
+			queued += ` AND network_hash = ` + bind(filter.Network)
+		}
+		// One reporter has few spots, so the other conditions are hidden from their wider indexes.
+		path, queued = walkWithin(`reporter_hash`, bind(filter.Reporter)), `coalesce(`+queued+`, false)`
+	case filter.Network != nil:
+		path = walkWithin(`network_hash`, bind(filter.Network))
 	}
-	if filter.Network != nil {
-		where += ` AND network_hash = ` + bind(filter.Network)
-	}
-	if filter.Words == "" {
-		where += ` AND id < $1`
-	} else {
+	path = path.and(queued)
+	if filter.Words != "" {
 		if err := s.IndexWords(ctx); err != nil {
 			return nil, err
 		}
-		where = matchingWords(where, bind(filter.Words))
+		path = matchingWords(path, bind(filter.Words))
 	}
-	err = s.readPage(ctx, selectCases+`WHERE `+where+` ORDER BY id DESC LIMIT $2`, args, func(rows pgx.Rows) (err error) {
+	err = s.readPage(ctx, selectCases+path.String()+` LIMIT $2`, args, func(rows pgx.Rows) (err error) {
 		cases, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (c spot.Case, err error) {
 			err = scanCase(row, &c)
 			return c, err
@@ -92,10 +95,10 @@ func (s *Store) Cases(ctx context.Context, filter CaseFilter, page Page) (cases 
 	return cases, err
 }
 
-// matchingWords is the condition for one page of a search. The union's second half runs only if the first falls short.
-func matchingWords(where, words string) string {
-	return fmt.Sprintf(`id = ANY (ARRAY(
-		WITH recent AS MATERIALIZED (SELECT id FROM spots WHERE %[1]s AND id < $1 ORDER BY id DESC LIMIT %[3]d)
+// matchingWords narrows path to one page of a search. The union's second half runs only if the first falls short.
+func matchingWords(path walk, words string) walk {
+	return walk{order: walkByID.order, where: fmt.Sprintf(`id = ANY (ARRAY(
+		WITH recent AS MATERIALIZED (SELECT id FROM spots %[4]s LIMIT %[3]d)
 		SELECT id FROM recent WHERE (SELECT words FROM spot_words WHERE spot_id = id) @@ (SELECT words_query(%[2]s))
 		UNION ALL (
 			SELECT older.id FROM (
@@ -103,7 +106,7 @@ func matchingWords(where, words string) string {
 				WHERE words @@ (SELECT words_query(%[2]s)) AND (SELECT count(*) FROM recent) = %[3]d
 				ORDER BY spot_id + 0 DESC OFFSET 0) older
 			WHERE older.id < (SELECT min(id) FROM recent) AND (SELECT %[1]s FROM spots WHERE id = older.id))
-		LIMIT $2))`, where, words, searchWindow)
+		LIMIT $2))`, path.where, words, searchWindow, path)}
 }
 
 // IndexWords brings the moderators' search up to date. A search does so itself, so calling it only saves a wait.

@@ -26,6 +26,10 @@ CREATE TABLE setup_links (
 CREATE INDEX spots_pending ON spots (id) WHERE moderation = 'pending';
 CREATE INDEX spots_flagged ON spots (id) WHERE flagged;
 CREATE INDEX spots_disputed ON spots (id) WHERE dispute_open;
+-- A network can be a whole carrier, too many spots to sift for those in a queue.
+CREATE INDEX spots_pending_by_network ON spots (network_hash, id) WHERE moderation = 'pending';
+CREATE INDEX spots_flagged_by_network ON spots (network_hash, id) WHERE flagged;
+CREATE INDEX spots_disputed_by_network ON spots (network_hash, id) WHERE dispute_open;
 
 -- The moderators' search. A text index on spots itself would slow every report and import, so writers only
 -- note the id, and index_spot_words catches up before a search.

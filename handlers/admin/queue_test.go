@@ -60,6 +60,9 @@ func TestLabelsFilterAndDuplicatesAreShown(t *testing.T) {
 	labels := d.read(first)
 	assert.Equal(t, []int64{second, first}, d.listed(fmt.Sprint("reporter=", labels["reporter"])))
 	assert.Equal(t, []int64{neighbour, second, first}, d.listed(fmt.Sprint("network=", labels["network"])))
+	assert.Equal(t, []int64{neighbour, second, first}, walk[int64](d.admin, fmt.Sprint("/api/admin/spots?limit=1&q=phone&network=", labels["network"]), "spots", "id"))
+	assert.Equal(t, []int64{neighbour}, d.listed(fmt.Sprint("reporter=", d.read(neighbour)["reporter"], "&network=", labels["network"])))
+	assert.Empty(t, d.listed(fmt.Sprint("queue=pending&network=", labels["network"])))
 	assert.Equal(t, []int64{second}, column[int64](d.admin.Get(spotPath(first, "")), "spot.similar", "id"))
 }
 
