@@ -12,10 +12,16 @@ import (
 // batchTimeout allows for a sweep over all that a flood has touched.
 const batchTimeout = 2 * time.Minute
 
-// batchTx is [Store.tx] for work on many spots.
+// batchTx is [Store.tx] for work on more than one spot. Such work takes turns: a merge or an erasure reaches earlier
+// duplicates in no set order, and could otherwise deadlock with a bulk action.
 func (s *Store) batchTx(ctx context.Context, work func(context.Context, pgx.Tx) error) error {
 	return s.within(context.WithoutCancel(ctx), batchTimeout, func(ctx context.Context) error {
-		return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error { return work(ctx, tx) })
+		return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+			if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('moderation_log'::regclass::integer, 0)`); err != nil {
+				return err
+			}
+			return work(ctx, tx)
+		})
 	})
 }
 
@@ -30,7 +36,7 @@ type step struct {
 // docket is the steps of one transaction, by rising spot id.
 type docket []*step
 
-// openDocket locks those of ids that exist, in id order so that two moderators cannot deadlock.
+// openDocket locks those of ids that exist.
 func openDocket(ctx context.Context, tx pgx.Tx, ids []int64, entry spot.Entry) (docket, error) {
 	rows, _ := tx.Query(ctx, `SELECT `+recordColumns+` FROM spots WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, ids)
 	d, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (*step, error) {

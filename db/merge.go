@@ -12,7 +12,7 @@ import (
 // Merge retires the spot id as a duplicate of another, which takes its votes and is the ruling's case.
 // It returns [spot.ErrMergeHidden], or what [Store.Moderate] does.
 func (s *Store) Merge(ctx context.Context, id, into int64, version *int, note string, sig Signature) (ruling Ruling, err error) {
-	err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+	err = s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		d, err := openDocket(ctx, tx, []int64{id, into}, sig.entry(spot.ActionAbsorb))
 		if err != nil {
 			return err

@@ -108,7 +108,7 @@ func (s *Store) ModerateMany(ctx context.Context, bulk spot.Bulk, sig Signature)
 
 // Erase deletes a spot and, by the schema's cascades, its text everywhere. It returns [spot.ErrNotFound] or [spot.ErrStale].
 func (s *Store) Erase(ctx context.Context, id int64, version *int, sig Signature) error {
-	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+	return s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		locked, err := openStep(ctx, tx, id, sig.entry(spot.ActionErase))
 		if err != nil {
 			return err

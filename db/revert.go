@@ -13,10 +13,7 @@ import (
 // When nothing can be undone it returns [spot.ErrNoEntry], or what [spot.Record.Undo] does.
 func (s *Store) Revert(ctx context.Context, id int64, sig Signature) (entryID int64, outcomes []Outcome, err error) {
 	err = s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		// Reverts take turns, so what is read here of the log's reverts stays true.
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('moderation_log'::regclass::integer, 0)`); err != nil {
-			return err
-		}
+		// Batches take turns, so what is read here of the log's reverts stays true.
 		entry, err := readEntry(ctx, tx, id)
 		if err != nil {
 			return err

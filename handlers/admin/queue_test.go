@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
@@ -120,6 +122,9 @@ func TestRefusalsAreListed(t *testing.T) {
 			phone.Flag(1).Expect(want)
 		}
 	}
+	require.Eventually(t, func() bool { // a save may be under way
+		return strings.Count(string(d.admin.Get("/api/admin/throttled").Body), `"policy"`) == 6
+	}, time.Minute, 200*time.Millisecond)
 	assert.ElementsMatch(t, []string{"vote", "vote", "vote", "flag", "flag", "flag"}, walk[string](d.admin, "/api/admin/throttled?limit=2", "entries", "policy"))
 	assert.Equal(t, []int64{1, 1, 1}, walk[int64](d.admin, "/api/admin/throttled?limit=1&policy=flag", "entries", "count"))
 }

@@ -13,7 +13,7 @@ import (
 	"spotwatch/ratelimit"
 )
 
-var refusalCursor = regexp.MustCompile(`^(\d{1,11})\.([a-z-]+)\.([0-9a-f]+)$`)
+var refusalCursor = regexp.MustCompile(`^(\d{1,11})\.([a-z-]+)\.([\w-]+)$`)
 
 type refusalJSON struct {
 	Minute time.Time `json:"minute"`

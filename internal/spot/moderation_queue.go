@@ -25,10 +25,10 @@ type OpenFlag struct {
 // Case is what a moderator needs to judge a spot.
 type Case struct {
 	Record
-	Flags []OpenFlag `json:"flags"`
+	Flags []OpenFlag
 	// Reporter and Network are opaque labels, or nil once the link has been dropped.
-	Reporter *string `json:"reporter"`
-	Network  *string `json:"network"`
+	Reporter *string
+	Network  *string
 }
 
 // QueuedFor lists why c waits for a moderator.
