@@ -17,28 +17,31 @@ var (
 	varies  = []string{echo.HeaderAcceptEncoding + ", " + echo.HeaderOrigin}
 )
 
-// observe gives each request an id, and counts and logs it by its route. Its address, path and query are never kept.
+// observe gives each request an id and the headers that all replies have, and sees that it is answered and recorded.
 func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
+	recorded := s.Config.MetricsAddr != "" || s.Config.LogLevel <= slog.LevelDebug
 	return func(c echo.Context) error {
-		started, id := time.Now(), strconv.FormatUint(rand.Uint64(), 36)
-		header := c.Response().Header()
+		id, header := strconv.FormatUint(rand.Uint64(), 36), c.Response().Header()
 		header[echo.HeaderXRequestID] = []string{id}
 		header[echo.HeaderXContentTypeOptions], header[echo.HeaderVary] = noSniff, varies
-
+		if recorded {
+			defer s.record(c, id, time.Now())
+		}
 		if err := recovering(next, c); err != nil {
 			c.Error(err)
 		}
-
-		method, route, status, took := c.Request().Method, c.Path(), c.Response().Status, time.Since(started)
-		if route == "" || status == http.StatusMethodNotAllowed {
-			method = "other" // clients may invent any number of methods
-		}
-		s.Metrics.Request(method, route, status, took)
-		if ctx := c.Request().Context(); s.Log.Enabled(ctx, slog.LevelDebug) {
-			s.Log.DebugContext(ctx, "request", "request_id", id, "method", method, "route", route, "status", status, "took", took)
-		}
 		return nil
 	}
+}
+
+// record counts and logs a request by its route. Its address, path and query are never kept.
+func (s *Server) record(c echo.Context, id string, started time.Time) {
+	method, route, status, took := c.Request().Method, c.Path(), c.Response().Status, time.Since(started)
+	if route == "" || status == http.StatusMethodNotAllowed {
+		method = "other" // clients may invent any number of methods
+	}
+	s.Metrics.Request(method, route, status, took)
+	s.Log.Debug("request", "request_id", id, "method", method, "route", route, "status", status, "took", took)
 }
 
 // recovering turns a panic into an error, since net/http would log it with the client's address.
