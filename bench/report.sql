@@ -1,8 +1,11 @@
 \set who random(1, 1000000000000)
+\startpipeline
 BEGIN;
 SELECT EXISTS (SELECT FROM source_holds WHERE source_hash IN (sha256(int8send(:who)), sha256(int8send(:who))) AND held_until > now()),
     require_approval, auto_hide_threshold
 FROM settings;
+\endpipeline
+\startpipeline
 WITH added AS (
     INSERT INTO spots (title, description, lat, lng, area, category, severity, time_of_day, created_at, last_confirmed_at,
         confirmations, moderation, hold, reporter_hash, network_hash, withdraw_hash)
@@ -14,3 +17,4 @@ WITH added AS (
 INSERT INTO votes (spot_id, voter_hash, network_hash, value, cast_at)
 SELECT id, reporter_hash, reporter_hash, 1, now() FROM added RETURNING spot_id;
 COMMIT;
+\endpipeline

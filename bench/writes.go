@@ -47,12 +47,13 @@ func writesSuite(l *lab) {
 	atLeast("reports against pgbench", times[2].perSecond/times[3].perSecond, 0.5)
 }
 
-// pgbench has as many connections as the server's pool.
+// pgbench has as many connections as the server's pool, with the same settings.
 func (l *lab) pgbench(name, database string, script []byte) contender {
 	return contender{name, func() (t timing) {
-		output := run(exec.Command("pgbench", "--no-vacuum", "--protocol=prepared", "--client=16",
-			fmt.Sprint("--time=", int(duration.Seconds())), "--file", l.file("script.sql", script), database))
-		_, rate, _ := strings.Cut(output, "tps = ")
+		cmd := exec.Command("pgbench", "--no-vacuum", "--protocol=prepared", "--client=16",
+			fmt.Sprint("--time=", int(duration.Seconds())), "--file", l.file("script.sql", script), database)
+		cmd.Env = append(cmd.Environ(), "PGOPTIONS=-c enable_seqscan=off -c jit=off")
+		_, rate, _ := strings.Cut(run(cmd), "tps = ")
 		must(fmt.Sscan(rate, &t.perSecond))
 		return t
 	}}

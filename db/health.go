@@ -53,10 +53,7 @@ func (s *Store) Watch(ctx context.Context, onOutage func(error)) error {
 	ticks := time.Tick(probeInterval)
 	for {
 		err := s.probe(ctx)
-		if ctx.Err() != nil {
-			return nil
-		}
-		if s.health.record(err == nil) {
+		if ctx.Err() == nil && s.health.record(err == nil) {
 			onOutage(err)
 		}
 		select {

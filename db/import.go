@@ -20,8 +20,7 @@ type Importer struct{ tx pgx.Tx }
 
 // Import commits all that work adds, or nothing. Imports take turns; reports and votes do not wait for them.
 func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
-	// Each statement must see what the import before this one committed, whatever the database's default.
-	err := pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('imports'::regclass::oid::integer, 0)`); err != nil {
 			return fmt.Errorf("wait for another import: %w", err)
 		}

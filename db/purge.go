@@ -65,8 +65,10 @@ func (s *Store) unlinkReporters(ctx context.Context, before time.Time) error {
 // unlinkReporter unlinks one spot. The author's vote goes too, since as the first it would give them away.
 func unlinkReporter(ctx context.Context, tx pgx.Tx, before time.Time) error {
 	var (
-		r      spot.Record
-		author spot.Author
+		r        spot.Record
+		author   spot.Author
+		standing spot.Standing
+		batch    pgx.Batch
 	)
 	err := tx.QueryRow(ctx, `
 		SELECT id, reporter_hash, network_hash FROM spots WHERE reporter_hash IS NOT NULL AND created_at < $1
@@ -74,8 +76,8 @@ func unlinkReporter(ctx context.Context, tx pgx.Tx, before time.Time) error {
 	if err != nil {
 		return err
 	}
-	standing, err := lockStanding(ctx, tx, r.ID, author, &r)
-	if err != nil {
+	lockStanding(&batch, r.ID, author, true, &r, &standing)
+	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
 	r.ForgetVote(standing)

@@ -31,9 +31,16 @@ type Submission struct {
 
 // AddReport stores a report as a new spot.
 func (s *Store) AddReport(ctx context.Context, sub Submission, now time.Time) (r spot.Record, err error) {
-	err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		r, err = insertReport(ctx, tx, sub, now)
-		return err
+	if sub.Traps.Sprung(now) { // its log entry needs its id, and so a third round trip
+		err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error { return insertAndLog(ctx, tx, sub, now, &r) })
+		return r, err
+	}
+	err = s.writeQuickly(&quickWrite{
+		read: func(batch *pgx.Batch, _ bool) { prepareReport(batch, sub, now, &r) },
+		decide: func(batch *pgx.Batch, _ bool) error {
+			insertReport(batch, sub, &r)
+			return nil
+		},
 	})
 	return r, err
 }
@@ -54,7 +61,7 @@ func (s *Store) AddReportOnce(
 		if err := admit(); err != nil {
 			return err
 		}
-		if r, err = insertReport(ctx, tx, sub, now); err != nil {
+		if err := insertAndLog(ctx, tx, sub, now, &r); err != nil {
 			return err
 		}
 		_, err = tx.Exec(ctx, `
@@ -87,21 +94,37 @@ func earlierReport(ctx context.Context, tx pgx.Tx, keyHash, reportHash []byte, n
 	return r, true, err
 }
 
-func insertReport(ctx context.Context, tx pgx.Tx, sub Submission, now time.Time) (spot.Record, error) {
-	var (
-		sourceHeld bool
-		policy     spot.Policy
-	)
-	err := tx.QueryRow(ctx, `
+func insertAndLog(ctx context.Context, tx pgx.Tx, sub Submission, now time.Time, r *spot.Record) error {
+	var read, write pgx.Batch
+	prepareReport(&read, sub, now, r)
+	if err := tx.SendBatch(ctx, &read).Close(); err != nil {
+		return err
+	}
+	insertReport(&write, sub, r)
+	if err := tx.SendBatch(ctx, &write).Close(); err != nil || r.Hold != spot.HoldBot {
+		return err
+	}
+	return logAutomatic(ctx, tx, string(r.Hold), r.ID, nil, r, now)
+}
+
+// prepareReport fills in all of r but its id.
+func prepareReport(batch *pgx.Batch, sub Submission, now time.Time, r *spot.Record) {
+	batch.Queue(`
 		SELECT EXISTS (SELECT FROM source_holds WHERE source_hash IN ($1, $2) AND held_until > $3), `+policyColumns+`
 		FROM settings`, sub.Author.Person, sub.Author.Network, now,
-	).Scan(&sourceHeld, &policy.RequireApproval, &policy.AutoHideThreshold)
-	if err != nil {
-		return spot.Record{}, err
-	}
+	).QueryRow(func(row pgx.Row) error {
+		var (
+			sourceHeld bool
+			policy     spot.Policy
+		)
+		err := row.Scan(&sourceHeld, &policy.RequireApproval, &policy.AutoHideThreshold)
+		*r = spot.NewRecord(sub.Report, spot.HoldFor(sub.Traps, sourceHeld, policy, now), now)
+		return err
+	})
+}
 
-	r := spot.NewRecord(sub.Report, spot.HoldFor(sub.Traps, sourceHeld, policy, now), now)
-	err = tx.QueryRow(ctx, `
+func insertReport(batch *pgx.Batch, sub Submission, r *spot.Record) {
+	batch.Queue(`
 		WITH added AS (
 			INSERT INTO spots (title, description, lat, lng, area, category, severity, time_of_day, incident_date,
 				source_url, created_at, last_confirmed_at, confirmations, moderation, hold,
@@ -114,9 +137,5 @@ func insertReport(ctx context.Context, tx pgx.Tx, sub Submission, now time.Time)
 		r.Title, r.Description, r.Lat, r.Lng, r.Area, string(r.Category), r.Severity, string(r.TimeOfDay), r.IncidentDate,
 		r.SourceURL, r.CreatedAt, r.LastConfirmedAt, r.Confirmations, string(r.Moderation), string(r.Hold),
 		sub.Author.Person, sub.Author.Network, sub.TokenHash,
-	).Scan(&r.ID)
-	if err == nil && r.Hold == spot.HoldBot {
-		err = logAutomatic(ctx, tx, string(r.Hold), r.ID, nil, &r, now)
-	}
-	return r, err
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&r.ID) })
 }

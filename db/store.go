@@ -26,12 +26,16 @@ const (
 	defaultConnections = 16
 )
 
+// A connection keeps its plans, and one made to scan a table that was empty would go on scanning it as it fills.
+const sessionSettings = `SET enable_seqscan = off; SET jit = off; SET default_transaction_isolation = 'read committed'`
+
 // Store is the database. It is safe for concurrent use.
 type Store struct {
 	pool *pgxpool.Pool
 	// side serves the change follower and the probe, which must not queue behind requests.
 	side   *pgxpool.Pool
 	health health
+	writes writeQueue
 }
 
 // Open connects to a migrated database.
@@ -45,6 +49,10 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
+	}
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, sessionSettings)
+		return err
 	}
 	sideConfig := config.Copy()
 	sideConfig.MinConns, sideConfig.MaxConns = 0, 2

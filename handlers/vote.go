@@ -23,12 +23,11 @@ func (s *Server) vote(c echo.Context) error {
 	if body.Value != float64(spot.Confirm) && body.Value != float64(spot.Deny) {
 		return rest.Invalid("value", "must be 1 to confirm or -1 to deny")
 	}
-	ctx := c.Request().Context()
-	updated, err := s.Store.CastVote(ctx, id, s.author(c), spot.Vote(body.Value), s.Now())
+	updated, err := s.Store.CastVote(id, s.author(c), spot.Vote(body.Value), s.Now())
 	if err != nil {
 		return err
 	}
-	s.Changes.Refresh(ctx)
+	s.Changes.Refresh(c.Request().Context())
 	return c.JSON(http.StatusOK, spotReply[spot.Spot]{updated})
 }
 

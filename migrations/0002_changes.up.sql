@@ -25,33 +25,32 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- Only public fields count: a change in the log would otherwise tell anyone that a spot was just flagged.
+-- The test is here since a trigger's own WHEN is parsed again for every statement. After a delete, NEW is null.
 CREATE FUNCTION note_changed_spot() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    INSERT INTO change_outbox VALUES (OLD.id);
+    IF 'approved' IN (OLD.moderation, NEW.moderation) AND
+        (OLD.confirmations, OLD.denials, OLD.last_confirmed_at, OLD.moderation, OLD.moderator_verified, OLD.seeded,
+         OLD.title, OLD.description, OLD.lat, OLD.lng, OLD.area, OLD.category, OLD.severity, OLD.time_of_day,
+         OLD.incident_date, OLD.source_url, OLD.created_at) IS DISTINCT FROM
+        (NEW.confirmations, NEW.denials, NEW.last_confirmed_at, NEW.moderation, NEW.moderator_verified, NEW.seeded,
+         NEW.title, NEW.description, NEW.lat, NEW.lng, NEW.area, NEW.category, NEW.severity, NEW.time_of_day,
+         NEW.incident_date, NEW.source_url, NEW.created_at)
+    THEN
+        INSERT INTO change_outbox VALUES (OLD.id);
+    END IF;
     RETURN NULL;
 END $$;
 
 CREATE TRIGGER spots_inserted AFTER INSERT ON spots
     REFERENCING NEW TABLE AS new_spots FOR EACH STATEMENT EXECUTE FUNCTION note_new_spots();
 
--- Only public fields count: a change in the log would otherwise tell anyone that a spot was just flagged.
-CREATE TRIGGER spots_updated AFTER UPDATE ON spots FOR EACH ROW
-    WHEN ('approved' IN (OLD.moderation, NEW.moderation) AND
-        (OLD.title, OLD.description, OLD.lat, OLD.lng, OLD.area, OLD.category, OLD.severity, OLD.time_of_day,
-         OLD.incident_date, OLD.source_url, OLD.created_at, OLD.last_confirmed_at, OLD.confirmations, OLD.denials,
-         OLD.moderator_verified, OLD.seeded, OLD.moderation) IS DISTINCT FROM
-        (NEW.title, NEW.description, NEW.lat, NEW.lng, NEW.area, NEW.category, NEW.severity, NEW.time_of_day,
-         NEW.incident_date, NEW.source_url, NEW.created_at, NEW.last_confirmed_at, NEW.confirmations, NEW.denials,
-         NEW.moderator_verified, NEW.seeded, NEW.moderation))
-    EXECUTE FUNCTION note_changed_spot();
-
-CREATE TRIGGER spots_deleted AFTER DELETE ON spots FOR EACH ROW
-    WHEN (OLD.moderation = 'approved') EXECUTE FUNCTION note_changed_spot();
+CREATE TRIGGER spots_changed AFTER UPDATE OR DELETE ON spots FOR EACH ROW EXECUTE FUNCTION note_changed_spot();
 
 -- Numbers up to most notes, and returns the head of the log and whether notes may be left.
 -- The outbox swings between empty and huge, so the settings stop a plan made for one from meeting the other.
 CREATE FUNCTION publish_changes(most integer, OUT head_epoch uuid, OUT head_seq bigint, OUT more boolean)
-LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     last_seq bigint;
 BEGIN

@@ -92,8 +92,11 @@ type Hit struct {
 
 // Near returns up to limit spots within radiusMeters of p that keep accepts, nearest first.
 func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, keep func(*spot.Spot) bool) []Hit {
-	var hits []Hit
-	for e, at := range newSelection(Query{Near: &p, RadiusMeters: radiusMeters}).inOrder(m.current.Load()) {
+	return m.nearest(Query{Near: &p, RadiusMeters: radiusMeters}, limit, keep)
+}
+
+func (m *Map) nearest(q Query, limit int, keep func(*spot.Spot) bool) (hits []Hit) {
+	for e, at := range newSelection(q).inOrder(m.current.Load()) {
 		if len(hits) == limit {
 			break
 		}
@@ -110,8 +113,8 @@ const similarMeters = 100
 // Similar returns up to limit other spots that s may duplicate, nearest first.
 func (m *Map) Similar(s *spot.Spot, limit int) []spot.Summary {
 	similar := []spot.Summary{}
-	alike := func(other *spot.Spot) bool { return other.Category == s.Category && other.ID != s.ID }
-	for _, hit := range m.Near(s.Point(), similarMeters, limit, alike) {
+	alike := Query{Filter: Filter{Category: s.Category}, Near: new(s.Point()), RadiusMeters: similarMeters}
+	for _, hit := range m.nearest(alike, limit, func(other *spot.Spot) bool { return other.ID != s.ID }) {
 		similar = append(similar, hit.Summary())
 	}
 	return similar

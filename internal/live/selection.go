@@ -26,6 +26,9 @@ func newSelection(q Query) *selection {
 	if q.RadiusMeters > 0 {
 		s.radiusMeters = q.RadiusMeters
 	}
+	if q.RadiusMeters > 0 && q.Near != nil && q.Box == nil { // a box rules spots out with no trigonometry
+		s.box = geo.BoxAround(*q.Near, q.RadiusMeters)
+	}
 	return s
 }
 

@@ -139,7 +139,11 @@ func (n *node) with(it item) *node {
 	case n == nil:
 		return newLeaf([]item{it})
 	case n.isLeaf():
-		return build(append(n.itemsExcept(k), it))
+		items := append(n.itemsExcept(k), it)
+		if len(items) <= leafSize {
+			return newLeaf(items)
+		}
+		return build(items)
 	case k.common(n.sample) < n.shared:
 		return newInner(n, newLeaf([]item{it}))
 	default:

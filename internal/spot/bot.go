@@ -14,8 +14,8 @@ type Traps struct {
 	RenderedAt *float64 `json:"rendered_at"` // Unix milliseconds, on the server's clock
 }
 
-// HoneypotFilled reports whether the hidden field has a value.
-func (t Traps) HoneypotFilled() bool { return t.Website != "" }
+// Sprung reports whether the form was probably sent by a bot.
+func (t Traps) Sprung(now time.Time) bool { return t.Website != "" || t.Mistimed(now) }
 
 // Mistimed reports whether the form was sent too soon or too late for a person to have filled it in.
 func (t Traps) Mistimed(now time.Time) bool {
@@ -29,7 +29,7 @@ func (t Traps) Mistimed(now time.Time) bool {
 // HoldFor says why a new report must wait for a moderator, if it must.
 func HoldFor(traps Traps, sourceHeld bool, policy Policy, now time.Time) Hold {
 	switch {
-	case traps.HoneypotFilled() || traps.Mistimed(now):
+	case traps.Sprung(now):
 		return HoldBot
 	case sourceHeld:
 		return HoldSource
