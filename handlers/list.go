@@ -57,7 +57,8 @@ func sendList(c echo.Context, page live.Page, ending string) error {
 	defer listBuffers.Put(buffer)
 	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 
-	body, out, sent := append((*buffer)[:0], `{"spots":[`...), newPatientWriter(c), 0
+	body, out, sent := (*buffer)[:0], newPatientWriter(c), 0
+	body = append(body, `{"spots":[`...)
 	for entry := range page.All() {
 		body = entry.AppendJSON(separate(body, sent))
 		if sent++; page.Len > longestPage && len(body) >= chunkBytes {
@@ -67,10 +68,11 @@ func sendList(c echo.Context, page live.Page, ending string) error {
 			body = body[:0]
 		}
 	}
-	*buffer = append(body, ending...)
+	body = append(body, ending...)
+	*buffer = body
 	if page.Len <= longestPage {
-		return sendWhole(c, echo.MIMEApplicationJSON, *buffer)
+		return sendWhole(c, echo.MIMEApplicationJSON, body)
 	}
-	_, err := out.Write(*buffer)
+	_, err := out.Write(body)
 	return err
 }

@@ -72,11 +72,11 @@ func (m maker) name() string { return spell(m.skewed(namesInUse)) }
 
 func spell(rank int) string {
 	m := maker{rand.New(rand.NewPCG(uint64(rank), 1))}
-	name := pick(m, prefixes)
+	parts := []string{pick(m, prefixes)}
 	for range 2 + m.IntN(5)/3 {
-		name += pick(m, onsets) + pick(m, vowels)
+		parts = append(parts, pick(m, onsets), pick(m, vowels))
 	}
-	return name
+	return strings.Join(parts, "")
 }
 
 func (m maker) areaName() string {

@@ -64,7 +64,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 		{"an extra space", "nansa na", "Nansana Junction"},
 		{"a name leads a description", "dark", "Dark alley|Footbridge"},
 		{"an unfinished word of a description", "thiev", "Footbridge"},
-		{"no typos in descriptions", "theives", ""},
+		{"no typos in descriptions", "thievse", ""},
 		{"percent is no wildcard", "100%", "100% unlit"},
 		{"underscore is no wildcard", "a_b", "Gate a_b"},
 		{"wildcards alone", "%%", ""},

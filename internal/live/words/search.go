@@ -78,7 +78,7 @@ func (s *search) newSet() bitset {
 func (s *search) run() {
 	matched := make([]bitset, 0, maxTerms) // for each term, the documents that have it at any grade
 	spare, most := s.spareTerms(), 0
-	for i := len(s.terms) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.terms) {
 		tiers := s.tiersOf(i, s.tiers[i][:0])
 		s.tiers[i], s.mostAfter[i] = tiers, most
 		if len(tiers) > 0 {
@@ -89,7 +89,7 @@ func (s *search) run() {
 		}
 	}
 	// Later blocks have higher ids, which win ties, so starting there lets most of the others be dismissed.
-	for block := len(s.ceilings) - 1; block >= 0; block-- {
+	for block := range slices.Backward(s.ceilings) {
 		var docs uint64
 		if spare == 0 {
 			docs = inAll(matched, block)
