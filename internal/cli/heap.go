@@ -11,7 +11,7 @@ import (
 // large one it doubles the memory.
 const (
 	leastGarbageBytes = 32 << 20
-	garbagePercent    = 50
+	garbagePercent    = 25
 )
 
 // paceCollector resets the pace after every collection, unless GOGC has set it.
