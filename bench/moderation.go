@@ -20,8 +20,8 @@ func authorization(server string) string {
 // moderationSuite times each queue and log page on a large database, and on a tenth of it.
 func moderationSuite(l *lab) {
 	paths := []string{
-		"spots?queue=pending", "spots?queue=flagged", "spots?queue=disputed", "spots?queue=all", "spots?q=junction",
-		"log", "log?spot_id=77", "log?moderator_id=3", "overview",
+		"spots?queue=pending", "spots?queue=flagged", "spots?queue=disputed", "spots?queue=all",
+		"spots?q=junction", "spots?q=kalerwe", "log", "log?spot_id=77", "log?moderator_id=3", "overview",
 	}
 	contenders := make([]contender, 2*len(paths))
 	for i, size := range []int{10_000, 100_000} {
@@ -38,6 +38,8 @@ func moderationSuite(l *lab) {
 			SELECT publish_changes(10000000)`, "VACUUM ANALYZE", "CHECKPOINT")
 		server := l.serve(database, firstAdmin...).URL
 		header := authorization(server)
+		took := timed(func() { fetch(server, request{path: "/api/admin/spots?q=first", header: header}) })
+		fmt.Printf("\nThe first search of %d imported spots, which indexes them, takes %s.\n", size, millis(took))
 		for j, path := range paths {
 			requests := []request{{path: "/api/admin/" + path, header: header}}
 			contenders[2*j+i] = l.contender(fmt.Sprintf("%s, %d spots", path, size), load{url: server, requests: requests, connections: 1})

@@ -35,7 +35,11 @@ func race(title string, contenders ...contender) []timing {
 			p99:           median(counted, func(t timing) time.Duration { return t.p99 }),
 			bytesPerReply: median(counted, func(t timing) float64 { return t.bytesPerReply }),
 		}
-		fmt.Printf("| %s | %.0f | %s | %s | %.1f kB |\n", c.name, m.perSecond, millis(m.median), millis(m.p99), m.bytesPerReply/1000)
+		if m.median == 0 { // pgbench gives only a rate
+			fmt.Printf("| %s | %.0f | | | |\n", c.name, m.perSecond)
+		} else {
+			fmt.Printf("| %s | %.0f | %s | %s | %.1f kB |\n", c.name, m.perSecond, millis(m.median), millis(m.p99), m.bytesPerReply/1000)
+		}
 		medians[i] = m
 	}
 	fmt.Println()

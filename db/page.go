@@ -39,13 +39,12 @@ func (w walk) and(condition string) walk { return walk{w.where + ` AND ` + condi
 
 func (w walk) String() string { return `WHERE ` + w.where + ` ORDER BY ` + w.order }
 
-// readPage runs a query for one page of a list. Every list has an index in its order, and the settings keep the
+// readPage runs a query for one page of a list. Every list has an index in its order, and a generic plan keeps the
 // planner on it whatever the statistics say.
 func (s *Store) readPage(ctx context.Context, sql string, args []any, read func(pgx.Rows) error) error {
 	return s.do(ctx, func(ctx context.Context) error {
-		var batch pgx.Batch // one transaction, so the settings end with it
-		batch.Queue(`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
-			set_config('plan_cache_mode', 'force_generic_plan', true)`)
+		var batch pgx.Batch // one transaction, so the setting ends with it
+		batch.Queue(`SELECT set_config('plan_cache_mode', 'force_generic_plan', true)`)
 		batch.Queue(sql, args...).Query(read)
 		return s.pool.SendBatch(ctx, &batch).Close()
 	})
