@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { call, eventually, hostile, inspect, report, test } from './harness.js';
+import { cuttableLink } from './link.js';
 import { marks, north, openTab, position, press, record, see, sheet, visit } from './visitor.js';
 
 const spotsAt = async ({ lat, lng }) => (await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`)).spots;
@@ -85,9 +86,10 @@ for (const [i, days] of [-3, 3].entries()) {
 
 test('the page opens offline, and a report made there waits through a reload and is sent once', async (t) => {
   const at = { lat: 2.2, lng: 32 };
-  const page = await visit(t, at, { serviceWorkers: 'allow', failures: /net::ERR_/ });
+  const { baseURL, setOffline } = await cuttableLink(t);
+  const page = await visit(t, at, { baseURL, serviceWorkers: 'allow', failures: /net::ERR_/ });
   await page.evaluate(() => navigator.serviceWorker.ready);
-  await page.context().setOffline(true);
+  await setOffline(page, true);
   await page.reload();
   await reportHere(page, hostile);
   await press(page, 'Send report');
@@ -98,7 +100,7 @@ test('the page opens offline, and a report made there waits through a reload and
   await inspect(page, 'offline');
   assert.deepEqual(await spotsAt(at), []);
 
-  await page.context().setOffline(false);
+  await setOffline(page, false);
   await sheet(page).getByText('Sent', { exact: true }).waitFor();
   await marks(page, hostile).waitFor();
   assert.equal((await spotsAt(at)).length, 1);
