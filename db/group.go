@@ -12,7 +12,7 @@ import (
 )
 
 // largestGroup keeps a shared transaction, and so its locks, short.
-const largestGroup = 16
+const largestGroup = 32
 
 // errAlone has a write try again in a transaction of its own.
 var errAlone = errors.New("cannot share a transaction")

@@ -40,6 +40,7 @@ type vocabulary struct {
 	byText   map[string]*word
 	prefixes map[string]*word // of the words of names
 	byNumber []*word          // nil where free
+	outlines []outline        // by number
 	free     []uint32
 	traits   [1 << traitBits]bitset
 }
@@ -98,12 +99,13 @@ func (v *vocabulary) learn(text string) *word {
 	if len(v.free) == 0 {
 		v.free = appendBlock(v.free, len(v.byNumber))
 		v.byNumber = append(v.byNumber, make([]*word, blockSize)...)
+		v.outlines = append(v.outlines, make([]outline, blockSize)...)
 		for i := range v.traits {
 			v.traits[i] = append(v.traits[i], 0)
 		}
 	}
 	w := &word{text: strings.Clone(text), number: pop(&v.free)} // a copy lets go of the text around the word
-	v.byText[w.text], v.byNumber[w.number] = w, w
+	v.byText[w.text], v.byNumber[w.number], v.outlines[w.number] = w, w, outlineOf(text)
 	v.eachTrait(text, func(trait bitset) { trait.add(w.number) })
 	return w
 }
@@ -189,13 +191,19 @@ func (v *vocabulary) mayContain(text string) iter.Seq[*word] {
 // mayResemble yields the words that t could be a typo for, and a few others.
 func (v *vocabulary) mayResemble(t term) iter.Seq[*word] {
 	pairs := v.pairs(make([]bitset, 0, t.length+1), t.text, t.length < minUnfinishedTypo)
-	letters := v.letters(make([]bitset, 0, t.length), t.text)
+	letters, typed := v.letters(make([]bitset, 0, t.length), t.text), outlineOf(t.text)
 	return v.sifted(func(block int) uint64 {
 		members := inMost(pairs, block, 2*t.typos)
 		if members == 0 {
 			return 0
 		}
-		return members & inMost(letters, block, t.typos)
+		members &= inMost(letters, block, t.typos)
+		for rest := members; rest != 0; {
+			if number := takeLast(&rest, block); !v.outlines[number].mayBeTypedAs(typed, t.typos) {
+				members &^= 1 << (number % blockSize)
+			}
+		}
+		return members
 	})
 }
 
