@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
+	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -61,17 +62,22 @@ func (im *Importer) Remember(ctx context.Context, fingerprints []byte) error {
 	return err
 }
 
-const selectBirths = `SELECT id, created_at FROM spots UNION ALL SELECT id, created_at FROM erased_spots`
+const selectBirths = `SELECT id, created_at, lat, lng FROM spots UNION ALL SELECT id, created_at, NULL, NULL FROM erased_spots`
 
-// Births visits every spot that the database holds or has held.
-func (im *Importer) Births(ctx context.Context, visit func(id int64, createdAt time.Time)) error {
+// Births visits every spot that the database holds or has held. An erased one has no position.
+func (im *Importer) Births(ctx context.Context, visit func(id int64, createdAt time.Time, at *geo.Point)) error {
 	var (
 		id        int64
 		createdAt time.Time
+		lat, lng  pgtype.Float8
 	)
 	rows, _ := im.tx.Query(ctx, selectBirths)
-	_, err := pgx.ForEachRow(rows, []any{&id, &createdAt}, func() error {
-		visit(id, createdAt)
+	_, err := pgx.ForEachRow(rows, []any{&id, &createdAt, &lat, &lng}, func() error {
+		var at *geo.Point
+		if lat.Valid {
+			at = &geo.Point{Lat: lat.Float64, Lng: lng.Float64}
+		}
+		visit(id, createdAt, at)
 		return nil
 	})
 	return err

@@ -45,6 +45,9 @@ func openCSV(text io.Reader, start []byte, p plan) (*source, error) {
 				r.fault += fmt.Sprintf("; put quotes round any value that holds a %q", string(separator))
 			}
 		}
+		if err == nil && r.fault == "" && swallowsRows(r, separator, &t.columns) {
+			r.fault = `opens a quote that only a later row closes; write a quote that is part of the text as "" inside quotes`
+		}
 		return r, err
 	}
 	return s, nil
@@ -124,7 +127,7 @@ func (c *csvReader) split(data []byte, atEOF bool) (advance int, line []byte, er
 		return 0, nil, nil
 	}
 	c.spans, c.fault = c.spans[:0], ""
-	for at := 0; ; at++ {
+	for at := len(data) - len(bytes.TrimPrefix(data, []byte("\ufeff"))); ; at++ { // each of several joined files has the mark
 		span, end := c.cell(data, at, atEOF)
 		if !atEOF && end >= len(data)-1 { // the byte after the end may be the LF of a CRLF
 			return 0, nil, nil

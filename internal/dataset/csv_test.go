@@ -123,6 +123,10 @@ func TestCSVRefusals(t *testing.T) {
 		"the wrong compass":    {content: lines(header, "Stage,0.3E,32.5,other,1"), want: []string{"lat must be a number"}},
 		"one or a thousand":    {content: lines(header+",denials", good+",1.000"), want: []string{"denials must be a whole number"}},
 		"a quote never closed": {content: lines(header+",x2", good+`,"oops`, good+`,"fine"`), want: []string{"row 2 opens a quote that is never closed", "1 of 2"}},
+		"ditto marks": {
+			content: lines(header+",area", good+`,"`, good+",Kalerwe", good+`,"`, good+",Bwaise"),
+			want:    []string{"row 2 opens a quote that only a later row closes"},
+		},
 		"missing columns": {
 			content: lines("What,lat,lng,category", "Stage,0.3,32.5,other"),
 			want:    []string{"--map title=COLUMN", "--set severity=VALUE", `columns are "What", "lat"`},
@@ -142,6 +146,15 @@ func TestCSVRefusals(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { d.refuses(t, c.content, c.with, c.want...) })
 	}
+}
+
+func TestJoinedFilesAndLongTexts(t *testing.T) {
+	t.Parallel()
+	const list = "Dark, narrow, quiet, wet, steep, long\nthen 1, 2, 3, 4, 5, 6 lanes"
+	file := "\ufeff" + lines(`"title",lat,lng,category,severity,description`, `Stage,0.3,32.5,other,1,"`+list+`"`)
+	reports := newDatabase(t).read(t, file+file, options{})
+	require.Len(t, reports, 2)
+	require.Equal(t, list, reports[1].Description)
 }
 
 // The reader's buffer ends at every place in a row, sooner or later: inside a doubled quote, or between CR and LF.

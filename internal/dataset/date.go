@@ -120,6 +120,9 @@ func (c calendar) cutClock(text string) (date string, clock time.Time, ok bool) 
 	}
 	date = strings.TrimRightFunc(upToHour, unicode.IsDigit)
 	written := clockWords.Replace(text[len(date):])
+	if sign := strings.LastIndexAny(written, "+-"); sign >= 0 && sign == len(written)-2 { // GMT+3
+		written = written[:sign+1] + "0" + written[sign+1:]
+	}
 	for _, layout := range []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"} {
 		for _, offset := range []string{"", "Z07:00", "Z0700", "Z07"} {
 			// A fixed day in UTC, so that the machine's own zone cannot lend its rules to an offset.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
+	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -36,8 +37,8 @@ type Target interface {
 	// Fingerprints returns all that Remember was ever given.
 	Fingerprints(ctx context.Context) ([][]byte, error)
 	Remember(ctx context.Context, fingerprints []byte) error
-	// Births visits every spot that the database holds or has held.
-	Births(ctx context.Context, visit func(id int64, createdAt time.Time)) error
+	// Births visits every spot that the database holds or has held. An erased one has no position.
+	Births(ctx context.Context, visit func(id int64, createdAt time.Time, at *geo.Point)) error
 	// ReserveIDs keeps new reports from taking the ids up to highest, unless the database has ever held a spot.
 	ReserveIDs(ctx context.Context, highest int64) (bool, error)
 	// Add gives a new id to each spot that has none.
@@ -78,7 +79,7 @@ func Import(ctx context.Context, content *io.SectionReader, target Target, optio
 	if im.monthOnly > 0 {
 		im.Notes = append(im.Notes, fmt.Sprintf("Dates that give only a month (%d) were taken as its first day.", im.monthOnly))
 	}
-	if options.DryRun || im.Added == 0 {
+	if options.DryRun || len(im.fingerprints) == 0 {
 		return im.Summary, nil
 	}
 	return im.Summary, target.Remember(ctx, im.fingerprints)
@@ -92,7 +93,7 @@ type importer struct {
 	ledger *ledger
 
 	started      bool
-	births       map[int64]int64 // a spot's id to its created_at in microseconds; for lists only
+	births       map[int64]birth // by id; for lists only
 	keepIDs      bool
 	ids          *roaring64.Bitmap
 	undecided    []undecidedRow
@@ -134,6 +135,9 @@ func (im *importer) take(ctx context.Context, b *batch, rows []checkedRow) error
 			fresh = append(fresh, r)
 		case seen:
 			im.Unchanged++
+		case seenWithoutID:
+			im.Unchanged++
+			im.fingerprints = fingerprint{key: r.fingerprint.key}.appendTo(im.fingerprints) // the id alone: the row counts once
 		case seenID:
 			im.undecided = append(im.undecided, undecidedRow{r.number, r.fingerprint.key})
 		}
@@ -144,8 +148,8 @@ func (im *importer) take(ctx context.Context, b *batch, rows []checkedRow) error
 
 // prepareForList learns which spots began here, so that our own export adds nothing, and whether ids can be kept.
 func (im *importer) prepareForList(ctx context.Context) error {
-	im.births = map[int64]int64{}
-	err := im.target.Births(ctx, func(id int64, createdAt time.Time) { im.births[id] = createdAt.UnixMicro() })
+	im.births = map[int64]birth{}
+	err := im.target.Births(ctx, func(id int64, createdAt time.Time, at *geo.Point) { im.births[id] = birth{createdAt.UnixMicro(), at} })
 	if err != nil || len(im.births) > 0 || im.DryRun {
 		return err
 	}
@@ -158,7 +162,7 @@ func (im *importer) prepareForList(ctx context.Context) error {
 }
 
 func (im *importer) match(r *checkedRow) verdict {
-	if born, held := im.births[r.spot.ID]; held && born == r.spot.CreatedAt.UnixMicro() {
+	if born, held := im.births[r.spot.ID]; held && born.isOf(&r.spot) {
 		return seen
 	}
 	return im.ledger.match(r.fingerprint)

@@ -95,7 +95,7 @@ func TestExternalIDs(t *testing.T) {
 	file := titled("Same:a", "Same:b", "Same:", "Same:", "Other:b")
 	require.Equal(t, [2]int{5, 0}, d.add(t, file, byRef), "empty and repeated ids lose no row")
 	require.Equal(t, [2]int{0, 5}, d.add(t, file, byRef))
-	require.Equal(t, [2]int{1, 0}, d.add(t, titled("Same:c"), byRef), "a new id is a new spot")
+	require.Equal(t, [2]int{1, 0}, d.add(t, titled("Other:c"), byRef), "a new id is a new spot")
 
 	edited := d.try(t, titled("Reworded:a"), byRef)
 	require.Equal(t, [2]int{0, 1}, [2]int{edited.Added, edited.Unchanged})
@@ -104,6 +104,34 @@ func TestExternalIDs(t *testing.T) {
 
 	require.Equal(t, [2]int{1, 2}, d.add(t, titled("Third:b", "Same:b", "Other:b"), byRef))
 	require.Equal(t, "Third", d.titles(t)[0])
+}
+
+func TestARowThatGainsAnIDIsStillKnown(t *testing.T) {
+	t.Parallel()
+	for _, first := range []options{{}, byRef} {
+		d := newDatabase(t)
+		d.add(t, titled("Erased:"), first)
+		d.exec(t, moderate)
+		for _, later := range []string{"Erased:7", "Erased:7", "Reworded:7", "Erased:"} {
+			require.Equal(t, [2]int{0, 1}, d.add(t, titled(later), byRef), later)
+		}
+		require.Equal(t, [2]int{1, 1}, d.add(t, titled("Erased:7", "Erased:8"), byRef), "a twin is new")
+	}
+}
+
+func TestAnExportWithRoundedTimesAddsNothing(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	d.report(t, "Edited")
+	d.report(t, "Erased")
+	d.exec(t, `UPDATE spots SET created_at = '2026-06-01T10:20:30.456Z'`)
+	export := d.export(t, dataset.CSV)
+	d.exec(t, `UPDATE spots SET title = 'Mended'; DELETE FROM spots WHERE id = 2`)
+	saved := func(as string) string { return strings.ReplaceAll(export, "2026-06-01T10:20:30.456Z", as) }
+	for _, as := range []string{"2026-06-01T10:20:30Z", "2026-06-01 13:20"} {
+		require.Equal(t, [2]int{0, 2}, d.add(t, saved(as), options{}), as)
+	}
+	require.Equal(t, [2]int{2, 0}, d.add(t, saved("2026-06-01T10:20:30.400Z"), options{}), "another server's spots")
 }
 
 func TestBadRows(t *testing.T) {

@@ -76,6 +76,8 @@ type verdict int
 const (
 	unseen verdict = iota
 	seen
+	// seenWithoutID is a row that has been given its id since.
+	seenWithoutID
 	// seenID is a known id with other values: an edit, unless the source gives that id to several rows.
 	// Only the rest of the file can tell; then ask [ledger.isEdit].
 	seenID
@@ -97,14 +99,14 @@ func newLedger(packed [][]byte) *ledger {
 		})
 	}
 	return &ledger{
-		whole:             view(func(f fingerprint) (uint64, bool) { return f.key ^ f.content, f.key != noIDColumn }),
+		whole:             view(func(f fingerprint) (uint64, bool) { return f.key ^ f.content, f.key > emptyID }),
 		keys:              view(func(f fingerprint) (uint64, bool) { return f.key, f.key > emptyID }),
 		contents:          view(func(f fingerprint) (uint64, bool) { return f.content, true }),
-		contentsWithoutID: view(func(f fingerprint) (uint64, bool) { return f.content, f.key == noIDColumn }),
+		contentsWithoutID: view(func(f fingerprint) (uint64, bool) { return f.content, f.key <= emptyID }),
 	}
 }
 
-// match also knows a file that was imported once with its id column and once without.
+// match also knows a file that was imported once with its ids and once without.
 func (l *ledger) match(f fingerprint) verdict {
 	switch {
 	case f.key == noIDColumn:
@@ -115,7 +117,10 @@ func (l *ledger) match(f fingerprint) verdict {
 		l.keys().take(f.key)
 		return seen
 	case l.contentsWithoutID().take(f.content):
-		return seen
+		if f.key == emptyID || l.keys().take(f.key) {
+			return seen
+		}
+		return seenWithoutID
 	case l.keys().has(f.key):
 		return seenID
 	}
