@@ -81,7 +81,7 @@ paths:
           in: header
           description: |
             A random value, new for each report. For 30 days, sending the same report with it again returns the same
-            spot and token, and spends the `read` budget instead.
+            spot and token, and spends the `read` budget instead. Whoever can guess it can get the token, so use a UUID.
           schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
@@ -139,7 +139,7 @@ paths:
       security: [{withdrawToken: []}]
       responses:
         "202":
-          description: Others confirmed the spot or a moderator verified it, so it stays public until moderators decide.
+          description: Others confirmed the spot, or a moderator verified it or merged another into it, so it stays until moderators decide.
           headers: *limitHeaders
           content:
             application/json:
@@ -1376,7 +1376,8 @@ paths:
       tags: [Team and settings]
       summary: Change an account
       description: |
-        A new password ends the account's sessions. The last admin keeps the role.
+        A new password ends the account's sessions. The last admin keeps the role. On your own account, only
+        `role` is allowed.
       x-rate-limits: *moderator
       security: *signedIn
       requestBody:

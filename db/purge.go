@@ -23,8 +23,8 @@ func (s *Store) PurgeReports(ctx context.Context, now time.Time) error {
 	// The spare day allows for clocks that differ.
 	oldestCursor := now.Add(-spot.CursorLifetime - 24*time.Hour)
 	return errors.Join(
+		s.unlinkReporters(ctx, old), // first, since only a merged spot knows which of the votes that it gave up is its author's
 		s.purge(ctx, `DELETE FROM spots`, `spots WHERE rejected_at < $1 AND moderation = 'rejected'`, old),
-		s.unlinkReporters(ctx, old),
 		s.purge(ctx, `UPDATE flags SET flagger_hash = NULL, network_hash = NULL`,
 			`flags WHERE closed_at IS NOT NULL AND created_at < $1 AND flagger_hash IS NOT NULL`, old),
 		s.purge(ctx, `DELETE FROM idempotency_keys`, `idempotency_keys WHERE created_at < $1`, now.Add(-idempotencyLifetime)),
@@ -52,7 +52,7 @@ func (s *Store) purge(ctx context.Context, statement, from string, cutoff time.T
 
 func (s *Store) unlinkReporters(ctx context.Context, before time.Time) error {
 	for ctx.Err() == nil {
-		err := s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error { return unlinkReporter(ctx, tx, before) })
+		err := s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error { return unlinkReporter(ctx, tx, before) })
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil
 		} else if err != nil {
@@ -62,28 +62,30 @@ func (s *Store) unlinkReporters(ctx context.Context, before time.Time) error {
 	return ctx.Err()
 }
 
-// unlinkReporter unlinks one spot. The author's vote goes too, since as the first it would give them away.
+// unlinkReporter unlinks one spot. The author's vote goes too, wherever a merge has put it: its time would give them away.
 func unlinkReporter(ctx context.Context, tx pgx.Tx, before time.Time) error {
 	var (
-		r        spot.Record
-		author   spot.Author
-		standing spot.Standing
-		batch    pgx.Batch
+		id, votedOn int64
+		r           spot.Record
+		author      spot.Author
+		standing    spot.Standing
+		batch       pgx.Batch
 	)
 	err := tx.QueryRow(ctx, `
-		SELECT id, reporter_hash, network_hash FROM spots WHERE reporter_hash IS NOT NULL AND created_at < $1
-		ORDER BY created_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`, before).Scan(&r.ID, &author.Person, &author.Network)
+		SELECT id, coalesce(merged_into, id), reporter_hash, network_hash FROM spots
+		WHERE reporter_hash IS NOT NULL AND created_at < $1
+		ORDER BY created_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`, before).Scan(&id, &votedOn, &author.Person, &author.Network)
 	if err != nil {
 		return err
 	}
-	lockStanding(&batch, r.ID, author, true, &r, &standing)
+	lockStanding(&batch, votedOn, author, true, &r, &standing)
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
 	r.ForgetVote(standing)
-	_, err = tx.Exec(ctx, `
-		WITH vote AS (DELETE FROM votes WHERE spot_id = $1 AND voter_hash = $2)
-		UPDATE spots SET reporter_hash = NULL, network_hash = NULL, carried_confirmations = $3, carried_denials = $4
-		WHERE id = $1`, r.ID, author.Person, r.Carried.Confirmations, r.Carried.Denials)
-	return err
+	var forget pgx.Batch
+	forget.Queue(`DELETE FROM votes WHERE spot_id = $1 AND voter_hash = $2`, votedOn, author.Person)
+	forget.Queue(`UPDATE spots SET carried_confirmations = $2, carried_denials = $3 WHERE id = $1`, votedOn, r.Carried.Confirmations, r.Carried.Denials)
+	forget.Queue(`UPDATE spots SET reporter_hash = NULL, network_hash = NULL WHERE id = $1`, id)
+	return tx.SendBatch(ctx, &forget).Close()
 }

@@ -109,7 +109,12 @@ func (s *Store) Sweep(ctx context.Context, spotID int64, sweep spot.Sweep, sig S
 			Hours int        `json:"hours"`
 			spot.Swept
 		}{sweep.Scope, sweep.Hours, swept})
-		if entryID, err = d.fileUnder(ctx, tx, head); err != nil || swept.HeldUntil == nil {
+		if entryID, err = d.fileUnder(ctx, tx, head); err != nil {
+			return err
+		}
+		// The note goes with the spot that it was written on, which is not in the batch if it was rejected already.
+		_, err = tx.Exec(ctx, `UPDATE moderation_log_texts SET spot_id = $1 WHERE entry_id = $2`, spotID, entryID)
+		if err != nil || swept.HeldUntil == nil {
 			return err
 		}
 		_, err = tx.Exec(ctx, `INSERT INTO source_holds (source_hash, held_until, held_by) VALUES ($1, $2, $3)`,

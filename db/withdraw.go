@@ -15,17 +15,17 @@ func (s *Store) Withdraw(ctx context.Context, id int64, tokenHash []byte, now ti
 		if err != nil {
 			return err
 		}
-		var byAuthor, confirmedByOthers bool
+		var byAuthor, backedByOthers bool
 		err = tx.QueryRow(ctx, `
-			SELECT (withdraw_hash = $2) IS TRUE, EXISTS (
+			SELECT (withdraw_hash = $2) IS TRUE, EXISTS (SELECT FROM spots WHERE merged_into = $1) OR EXISTS (
 				SELECT FROM votes
 				WHERE spot_id = $1 AND value = 1 AND voided_by IS NULL AND voter_hash IS DISTINCT FROM reporter_hash)
-			FROM spots WHERE id = $1`, id, tokenHash).Scan(&byAuthor, &confirmedByOthers)
+			FROM spots WHERE id = $1`, id, tokenHash).Scan(&byAuthor, &backedByOthers)
 		if err != nil {
 			return err
 		}
 		after := before
-		switch erased, err = after.Withdraw(byAuthor, confirmedByOthers); {
+		switch erased, err = after.Withdraw(byAuthor, backedByOthers); {
 		case err != nil:
 			return err
 		case erased:

@@ -34,6 +34,10 @@ CREATE TABLE spots (
     withdraw_hash         bytea
 ) WITH (fillfactor = 90); -- room for a vote to update its spot in place
 
+-- The planner's samples would hold on to text after it is erased.
+ALTER TABLE spots ALTER title SET STATISTICS 0, ALTER description SET STATISTICS 0, ALTER area SET STATISTICS 0,
+    ALTER source_url SET STATISTICS 0;
+
 CREATE INDEX spots_by_reporter ON spots (reporter_hash, id) WHERE reporter_hash IS NOT NULL;
 CREATE INDEX spots_by_network ON spots (network_hash, id) WHERE network_hash IS NOT NULL;
 CREATE INDEX spots_linked_by_age ON spots (created_at) WHERE reporter_hash IS NOT NULL;
@@ -64,6 +68,8 @@ CREATE TABLE flags (
     closed_by    bigint, -- the log entry that closed it
     UNIQUE (spot_id, flagger_hash)
 );
+
+ALTER TABLE flags ALTER note SET STATISTICS 0;
 
 CREATE INDEX flags_by_flagger ON flags (flagger_hash) WHERE flagger_hash IS NOT NULL;
 CREATE INDEX flags_by_network ON flags (network_hash) WHERE network_hash IS NOT NULL;

@@ -21,11 +21,13 @@ CREATE INDEX moderation_log_by_spot ON moderation_log (spot_id, id) WHERE spot_i
 -- What people wrote is kept apart, so that it goes when the spot does.
 CREATE TABLE moderation_log_texts (
     entry_id bigint PRIMARY KEY REFERENCES moderation_log ON DELETE CASCADE,
-    spot_id  bigint REFERENCES spots ON DELETE CASCADE, -- null for a batch's note
+    spot_id  bigint REFERENCES spots ON DELETE CASCADE, -- may be null for a batch's note
     note     text NOT NULL,
     before   jsonb,
     after    jsonb
 );
+
+ALTER TABLE moderation_log_texts ALTER note SET STATISTICS 0, ALTER before SET STATISTICS 0, ALTER after SET STATISTICS 0;
 
 CREATE INDEX moderation_log_texts_by_spot ON moderation_log_texts (spot_id);
 CREATE INDEX spots_by_merge_target ON spots (merged_into) WHERE merged_into IS NOT NULL;

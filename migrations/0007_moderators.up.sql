@@ -38,6 +38,8 @@ CREATE TABLE spot_words (
     words   tsvector NOT NULL
 );
 
+ALTER TABLE spot_words ALTER words SET STATISTICS 0;
+
 CREATE INDEX spot_words_by_word ON spot_words USING gin (words) WITH (gin_pending_list_limit = 256);
 
 CREATE TABLE spot_words_due (

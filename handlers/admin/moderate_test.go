@@ -120,3 +120,14 @@ func TestAMergeCountsEachVoterOnce(t *testing.T) {
 	d.merge(kept, d.report(JSON{"website": "held"})).Expect(http.StatusConflict)
 	d.admin.Post(spotPath(duplicate, "/moderate"), JSON{"action": "approve"}).Expect(http.StatusConflict)
 }
+
+func TestRevertingAnEditDoesNotReopenASettledDispute(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	id := d.report(nil)
+	d.vote(id, -1, 4)
+	edit := d.edit(id, JSON{"title": "Reworded"})
+	d.act(id, "clear_denials")
+	d.revert(edit).Expect(http.StatusOK)
+	d.expect(id, JSON{"queued_for": []any{}})
+}

@@ -61,6 +61,25 @@ func TestErasureLeavesTheTextInNoTable(t *testing.T) {
 	d.revert(swept).Expect(http.StatusNotFound)
 }
 
+func TestErasureTakesTheNoteOfASweepThatFollowedRejection(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	id := d.report(nil)
+	d.act(id, "reject")
+	d.admin.Post(spotPath(id, "/reject-source"), JSON{"note": "Wasswa"}).Expect(http.StatusOK)
+	require.NotEmpty(t, d.tablesWith("Wasswa"))
+	d.erase(id).Expect(http.StatusNoContent)
+	assert.Empty(t, d.tablesWith("Wasswa"))
+}
+
+func TestAnAuthorCannotWithdrawWhatWasMergedIntoTheirReport(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	reported := d.Visitor().Report(nil)
+	d.merge(d.Seed(spot.Spot{Seeded: true})[0], reported.ID).Expect(http.StatusOK)
+	d.bearer(reported.Token).Do(http.MethodDelete, reported.Path(""), nil).Expect(http.StatusAccepted)
+}
+
 // outputsWith names the public outputs that have a word.
 func outputsWith(server *apitest.Server, id int64, word string) (found []string) {
 	replies := map[string]apitest.Reply{"route": server.Visitor().Post("/api/route/check", JSON{

@@ -56,3 +56,13 @@ func TestSettingsHoldOnEveryReplica(t *testing.T) {
 	assert.Equal(t, JSON{"requireApproval": false, "autoHideThreshold": 1.0}, log.Value("entries.0.before"))
 	assert.Equal(t, JSON{"requireApproval": true, "autoHideThreshold": 1.0}, log.Value("entries.0.after"))
 }
+
+func TestASessionAloneCannotReplaceItsOwnSecrets(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	_, colleague := d.hire("mod@example.org", "moderator")
+	for _, change := range []JSON{{"password": "another password"}, {"remove_totp": true}} {
+		d.admin.Do(http.MethodPatch, "/api/admin/team/1", change).Expect(http.StatusForbidden)
+		d.admin.Do(http.MethodPatch, colleague, change).Expect(http.StatusOK)
+	}
+}

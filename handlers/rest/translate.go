@@ -37,6 +37,7 @@ var replies = []struct {
 	{auth.ErrWrongPassword, Error{Status: http.StatusForbidden, Message: "That is not your current password."}},
 	{auth.ErrWrongCode, Error{Status: http.StatusForbidden, Message: "That code is wrong, or has been used already."}},
 	{auth.ErrSetupClosed, Error{Status: http.StatusForbidden, Message: "This set-up link is wrong, used or expired. While there is no admin, each start of the server prints a new one."}},
+	{auth.ErrOwnSecrets, Error{Status: http.StatusForbidden, Message: "Change your own password or two-step sign-in under Your account, which asks for the current password."}},
 	{auth.ErrNoAccount, Error{Status: http.StatusNotFound, Message: "There is no such account."}},
 	{auth.ErrEmailTaken, Error{Status: http.StatusConflict, Message: "An account with that e-mail address exists already."}},
 	{auth.ErrLastAdmin, Error{Status: http.StatusConflict, Message: "The last admin must stay. Make someone else an admin first."}},

@@ -43,6 +43,7 @@ func TestEveryPurgeHappensOnTime(t *testing.T) {
 
 	kept := s.Visitor().With("Idempotency-Key", "0123456789abcdef").Report(nil)
 	rejected := s.Visitor().Report(nil)
+	s.Visitor().Report(nil) // to be merged
 	token := s.Visitor().Post("/api/auth/login", apitest.JSON{"email": "amina@example.org", "password": "a long password"}).Text("token")
 	admin := s.Visitor().With("Authorization", "Bearer "+token)
 	s.Visitor().Vote(kept.ID, -1).Expect(http.StatusOK)
@@ -51,6 +52,7 @@ func TestEveryPurgeHappensOnTime(t *testing.T) {
 	s.Visitor().Flag(kept.ID).Expect(http.StatusOK)
 	admin.Post("/api/admin/spots/2/moderate", apitest.JSON{"action": "reject", "note": "names a neighbour"}).Expect(http.StatusOK)
 	s.Visitor().Get(rejected.Path("")).Expect(http.StatusNotFound)
+	admin.Post("/api/admin/spots/3/merge", apitest.JSON{"into": kept.ID}).Expect(http.StatusOK)
 	_, err := conn.Exec(t.Context(), `
 		INSERT INTO setup_links VALUES ('a', now() + interval '1 day');
 		INSERT INTO turns VALUES ('a', now() - interval '1 hour');
@@ -76,5 +78,5 @@ func TestEveryPurgeHappensOnTime(t *testing.T) {
 
 	require.Equal(t, 1, count("flags WHERE closed_at IS NULL AND flagger_hash IS NOT NULL"), "an open flag keeps its hashes")
 	after := s.Visitor().Vote(kept.ID, 1).Expect(http.StatusOK)
-	require.Equal(t, []int64{2, 1}, []int64{after.Int("spot.confirmations"), after.Int("spot.denials")}, "totals outlast the purge")
+	require.Equal(t, []int64{3, 1}, []int64{after.Int("spot.confirmations"), after.Int("spot.denials")}, "totals outlast the purge")
 }

@@ -3,6 +3,7 @@ package auth
 import (
 	"cmp"
 	"context"
+	"errors"
 )
 
 // Add creates an account. It returns [ErrEmailTaken] or an [InvalidError].
@@ -35,8 +36,14 @@ type Update struct {
 	RemoveTOTP bool    `json:"remove_totp"` // for someone who has lost both their app and their recovery codes
 }
 
-// Update changes an account. It returns [ErrNoAccount], [ErrLastAdmin] or an [InvalidError].
+// ErrOwnSecrets means that an admin tried to change how they sign in, without giving their current password.
+var ErrOwnSecrets = errors.New("cannot reset one's own password or second step")
+
+// Update changes an account. It returns [ErrNoAccount], [ErrLastAdmin], [ErrOwnSecrets] or an [InvalidError].
 func (s *Service) Update(ctx context.Context, id int64, update Update, by Account) (Account, error) {
+	if id == by.ID && (update.Password != nil || update.RemoveTOTP) {
+		return Account{}, ErrOwnSecrets
+	}
 	var (
 		role Role
 		hash string

@@ -173,6 +173,7 @@ type Evidence struct {
 // Weigh brings r into line with its votes and flags.
 func (r *Record) Weigh(evidence Evidence) {
 	r.Recount(evidence.Networks)
+	r.DisputeOpen = r.DisputeOpen && r.Status == Disputed
 	if r.LastConfirmedAt != nil && evidence.LastStruck != nil && r.LastConfirmedAt.Equal(*evidence.LastStruck) {
 		r.LastConfirmedAt = nil
 	}

@@ -58,7 +58,6 @@ type Swept struct {
 func (r *Record) Strike(evidence Evidence, policy Policy) {
 	r.Version++
 	r.Weigh(evidence)
-	r.DisputeOpen = r.DisputeOpen && r.Status == Disputed
 	// The flag rule is tried on a copy: do the flags that are left still hide it?
 	if trial := *r; r.Hold == HoldFlags && !trial.AddFlag(evidence.FlagNetworks, policy) {
 		r.publish()

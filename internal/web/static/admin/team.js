@@ -42,16 +42,17 @@ function openAdd() {
 
 /** @param {Account} member */
 function openChange(member) {
+  const colleague = member.id !== session.user?.id;
   ask(member.email, [
     roleField(member.role),
-    input(words.team.newPassword, 'password', { type: 'password', autocomplete: 'new-password' }, words.team.newPasswordHint),
-    member.totp && checkbox(words.team.removeTOTP, 'remove_totp', false),
+    colleague && input(words.team.newPassword, 'password', { type: 'password', autocomplete: 'new-password' }, words.team.newPasswordHint),
+    colleague && member.totp && checkbox(words.team.removeTOTP, 'remove_totp', false),
     button(words.team.remove, () => openRemove(member), 'reject'),
   ], submit(words.save), async ({ role, password, remove_totp: removeTOTP }) => {
     const { user } = await write('PATCH', `/team/${member.id}`, { role, password: password || undefined, remove_totp: Boolean(removeTOTP) });
     showNotice(words.saved);
-    if (user.id === session.user?.id) setUser(user);
-    else reload();
+    if (colleague) reload();
+    else setUser(user);
   });
 }
 
