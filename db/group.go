@@ -80,7 +80,7 @@ func (q *writeQueue) next() (group []*quickWrite) {
 
 // writeGroup sets each write's err. Time spent in the queue counts, so a stuck database cannot make it grow for ever.
 func (s *Store) writeGroup(group []*quickWrite, alone bool) {
-	err := s.within(context.Background(), time.Until(group[0].deadline), func(ctx context.Context) error {
+	err := s.within(context.Background(), time.Until(group[len(group)-1].deadline), func(ctx context.Context) error {
 		return s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { // the pool closes one left in a transaction
 			var reads, writes pgx.Batch
 			reads.Queue("BEGIN")

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -30,6 +31,9 @@ func (s *Server) events(c echo.Context) error {
 		return err
 	}
 	leave, err := s.streams.join(s.Throttle.Caller(c))
+	if errors.Is(err, errTooManyStreams) {
+		s.Throttle.Overrule(c, errTooManyStreams)
+	}
 	if err != nil {
 		return err
 	}

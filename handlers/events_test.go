@@ -73,7 +73,9 @@ func TestStreamsAreCappedByVisitorAndNetwork(t *testing.T) {
 		last = openStream(t, phone(i/4), "")
 		require.Equal(t, http.StatusOK, last.status)
 		if i == 3 {
-			phone(0).Get("/api/events").Expect(http.StatusTooManyRequests)
+			refused := phone(0).Get("/api/events").Expect(http.StatusTooManyRequests)
+			require.Equal(t, refused.Header.Get("Retry-After"), refused.Header.Get("RateLimit-Reset"))
+			require.Zero(t, headerInt(t, refused, "RateLimit-Remaining"))
 		}
 	}
 	phone(999).Get("/api/events").Expect(http.StatusTooManyRequests)

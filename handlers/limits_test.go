@@ -2,8 +2,11 @@ package handlers_test
 
 import (
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -70,6 +73,14 @@ func TestWaitingRetryAfterIsEnough(t *testing.T) {
 	phone.Get("/api/stats").Expect(http.StatusOK)
 }
 
+func TestTheLegacyResetIsNeverBeforeRetryAfter(t *testing.T) {
+	phone := apitest.Start(t, "RATE_LIMITS=read=1/366days", "RATE_LIMIT_HEADERS=x-ratelimit").Visitor()
+	phone.Get("/api/stats").Expect(http.StatusOK)
+	asked := time.Now()
+	refused := phone.Get("/api/stats").Expect(http.StatusTooManyRequests)
+	assert.Greater(t, headerInt(t, refused, "X-RateLimit-Reset"), int(asked.Unix())+headerInt(t, refused, "Retry-After"))
+}
+
 func TestWhoCountsAsOneVisitor(t *testing.T) {
 	s := apitest.Start(t, "RATE_LIMITS=read=1/day")
 	for _, c := range []struct {
@@ -118,6 +129,27 @@ func TestInvalidRequestsSpendBudgetAndFailedWritesDoNot(t *testing.T) {
 	}
 	runSQL(t, s, `ALTER TABLE spots DROP CONSTRAINT broken`)
 	assert.Equal(t, 3, headerInt(t, phone.Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusCreated), "RateLimit-Remaining"))
+}
+
+func TestAClientThatLeavesDuringItsCheckGetsNoWorkDone(t *testing.T) {
+	s := apitest.Start(t)
+	holder, err := s.SQL().Begin(t.Context())
+	require.NoError(t, err)
+	_, err = holder.Exec(t.Context(), `LOCK rate_limits`) // so that the check lasts
+	require.NoError(t, err)
+
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	require.NoError(t, err)
+	defer conn.Close()
+	require.NoError(t, s.Visitor().Request(http.MethodPost, "/api/spots", apitest.NewReport(nil)).Write(conn))
+	require.NoError(t, conn.(*net.TCPConn).CloseWrite())
+	reply, err := io.ReadAll(conn)
+	require.NoError(t, err)
+	assert.Empty(t, string(reply), "nor is it told of a success")
+
+	require.NoError(t, holder.Rollback(t.Context()))
+	assert.Zero(t, countRows(t, s, "spots"))
+	assert.NotContains(t, s.Logs(), "request failed")
 }
 
 func TestLimitSettings(t *testing.T) {

@@ -46,7 +46,7 @@ func (s *Server) report(c echo.Context) error {
 	reply := reportReply{Spot: record.Spot, Pending: !record.Public(), Similar: s.Spots.Similar(&record.Spot, mostSimilar), WithdrawToken: token}
 	if record.Hold == spot.HoldBot {
 		s.Log.Info("report held", "reason", record.Hold, "request_id", c.Response().Header().Get(echo.HeaderXRequestID))
-		if sub.Traps.Mistimed(s.Now()) {
+		if sub.Traps.Mistimed(record.CreatedAt) {
 			reply.Message = mistimedMessage
 		}
 	}
@@ -92,34 +92,35 @@ func (s *Server) addReportOnce(c echo.Context, sub *db.Submission) (record spot.
 		charged = rule
 		return s.Throttle.Charge(c, rule)
 	}
-	// A caller who floods is charged first, so that the look-up is no way around the limiter.
-	for _, rule := range []ratelimit.Rule{ratelimit.Report, ratelimit.Read} {
-		if s.Throttle.Flooding(c, rule) {
-			if err := charge(rule); err != nil {
-				return record, "", err
-			}
-		}
-	}
-
 	key := c.Request().Header.Get(idempotencyHeader)
 	if err = s.readSubmission(c, sub); err == nil && len(key) > longestKey {
 		err = rest.Invalid(idempotencyHeader, "must have at most 255 characters")
 	}
 	if err == nil {
-		var keyHash, reportHash []byte
-		keyHash, reportHash, token = s.hashRetry(key, sub.Report)
-		sub.TokenHash = hashToken(token)
-		admit := func() error { return charge(ratelimit.Report) }
-		record, err = s.Store.AddReportOnce(c.Request().Context(), *sub, keyHash, reportHash, admit, s.Now())
+		record, token, err = s.storeOnce(c, key, *sub, func() error { return charge(ratelimit.Report) })
 	}
 
 	rule := ratelimit.Report
-	if retry := err == nil || errors.Is(err, db.ErrReportErased); retry {
+	if mayBeRetry := err == nil || errors.Is(err, db.ErrReportErased) || errors.Is(err, db.ErrUnavailable); mayBeRetry {
 		rule = ratelimit.Read
 	}
 	if refusal := charge(rule); refusal != nil {
 		err = refusal
 	}
+	return record, token, err
+}
+
+// storeOnce has all callers who flood take turns, since the look-up comes before the limiter can refuse them.
+func (s *Server) storeOnce(c echo.Context, key string, sub db.Submission, admit func() error) (record spot.Record, token string, err error) {
+	if s.Throttle.Flooding(c, ratelimit.Report) || s.Throttle.Flooding(c, ratelimit.Read) {
+		if err := s.floodLookups.enter(); err != nil {
+			return record, "", err
+		}
+		defer s.floodLookups.leave()
+	}
+	keyHash, reportHash, token := s.hashRetry(key, sub.Report)
+	sub.TokenHash = hashToken(token)
+	record, err = s.Store.AddReportOnce(c.Request().Context(), sub, keyHash, reportHash, admit, s.Now())
 	return record, token, err
 }
 

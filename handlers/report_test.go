@@ -1,6 +1,7 @@
 package handlers_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -147,6 +148,21 @@ func TestOnlyASuccessIsRemembered(t *testing.T) {
 	phone.Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusGone)
 }
 
+func TestAFloodDoesNotMixUpRetriesAndNewReports(t *testing.T) {
+	s := apitest.Start(t, "RATE_LIMITS=read=5/day")
+	reporter, reader := s.Visitor().With("Idempotency-Key", "first"), s.Visitor().With("Idempotency-Key", "second")
+	reported := reporter.Report(nil)
+	allAtOnce(60, func(i int) apitest.Reply {
+		return reporter.With("Idempotency-Key", fmt.Sprint(i)).Post("/api/spots", apitest.NewReport(nil))
+	})
+	assert.Equal(t, reported.ID, reporter.Report(nil).ID)
+
+	allAtOnce(60, func(int) apitest.Reply { return reader.Get("/api/stats") })
+	reader.Report(nil)
+	reader.Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusTooManyRequests)
+	assert.Equal(t, 6, countRows(t, s, "spots"))
+}
+
 func TestWithdrawal(t *testing.T) {
 	s := apitest.Start(t)
 	withdraw := func(r apitest.Reported, token string) apitest.Reply {
@@ -165,4 +181,15 @@ func TestWithdrawal(t *testing.T) {
 	assert.Equal(t, []int64{confirmed.ID}, idsOf(listed(s.Visitor(), "")))
 	assert.Equal(t, 1, countRows(t, s, "spots"))
 	assert.Equal(t, 1, countRows(t, s, "spots WHERE flagged"))
+}
+
+func TestFlagsDoNotLetAnAuthorEraseWhatOthersConfirmed(t *testing.T) {
+	s := apitest.Start(t)
+	reported := s.Visitor().Report(nil)
+	s.Visitor().Vote(reported.ID, 1).Expect(http.StatusOK)
+	for range 3 {
+		s.Visitor().Flag(reported.ID).Expect(http.StatusOK)
+	}
+	s.Visitor().With("Authorization", "Bearer "+reported.Token).Do(http.MethodDelete, reported.Path(""), nil).Expect(http.StatusAccepted)
+	assert.Equal(t, 1, countRows(t, s, "spots WHERE moderation = 'pending' AND withdrawal_requested"))
 }

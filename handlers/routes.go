@@ -22,6 +22,7 @@ const (
 func (s *Server) Handler() (handler http.Handler, routes []string) {
 	s.retries = s.Keys.Hasher("idempotency")
 	s.downloads = newGate(mostDownloads)
+	s.floodLookups = newGate(1)
 	s.routeChecks = newGate(2 * runtime.GOMAXPROCS(0))
 
 	e := echo.New()

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,6 +69,15 @@ func ReadBody(r *http.Request, maxBytes int64) ([]byte, error) {
 		}
 	}
 	return nil, &Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The body must be at most %d KiB.", maxBytes>>10)}
+}
+
+// ReadAhead takes in a small body. Only after that does net/http notice a client that hangs up.
+func ReadAhead(r *http.Request) {
+	if r.ContentLength > 0 && r.ContentLength <= maxBodyBytes {
+		buffered := bufio.NewReaderSize(r.Body, int(r.ContentLength)+1)
+		_, _ = buffered.Peek(buffered.Size()) // a body that is cut short is for its reader to find
+		r.Body = io.NopCloser(buffered)
+	}
 }
 
 func bodyIssue(message string) spot.Issues {

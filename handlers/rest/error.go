@@ -32,7 +32,7 @@ func ErrorHandler(log *slog.Logger) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
 		if ClientGone(c, err) {
 			c.Response().Status = statusClientGone
-			return
+			panic(http.ErrAbortHandler) // or one that has only stopped sending would be told 200
 		}
 		if c.Response().Committed {
 			// Only a broken connection tells the client that the body it has is not whole.

@@ -39,6 +39,13 @@ func ParseHeaderStyle(text string) (HeaderStyle, error) {
 	}
 }
 
+func (s HeaderStyle) writeRefusal(header http.Header, policy *ratelimit.Policy, retrySeconds int) {
+	if s == Legacy {
+		retrySeconds++ // the wait starts now, which is after the last whole second
+	}
+	s.write(header, policy, 0, retrySeconds)
+}
+
 // write indexes the map with canonical names, and shares one slice, since it runs on every request.
 func (s HeaderStyle) write(header http.Header, policy *ratelimit.Policy, remaining, resetSeconds int) {
 	values := []string{strconv.Itoa(policy.Limit), strconv.Itoa(remaining), "", ""}

@@ -68,6 +68,7 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 	client := t.visitors.Client(c.Request())
 	caller := t.caller(client)
 	caller.Account = account
+	rest.ReadAhead(c.Request())
 	verdict, err := t.limiter.Hit(c.Request().Context(), rule, caller)
 	if err != nil {
 		return err
@@ -78,7 +79,7 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 		if earlier != nil { // the next request must pass that rule too
 			verdict.RetrySeconds = max(verdict.RetrySeconds, earlier.RetrySeconds)
 		}
-		t.style.write(c.Response().Header(), verdict.Policy, 0, verdict.RetrySeconds)
+		t.style.writeRefusal(c.Response().Header(), verdict.Policy, verdict.RetrySeconds)
 		return &rest.Error{
 			Status: http.StatusTooManyRequests, Message: verdict.Policy.Message,
 			RetryAfter: time.Duration(verdict.RetrySeconds) * time.Second,
@@ -92,6 +93,13 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 		return errBadDevice
 	}
 	return nil
+}
+
+// Overrule makes the headers of a request that passed agree with a 429 that has another cause.
+func (t *Throttle) Overrule(c echo.Context, refusal *rest.Error) {
+	if spent, ok := c.Get(spentKey).(*ratelimit.Verdict); ok {
+		t.style.writeRefusal(c.Response().Header(), spent.Policy, int(refusal.RetryAfter.Seconds()))
+	}
 }
 
 // Flooding reports whether the caller is being refused under rule again and again. It spends nothing.
