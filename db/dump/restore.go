@@ -45,6 +45,7 @@ END $$;
 const commit = `
 RESET search_path;
 UPDATE change_head SET epoch = gen_random_uuid();
+NOTIFY spot_changes, '9223372036854775807'; -- ahead of every server
 SELECT setval(ids, :last_id) FROM pg_get_serial_sequence('spots', 'id') AS ids
 WHERE :last_id > coalesce(pg_sequence_last_value(ids::regclass), 0);
 COMMIT;

@@ -30,6 +30,13 @@ func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain ti
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopBackground()
 	group, failed := errgroup.WithContext(ctx)
+	if s.Config.MetricsAddr != "" {
+		metricsListener, err := net.Listen("tcp", s.Config.MetricsAddr)
+		if err != nil {
+			return fmt.Errorf("METRICS_ADDR: %w. Choose a free port on an address of this machine", err)
+		}
+		group.Go(func() error { return a.serveHTTP(failed, metricsListener, s.Metrics.Handler()) })
+	}
 	group.Go(func() error { return a.limiter.Run(background) })
 	group.Go(func() error { return s.Store.Watch(background, a.outage.report) })
 	group.Go(func() error {
@@ -40,15 +47,6 @@ func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain ti
 		a.purgeForever(background)
 		return nil
 	})
-	if s.Config.MetricsAddr != "" {
-		group.Go(func() error {
-			metricsListener, err := net.Listen("tcp", s.Config.MetricsAddr)
-			if err != nil {
-				return fmt.Errorf("METRICS_ADDR: %w", err)
-			}
-			return a.serveHTTP(failed, metricsListener, s.Metrics.Handler())
-		})
-	}
 	group.Go(func() error {
 		defer stopBackground()
 		drained, stop := context.WithCancel(background)

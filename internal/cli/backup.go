@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"spotwatch/db/dump"
-	"spotwatch/db/localpg"
 	"spotwatch/internal/config"
 	"spotwatch/internal/durable"
 	"spotwatch/internal/salt"
@@ -22,8 +21,8 @@ type backupCommand struct {
 
 // Run does not migrate, so that a backup made before an upgrade suits the old release too.
 func (c backupCommand) Run(ctx context.Context, cfg config.Config) error {
-	if cfg.DatabaseURL == "" && !localpg.Exists(cfg.DataDir) {
-		return dataDirError(cfg, errors.New("there is no database here to back up"))
+	if err := requireData(cfg); err != nil {
+		return err
 	}
 	return withPostgres(ctx, cfg, func(d *database) error {
 		write := func(file *os.File) error { return dump.Write(ctx, d.url, file) }
@@ -63,6 +62,7 @@ func (c restoreCommand) Run(ctx context.Context, cfg config.Config) error {
 			return err
 		}
 		say("Restored %s. Running servers reload the map, and clients that sync start afresh.", c.File)
+		say("Spots erased, and moderators removed, since the backup are back, as are old passwords. Check both.")
 		return d.handOver(ctx)
 	})
 }

@@ -26,7 +26,9 @@ func TestCommandsThatNeedNoDatabase(t *testing.T) {
 	require.Contains(t, home.fails("limits", "reset", "reprot"), "choose from report")
 	require.Contains(t, home.fails("import", "missing.csv"), "missing.csv: no such file")
 	require.Contains(t, home.fails("import", home.dir), "is a folder")
-	require.Contains(t, home.fails("backup", "-"), "no database here")
+	for _, command := range [][]string{{"backup", "-"}, {"export"}, {"salt", "rotate"}} {
+		require.Contains(t, home.fails(command...), "no database here")
+	}
 	require.NoDirExists(t, home.dir+"/postgres")
 }
 

@@ -28,12 +28,23 @@ func withPostgres(ctx context.Context, cfg config.Config, work func(*database) e
 	if cfg.DatabaseURL != "" {
 		return work(&database{url: cfg.DatabaseURL, cfg: cfg})
 	}
+	if !cfg.Demo && !localpg.Exists(cfg.DataDir) {
+		tell("Creating a new, empty database in %s.", cfg.DataDir)
+	}
 	cluster, err := localpg.Open(ctx, cfg.DataDir)
 	if err != nil {
 		return dataDirError(cfg, err)
 	}
 	err = work(&database{url: cluster.URL(embeddedName), cluster: cluster, cfg: cfg})
 	return errors.Join(err, cluster.Close())
+}
+
+// requireData stops a command that would seem to succeed on a new, empty database.
+func requireData(cfg config.Config) error {
+	if cfg.DatabaseURL == "" && !localpg.Exists(cfg.DataDir) {
+		return dataDirError(cfg, errors.New("there is no database here. Run this as the server's user, with its DATA_DIR or DATABASE_URL"))
+	}
+	return nil
 }
 
 // withStore runs work on the database, brought up to date.

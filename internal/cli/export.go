@@ -13,6 +13,9 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(ctx context.Context, cfg config.Config) error {
+	if err := requireData(cfg); err != nil {
+		return err
+	}
 	return withStore(ctx, cfg, func(d *database) error {
 		exporter := dataset.NewExporter(os.Stdout, c.Format, cfg.DataLicense)
 		if err := d.store.EachPublicSpot(ctx, exporter.Write); err != nil {

@@ -37,6 +37,9 @@ func (showSaltCommand) Run(ctx context.Context, cfg config.Config) error {
 type rotateSaltCommand struct{}
 
 func (rotateSaltCommand) Run(ctx context.Context, cfg config.Config) error {
+	if err := requireData(cfg); err != nil {
+		return err
+	}
 	return withStore(ctx, cfg, func(d *database) error {
 		err := d.withKeeper(ctx, func(keeper *salt.Keeper) error { return keeper.Rotate(ctx, d.store) })
 		if errors.Is(err, salt.ErrUnchanged) {

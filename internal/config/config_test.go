@@ -56,7 +56,7 @@ func TestABadSettingIsNamed(t *testing.T) {
 		"ADDR=3000", "METRICS_ADDR=localhost", "PUBLIC_URL=example.org", "PUBLIC_URL=https://example.org/map", "LOG_LEVEL=loud",
 		"DATABASE_URL=mysql://localhost", "HASH_SALT=short", "TRUSTED_PROXIES=caddy", "CORS_ORIGINS=*", "RATE_LIMITS=reports=5/hour",
 		"RATE_LIMIT_STORE=redis", "RATE_LIMIT_HEADERS=both", "ADMIN_EMAIL=a@example.org", "GEOCODER_RATE=fast", "ROUTER_RATE=0/sec",
-		"OSRM_URL=localhost", "REGION_BOUNDS=1,2,3", "REGION_BOUNDS=1,2,1,2", "REGION_COUNTRY=Uganda", "REGION_TZ=Kampala",
+		"OSRM_URL=localhost", "REGION_BOUNDS=1,2,3", "REGION_BOUNDS=1,2,1,2", "REGION_COUNTRY=Uganda", "REGION_COUNTRY=UK", "REGION_TZ=Kampala",
 		"REGION_EMERGENCY=police", "BASEMAP_URL=https://tiles.example.org",
 	} {
 		name, _, _ := strings.Cut(setting, "=")

@@ -9,14 +9,13 @@ import (
 	"time"
 	_ "time/tzdata" // a small container has no zone files
 
+	"github.com/nyaruka/phonenumbers"
+
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
-var (
-	countryCode = regexp.MustCompile(`^[A-Za-z]{2}$`)
-	dialable    = regexp.MustCompile(`^\+?[\d*#][\d*# -]*$`)
-)
+var dialable = regexp.MustCompile(`^\+?[\d*#][\d*# -]*$`)
 
 func readRegion(env *environment) spot.Region {
 	r := spot.Uganda()
@@ -42,10 +41,11 @@ func parseBounds(text string) (geo.Box, error) {
 }
 
 func parseCountry(text string) (string, error) {
-	if !countryCode.MatchString(text) {
-		return "", fmt.Errorf("%q must be a two-letter country code, as in UG", text)
+	code := strings.ToUpper(text)
+	if !phonenumbers.GetSupportedRegions()[code] {
+		return "", fmt.Errorf("%q must be a country's two-letter ISO code, as in UG or GB", text)
 	}
-	return strings.ToUpper(text), nil
+	return code, nil
 }
 
 func parseZone(text string) (*time.Location, error) {
