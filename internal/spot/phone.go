@@ -2,9 +2,9 @@ package spot
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/nyaruka/phonenumbers"
 )
@@ -14,141 +14,120 @@ const (
 	mostPhoneDigits   = 17 // E.164 allows 15, after a 00
 )
 
+// How much a digit counts when readings of a run compete.
 const (
-	currency = `(?:ugx|ush?s?|k?shs?|kes|tzs|rwf|usd|eur|gbp)`
-	amount   = `(?:[1-9]\d{0,2}(?:[ ,.']\d{3})+|[1-9]\d*)`
-	year     = `(?:19|20)\d\d`
+	guessWeight    = 4  // the number only has the right form
+	knownWeight    = 5  // the numbering plans know it, so it beats a guess that takes in a stray digit
+	prefixedWeight = 12 // it also opens as a phone number does, so it beats two guesses
 )
 
 var (
-	// otherNumber matches the numbers that a report needs: dates, times, coordinates and prices.
-	otherNumber = regexp.MustCompile(`(?i)` + strings.Join([]string{
-		`\b` + year + `[-/.][01]?\d[-/.][0-3]?\d\b`,
-		`\b[0-3]?\d[-/. ][0-3]?\d[-/. ]` + year + `\b`,
-		`\b[0-3]?\d/[0-3]?\d/\d\d\b`,
-		`\b[0-2]?\d:[0-5]\d\b`,
-		`\b(?:[01]\d|2[0-3])[.]?[0-5]\d ?(?:hrs?|hours|am|pm)\b`,
-		`\b\d{1,3}\.\d{4,}, ?-?\d{1,3}\.\d{4,}\b`,
-		`\b(?:0|[1-9]\d?|1[0-7]\d)\.\d{3,}\b`,
-		`(?:\b` + currency + `\.?|\p{Sc}) ?` + amount + `\b`,
-		`\b` + amount + ` ?(?:/=|/-|(?:` + currency + `|shillings?|dollars?|euros?|pounds?)\b)`,
-		`\b[1-9]\d{0,2}(?:,\d{3})+\b`,
-	}, "|"))
-
-	// digitGroup lets the letter O stand for a zero among digits, as people type it to slip past filters.
-	digitGroup = regexp.MustCompile(`(?:\b[oO])?\p{Nd}+(?:[oO]+\p{Nd}+)*(?:[oO]+\b)?`)
-	groupGap   = regexp.MustCompile(`^[\s\p{Zs}\p{Pd}\p{Cf}\p{M}()\[\]._/*·•,]{1,5}$`)
+	// digitWorth favours the reading of a run that takes the loose digits and leaves the figures.
+	digitWorth = [...]int{noFigure: 8, likelyFigure: 2, sureFigure: 1}
+	// exitCodes are what callers in most countries dial for a plus.
+	exitCodes = []string{"00", "000", "011", "0011", "009"}
 	// phoneLead is the plus and brackets that open a number.
-	phoneLead = regexp.MustCompile(`\(?(?:[+＋] ?\(?)?$`)
+	phoneLead = regexp.MustCompile(`\(?(?:[+＋][\p{Zs}\p{Cf}]*\(?)?$`)
 )
 
-// group is an unbroken run of digits, at text[start:end].
-type group struct {
-	start, end int
-	digits     string
-	joined     bool // only separators stand between it and the group before
-	other      bool // it is part of a date, time, coordinate or price
-}
-
 func removePhones(text, country string) string {
-	if countDigits(text) < fewestPhoneDigits-2 { // two may be written as the letter O
-		return text
-	}
 	var (
 		out    strings.Builder
 		copied int
-		groups = digitGroups(text)
 	)
-	for i := 0; i < len(groups); i++ {
-		before := text[copied:groups[i].start]
-		lead := phoneLead.FindString(before[max(0, len(before)-8):])
-		length := phoneLength(groups[i:], strings.ContainsAny(lead, "+＋"), country)
-		if length == 0 {
-			continue
+	for _, run := range digitRuns(text) {
+		markFigures(text, run)
+		for _, phone := range findPhones(run, country) {
+			start, end, lead := phone[0].start, phone[len(phone)-1].end, leadOf(phone[0])
+			if !strings.Contains(text[start:end], ")") {
+				lead = strings.TrimPrefix(lead, "(")
+			}
+			out.WriteString(text[copied:start-len(lead)] + removedMarker)
+			copied = end
 		}
-		start, end := groups[i].start, groups[i+length-1].end
-		if !strings.Contains(text[start:end], ")") {
-			lead = strings.TrimPrefix(lead, "(")
-		}
-		out.WriteString(text[copied : start-len(lead)])
-		out.WriteString(removedMarker)
-		copied, i = end, i+length-1
 	}
 	return out.String() + text[copied:]
 }
 
-func countDigits(text string) (count int) {
-	for _, r := range text {
-		if unicode.IsDigit(r) {
-			count++
+func leadOf(group digitGroup) string {
+	const longestLead = 16
+	return phoneLead.FindString(group.gap[max(0, len(group.gap)-longestLead):])
+}
+
+// findPhones picks the best reading of a whole run, as the first number to fit may be the wrong one:
+// "45 0772 123 456" opens with the landline 450772123.
+func findPhones(run []digitGroup, country string) (phones [][]digitGroup) {
+	// best[i] is the best reading of run[i:]. It opens with a phone number of so many groups, or with none.
+	best := make([]struct{ score, groups int }, len(run)+1)
+	for i, first := range slices.Backward(run) {
+		best[i].score = best[i+1].score
+		digits, plus := "", strings.ContainsAny(leadOf(first), "+＋")
+		for end := i + 1; end <= len(run); end++ {
+			if digits += run[end-1].digits; len(digits) > mostPhoneDigits && end > i+1 {
+				break
+			}
+			if score := phoneScore(run[i:end], digits, plus, country); score > 0 && score+best[end].score > best[i].score {
+				best[i].score, best[i].groups = score+best[end].score, end-i
+			}
 		}
 	}
-	return count
-}
-
-func digitGroups(text string) []group {
-	var groups []group
-	others := otherNumber.FindAllStringIndex(text, -1)
-	for i, at := range digitGroup.FindAllStringIndex(text, -1) {
-		for len(others) > 0 && others[0][1] <= at[0] {
-			others = others[1:]
+	for i := 0; i < len(run); i += max(1, best[i].groups) {
+		if best[i].groups > 0 {
+			phones = append(phones, run[i:i+best[i].groups])
 		}
-		groups = append(groups, group{
-			start: at[0], end: at[1],
-			digits: strings.Map(asciiDigit, text[at[0]:at[1]]),
-			joined: i > 0 && groupGap.MatchString(text[groups[i-1].end:at[0]]),
-			other:  len(others) > 0 && others[0][0] <= at[0],
-		})
 	}
-	return groups
+	return phones
 }
 
-// asciiDigit relies on Unicode laying out every script's digits in runs of ten, from zero.
-func asciiDigit(r rune) rune {
-	zero := r
-	for unicode.IsDigit(r) && unicode.IsDigit(zero-1) {
-		zero--
-	}
-	return '0' + (r-zero)%10
-}
-
-// phoneLength is how many of the leading groups make a phone number, or 0.
-// A number that the numbering plans know wins over one that only has the right form.
-func phoneLength(groups []group, plus bool, country string) int {
-	var (
-		digits    string
-		plausible int
-		mixed     bool
-	)
-	if groups[0].other && !plus {
+// phoneScore judges groups as one phone number; 0 means it is none. The more they look like figures, the more proof it asks for.
+func phoneScore(groups []digitGroup, digits string, plus bool, country string) int {
+	if len(digits) < fewestPhoneDigits {
 		return 0
 	}
-	if len(groups[0].digits) > mostPhoneDigits {
-		return 1 // several numbers run together
+	first, least, most := groups[0].figure, sureFigure, noFigure
+	score, listed := 0, false
+	for i, group := range groups {
+		least, most = min(least, group.figure), max(most, group.figure)
+		score += digitWorth[group.figure] * len(group.digits)
+		listed = listed || (i > 0 && endsClause(group.gap))
 	}
-	for i, g := range groups {
-		if digits += g.digits; len(digits) > mostPhoneDigits || (i > 0 && !g.joined) {
-			break
+	dialled := plus || digits[0] == '0'
+	prefixed := dialled || hasCountryCode(digits, country)
+	switch {
+	case least == sureFigure, !plus && (first == sureFigure || least != noFigure), !dialled && listed && most != noFigure:
+		return 0
+	case len(digits) > mostPhoneDigits: // several numbers run together
+		return score * guessWeight
+	case prefixed && knownPhone(digits, plus, country):
+		if plus || first == noFigure {
+			return score * prefixedWeight
 		}
-		// "0772 12.3456" holds what looks like a coordinate, but a year and then a date is no phone number.
-		prefixed := plus || digits[0] == '0' || hasCountryCode(digits, country)
-		if mixed = mixed || g.other; len(digits) < fewestPhoneDigits || (mixed && !prefixed) {
-			continue
-		}
-		if knownPhone(digits, plus, country) {
-			return i + 1
-		}
-		if !mixed && plausiblePhone(digits, plus, country) {
-			plausible = i + 1
-		}
+		return score * knownWeight
+	case most == sureFigure:
+		return 0
+	case !prefixed && validPhone(digits, country):
+		return score * knownWeight
+	case first == noFigure && plausiblePhone(digits, plus, country):
+		return score * guessWeight
+	default:
+		return 0
 	}
-	return plausible
+}
+
+func endsClause(gap string) bool {
+	return strings.HasSuffix(gap, ", ") || strings.HasSuffix(gap, "; ") || strings.HasSuffix(gap, ". ")
 }
 
 func knownPhone(digits string, plus bool, country string) bool {
-	// Ten digits are too few to guess that they start with a country code.
-	international := plus || strings.HasPrefix(digits, "00") || (len(digits) > 10 && digits[0] != '0')
-	return (international && validPhone("+"+strings.TrimPrefix(digits, "00"), "")) || (!plus && validPhone(digits, country))
+	for _, code := range exitCodes {
+		if rest, ok := strings.CutPrefix(digits, code); ok && validPhone("+"+rest, "") {
+			return true
+		}
+	}
+	if plus {
+		return validPhone("+"+digits, "")
+	}
+	return validPhone(digits, country)
 }
 
 func validPhone(number, country string) bool {
@@ -156,7 +135,7 @@ func validPhone(number, country string) bool {
 	return err == nil && phonenumbers.IsValidNumber(parsed)
 }
 
-// plausiblePhone covers prefixes that the numbering plans have yet to list, and neighbouring countries' local numbers.
+// plausiblePhone covers prefixes that the numbering plans have yet to list, and other countries' numbers with no plus.
 func plausiblePhone(digits string, plus bool, country string) bool {
 	switch length := len(digits); {
 	case plus:
@@ -167,8 +146,8 @@ func plausiblePhone(digits string, plus bool, country string) bool {
 		return length >= 9 && length <= 11
 	case country == "":
 		return length >= 10 && length <= 13
-	default:
-		return length >= 11 && length <= 13 && hasCountryCode(digits, country)
+	default: // ten digits are too few to guess that they start with a country code
+		return length > 10 && ((length <= 13 && hasCountryCode(digits, country)) || validPhone("+"+digits, ""))
 	}
 }
 

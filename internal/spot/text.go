@@ -8,7 +8,7 @@ import (
 )
 
 // Text judges the length of a free-text field and returns it fit to store: trimmed, with no control characters,
-// phone numbers or e-mail addresses.
+// phone numbers or e-mail addresses. What it returns passes through it again unchanged.
 func (is *Issues) Text(field, text string, minLength, maxLength int, region Region) string {
 	text = cleanText(text)
 	switch length := utf8.RuneCountInString(text); {
@@ -17,9 +17,21 @@ func (is *Issues) Text(field, text string, minLength, maxLength int, region Regi
 	case length > maxLength:
 		is.Add(CodeTooBig, field, atMost(maxLength))
 	default:
-		return fitLength(removeContacts(text, region.Country), maxLength)
+		return withoutContacts(text, maxLength, region.Country)
 	}
 	return ""
+}
+
+// withoutContacts repeats until nothing changes, because a cut can leave digits that read as a phone number.
+// It ends, as every change uses up digits or an at sign.
+func withoutContacts(text string, maxLength int, country string) string {
+	for {
+		next := fitLength(removeContacts(text, country), maxLength)
+		if next == text {
+			return text
+		}
+		text = next
+	}
 }
 
 func atMost(length int) string { return fmt.Sprintf("must have at most %d characters", length) }
