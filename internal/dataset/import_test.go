@@ -49,6 +49,9 @@ func TestEachRowCountsOnce(t *testing.T) {
 	require.Equal(t, [2]int{1, 2}, d.add(t, titled("Twin", "Twin", "Twin"), options{}))
 	require.Equal(t, [2]int{1, 0}, d.add(t, titled("Twin"), options{Source: "another survey"}))
 
+	require.Equal(t, [2]int{1, 0}, d.add(t, titled("Café corner"), options{}))
+	require.Equal(t, [2]int{0, 1}, d.add(t, titled("Cafe\u0301\u00a0corner"), options{}))
+
 	first := d.spots(t)[0]
 	require.True(t, first.Seeded)
 	require.Equal(t, now, first.CreatedAt)

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"spotwatch/internal/spot"
 )
 
@@ -56,7 +58,7 @@ func (c *rowChecker) hash(numbers []uint64, texts ...string) uint64 {
 		data = binary.BigEndian.AppendUint64(data, number)
 	}
 	for _, text := range texts {
-		data = append(append(data, text...), 0)
+		data = append(norm.NFKC.AppendString(data, text), 0) // editors differ in how they save accents and spaces
 	}
 	c.scratch = data
 	sum := sha256.Sum256(data)
