@@ -16,8 +16,8 @@ const (
 )
 
 const (
-	longestFigure   = 64 // bytes; looking no further keeps the work linear
-	longestCurrency = 12
+	longestFigure = 64 // bytes; looking no further keeps the work linear
+	longestLead   = 24 // of the words before a figure
 
 	rangeDash = ` ?[\p{Pd}−~] ?`
 
@@ -67,6 +67,7 @@ var (
 	)
 	priceAfterCurrency = figurePattern(amount)
 	currencyLead       = regexp.MustCompile(`(?i)(?:\b` + currency + `[.:]?|\p{Sc}) ?$`)
+	callLead           = regexp.MustCompile(`(?i)\b(?:call|ring|dial|tel|phone|whatsapp|contact|number)(?: (?:me|us|him|her|them))?(?: (?:on|is))?[.: ]*$`)
 )
 
 // figurePattern matches the first of forms that opens a text and leaves no digit over.
@@ -76,16 +77,22 @@ func figurePattern(forms ...string) *regexp.Regexp {
 
 // markFigures says of each group in a run whether it belongs to a figure.
 func markFigures(text string, run []digitGroup) {
-	if lead := run[0].gap; currencyLead.MatchString(lead[max(0, len(lead)-longestCurrency):]) {
+	lead := leadingWords(run[0])
+	if currencyLead.MatchString(lead) {
 		markFigure(text, run, 0, priceAfterCurrency, sureFigure)
 	}
 	for i := range run {
 		markFigure(text, run, i, sureFigures, sureFigure)
 	}
+	if callLead.MatchString(lead) { // it settles the doubt
+		return
+	}
 	for i := range run {
 		markFigure(text, run, i, likelyFigures, likelyFigure)
 	}
 }
+
+func leadingWords(group digitGroup) string { return group.gap[max(0, len(group.gap)-longestLead):] }
 
 // markFigure marks the figure that starts at run[first], if there is one.
 func markFigure(text string, run []digitGroup, first int, pattern *regexp.Regexp, figure certainty) {

@@ -49,10 +49,7 @@ func removePhones(text, country string) string {
 	return out.String() + text[copied:]
 }
 
-func leadOf(group digitGroup) string {
-	const longestLead = 16
-	return phoneLead.FindString(group.gap[max(0, len(group.gap)-longestLead):])
-}
+func leadOf(group digitGroup) string { return phoneLead.FindString(leadingWords(group)) }
 
 // findPhones picks the best reading of a whole run, as the first number to fit may be the wrong one:
 // "45 0772 123 456" opens with the landline 450772123.

@@ -57,6 +57,7 @@ func TestTextAroundContactsStays(t *testing.T) {
 		"0772123456 UGX 50,000":               "[removed] UGX 50,000",
 		"UGX 500 0772123456":                  "UGX 500 [removed]",
 		"Plot 45 0772 123 456":                "Plot 45 [removed]",
+		"Call him on 700 000 000":             "Call him on [removed]",
 		"Plot 04 0772 123 456":                "Plot 04 [removed]",
 		"Plot 41 256 772 123 456":             "Plot 41 [removed]",
 		"05.03.26 21.30 0772 123 456":         "05.03.26 21.30 [removed]",
