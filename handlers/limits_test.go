@@ -121,11 +121,7 @@ func TestInvalidRequestsSpendBudgetAndFailedWritesDoNot(t *testing.T) {
 
 	runSQL(t, s, `ALTER TABLE spots ADD CONSTRAINT broken CHECK (false)`)
 	for _, key := range []string{"", "", "", "a", "b", "c"} {
-		failed := phone.With("Idempotency-Key", key).Request(http.MethodPost, "/api/spots", apitest.NewReport(nil))
-		reply, err := http.DefaultClient.Do(failed)
-		require.NoError(t, err)
-		require.NoError(t, reply.Body.Close())
-		require.Equal(t, http.StatusInternalServerError, reply.StatusCode)
+		require.Equal(t, http.StatusInternalServerError, reportUnchecked(t, phone.With("Idempotency-Key", key), nil).Status)
 	}
 	runSQL(t, s, `ALTER TABLE spots DROP CONSTRAINT broken`)
 	assert.Equal(t, 3, headerInt(t, phone.Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusCreated), "RateLimit-Remaining"))

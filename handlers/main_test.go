@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/db/dbtest"
@@ -62,6 +63,17 @@ func runSQL(t *testing.T, s *apitest.Server, statements string) {
 	t.Helper()
 	_, err := s.SQL().Exec(t.Context(), statements)
 	require.NoError(t, err)
+}
+
+// reportUnchecked is for a report that may get a 500, which the spec does not allow.
+func reportUnchecked(t *testing.T, client apitest.Client, changes apitest.JSON) apitest.Reply {
+	t.Helper()
+	response, err := http.DefaultClient.Do(client.Request(http.MethodPost, "/api/spots", apitest.NewReport(changes)))
+	if !assert.NoError(t, err) {
+		return apitest.Reply{}
+	}
+	assert.NoError(t, response.Body.Close())
+	return apitest.Reply{Status: response.StatusCode}
 }
 
 // allAtOnce sends n requests in parallel, and returns the replies by status.

@@ -84,27 +84,26 @@ func (s *Server) addReport(c echo.Context, sub *db.Submission) (record spot.Reco
 
 // addReportOnce has to look the key up before it knows which budget the request spends.
 func (s *Server) addReportOnce(c echo.Context, sub *db.Submission) (record spot.Record, token string, err error) {
-	var charged ratelimit.Rule
-	charge := func(rule ratelimit.Rule) error {
-		if charged == rule || charged == ratelimit.Report {
-			return nil
-		}
-		charged = rule
-		return s.Throttle.Charge(c, rule)
-	}
 	key := c.Request().Header.Get(idempotencyHeader)
 	if err = s.readSubmission(c, sub); err == nil && len(key) > longestKey {
 		err = rest.Invalid(idempotencyHeader, "must have at most 255 characters")
 	}
+	charged := false
 	if err == nil {
-		record, token, err = s.storeOnce(c, key, *sub, func() error { return charge(ratelimit.Report) })
+		record, token, err = s.storeOnce(c, key, *sub, func() error {
+			charged = true
+			return s.Throttle.Charge(c, ratelimit.Report)
+		})
+	}
+	if charged {
+		return record, token, err
 	}
 
 	rule := ratelimit.Report
 	if mayBeRetry := err == nil || errors.Is(err, db.ErrReportErased) || errors.Is(err, db.ErrUnavailable); mayBeRetry {
 		rule = ratelimit.Read
 	}
-	if refusal := charge(rule); refusal != nil {
+	if refusal := s.Throttle.Charge(c, rule); refusal != nil {
 		err = refusal
 	}
 	return record, token, err

@@ -37,13 +37,7 @@ func TestAWriteThatPostgresRejectsFailsAlone(t *testing.T) {
 	runSQL(t, s, `ALTER TABLE spots ADD CHECK (title <> 'Rejected')`)
 	titles := []string{"Rejected", "Stored", "Stored", "Stored"}
 	replies := allAtOnce(80, func(i int) apitest.Reply {
-		report := apitest.NewReport(apitest.JSON{"title": titles[i%len(titles)]})
-		response, err := http.DefaultClient.Do(s.Visitor().Request(http.MethodPost, "/api/spots", report)) // the spec has no 500
-		if !assert.NoError(t, err) {
-			return apitest.Reply{}
-		}
-		defer response.Body.Close()
-		return apitest.Reply{Status: response.StatusCode}
+		return reportUnchecked(t, s.Visitor(), apitest.JSON{"title": titles[i%len(titles)]})
 	})
 	assert.Len(t, replies[http.StatusInternalServerError], 20)
 	assert.Len(t, replies[http.StatusCreated], 60)

@@ -74,7 +74,7 @@ CREATE FUNCTION words_query(text) RETURNS tsquery LANGUAGE sql IMMUTABLE
 RETURN (SELECT string_agg('''' || word || ''':*', '&')::tsquery FROM unnest(words_of($1)) AS word);
 
 -- Indexes up to most of the spots that are due, and returns whether some may be left.
-CREATE FUNCTION index_spot_words(most integer) RETURNS boolean LANGUAGE plpgsql SET jit = off AS $$
+CREATE FUNCTION index_spot_words(most integer) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     ids bigint[];
 BEGIN

@@ -30,12 +30,12 @@ func (e *Error) Error() string { return e.Message }
 // ErrorHandler answers every error that a handler returns, and logs the unexpected ones.
 func ErrorHandler(log *slog.Logger) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
-		if ClientGone(c, err) {
+		gone := ClientGone(c, err)
+		if gone {
 			c.Response().Status = statusClientGone
-			panic(http.ErrAbortHandler) // or one that has only stopped sending would be told 200
 		}
-		if c.Response().Committed {
-			// Only a broken connection tells the client that the body it has is not whole.
+		if gone || c.Response().Committed {
+			// Only a broken connection tells a client that is still reading that it has no whole answer.
 			panic(http.ErrAbortHandler)
 		}
 		reply := Translate(err)
