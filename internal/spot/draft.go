@@ -2,11 +2,8 @@ package spot
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 )
 
 // The bounds of a report's fields. Lengths count characters.
@@ -69,7 +66,7 @@ func (d Draft) Check(region Region, now time.Time) (Report, error) {
 	r.Severity = checkSeverity(&issues, d.Severity)
 	r.TimeOfDay = checkChoice(&issues, "time_of_day", d.TimeOfDay, TimesOfDay)
 	r.IncidentDate = checkIncidentDate(&issues, strings.TrimSpace(orEmpty(d.IncidentDate)), now.In(region.Zone))
-	r.SourceURL = checkSourceURL(&issues, strings.TrimSpace(orEmpty(d.SourceURL)))
+	r.SourceURL = checkSourceURL(&issues, strings.TrimSpace(orEmpty(d.SourceURL)), region)
 	return r, issues.Err()
 }
 
@@ -94,23 +91,6 @@ func checkIncidentDate(issues *Issues, date string, localNow time.Time) *string 
 		issues.Add(CodeTooBig, "incident_date", "must not be in the future")
 	}
 	return &date
-}
-
-func checkSourceURL(issues *Issues, link string) *string {
-	if link == "" {
-		return nil
-	}
-	parsed, err := url.Parse(link)
-	switch {
-	case utf8.RuneCountInString(link) > MaxSourceURL:
-		issues.Add(CodeTooBig, "source_url", atMost(MaxSourceURL))
-	case err != nil, parsed.Scheme != "http" && parsed.Scheme != "https", parsed.Hostname() == "",
-		link != cleanText(link), strings.ContainsFunc(link, unicode.IsSpace):
-		issues.Add(CodeInvalidValue, "source_url", "must be a link that starts with http:// or https://")
-	case parsed.User != nil:
-		issues.Add(CodeInvalidValue, "source_url", "must not hold a user name or password")
-	}
-	return &link
 }
 
 func orEmpty(text *string) string {
