@@ -40,6 +40,10 @@ paths:
         - {name: since, in: query, description: Only spots reported in this many past days., schema: {type: string}}
         - $ref: "#/components/parameters/Status"
         - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/When"
+        - $ref: "#/components/parameters/Verified"
+        - $ref: "#/components/parameters/Trusted"
+        - $ref: "#/components/parameters/Active"
         - $ref: "#/components/parameters/IncidentFrom"
         - $ref: "#/components/parameters/IncidentTo"
         - $ref: "#/components/parameters/Box"
@@ -470,6 +474,10 @@ paths:
         - $ref: "#/components/parameters/Since"
         - $ref: "#/components/parameters/Status"
         - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/When"
+        - $ref: "#/components/parameters/Verified"
+        - $ref: "#/components/parameters/Trusted"
+        - $ref: "#/components/parameters/Active"
         - $ref: "#/components/parameters/IncidentFrom"
         - $ref: "#/components/parameters/IncidentTo"
         - $ref: "#/components/parameters/IfNoneMatch"
@@ -535,6 +543,10 @@ paths:
         - $ref: "#/components/parameters/Since"
         - $ref: "#/components/parameters/Status"
         - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/When"
+        - $ref: "#/components/parameters/Verified"
+        - $ref: "#/components/parameters/Trusted"
+        - $ref: "#/components/parameters/Active"
         - $ref: "#/components/parameters/IncidentFrom"
         - $ref: "#/components/parameters/IncidentTo"
         - $ref: "#/components/parameters/Box"
@@ -1449,6 +1461,10 @@ components:
     Since: {name: since, in: query, description: Only spots reported in this many past days., schema: {type: number, exclusiveMinimum: 0}}
     Status: {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
     TimeOfDay: {name: time_of_day, in: query, schema: {$ref: "#/components/schemas/TimeOfDay"}}
+    When: {name: when, in: query, description: "Only spots of this time of day, or of any time.", schema: {type: string, enum: [day, night]}}
+    Verified: {name: verified, in: query, description: "Only spots that a moderator verified (1), or did not (0).", schema: {type: integer, enum: [0, 1]}}
+    Trusted: {name: trusted, in: query, description: With 1 only spots that votes confirmed or a moderator verified., schema: {type: integer, enum: [0, 1], default: 0}}
+    Active: {name: active, in: query, description: With 1 only spots that routes warn of now., schema: {type: integer, enum: [0, 1], default: 0}}
     IncidentFrom: {name: incident_from, in: query, description: The earliest incident date., schema: {type: string, format: date}}
     IncidentTo: {name: incident_to, in: query, description: The latest incident date., schema: {type: string, format: date}}
     Box: {name: bbox, in: query, description: "west,south,east,north", schema: {type: string}}

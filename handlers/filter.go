@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// mostDays is further back than any spot, and short of what a time.Duration can hold.
-	mostDays = 100_000
-	// widestRadius reaches the far side of the Earth.
-	widestRadius = 20_040_000
+	// maxDays is further back than any spot, and short of what a time.Duration can hold.
+	maxDays = 100_000
+	// maxRadius reaches the far side of the Earth.
+	maxRadius = 20_040_000
 )
 
 // readFilter reads what lists, tiles and exports filter by. The compatible list ignores a category or since that it
@@ -24,13 +24,21 @@ func (s *Server) readFilter(query *rest.Query, lenient bool) live.Filter {
 	before := query.Issues
 	filter := live.Filter{Category: rest.Choice(query, "category", spot.Categories)}
 	if age, ok := rest.Param(query, "since", parseDays); ok {
-		filter.CreatedFrom = s.Now().Add(-age)
+		filter.Since = s.Now().Add(-age)
 	}
 	if lenient {
 		query.Issues = before
 	}
 	filter.Status = rest.Choice(query, "status", spot.Statuses)
 	filter.TimeOfDay = rest.Choice(query, "time_of_day", spot.TimesOfDay)
+	filter.When = rest.Choice(query, "when", []spot.TimeOfDay{spot.Day, spot.Night})
+	if verified, ok := rest.Param(query, "verified", parseSwitch); ok {
+		filter.Verified = &verified
+	}
+	filter.Trusted, _ = rest.Param(query, "trusted", parseSwitch)
+	if active, _ := rest.Param(query, "active", parseSwitch); active {
+		filter.ActiveAt = s.Now()
+	}
 	filter.IncidentFrom, _ = rest.Param(query, "incident_from", parseDate)
 	filter.IncidentTo, _ = rest.Param(query, "incident_to", parseDate)
 	if filter.IncidentTo != "" && filter.IncidentTo < filter.IncidentFrom {
@@ -60,7 +68,14 @@ func parseDays(text string) (time.Duration, error) {
 	if err != nil || !(days > 0) {
 		return 0, errors.New("must be a number of days above 0")
 	}
-	return time.Duration(min(days, mostDays) * float64(24*time.Hour)), nil
+	return time.Duration(min(days, maxDays) * float64(24*time.Hour)), nil
+}
+
+func parseSwitch(text string) (bool, error) {
+	if text != "0" && text != "1" {
+		return false, errors.New("must be 0 or 1")
+	}
+	return text == "1", nil
 }
 
 func parseDate(text string) (string, error) {
@@ -72,7 +87,7 @@ func parseDate(text string) (string, error) {
 
 func parseRadius(text string) (float64, error) {
 	meters, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(meters > 0 && meters <= widestRadius) {
+	if err != nil || !(meters > 0 && meters <= maxRadius) {
 		return 0, errors.New("must be a distance in metres, above 0 and within the Earth")
 	}
 	return meters, nil

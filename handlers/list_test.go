@@ -40,19 +40,25 @@ func TestListFilters(t *testing.T) {
 	assert.JSONEq(t, `{"spots": []}`, string(s.Visitor().Get("/api/spots").Body))
 	a, b, c, d := seedFour(s)
 	for query, want := range map[string][]int64{
-		"":                             {b, c, a, d},
-		"?category=robbery":            {c, a},
-		"?since=7":                     {b, a, d},
-		"?category=nonsense&since=-3":  {b, c, a, d},
-		"?since=99999999999999999999":  {b, c, a, d},
-		"?status=disputed":             {d},
-		"?time_of_day=day":             {b},
-		"?incident_from=2026-02-10":    {c},
-		"?incident_to=2026-02-09":      {a},
-		"?bbox=32.4,0.3005,32.6,0.302": {b, c},
-		"?near=0.3021,32.5":            {c, d, b, a},
-		"?near=0.3,32.5&radius=150":    {a, b},
-		"?limit=1&category=robbery":    {c},
+		"":                              {b, c, a, d},
+		"?category=robbery":             {c, a},
+		"?since=7":                      {b, a, d},
+		"?category=nonsense&since=-3":   {b, c, a, d},
+		"?since=99999999999999999999":   {b, c, a, d},
+		"?status=disputed":              {d},
+		"?time_of_day=day":              {b},
+		"?when=night":                   {c, a, d},
+		"?when=day&active=1":            {b, c},
+		"?active=0":                     {b, c, a, d},
+		"?verified=1":                   {c},
+		"?status=unverified&verified=0": {a},
+		"?trusted=1":                    {b, c},
+		"?incident_from=2026-02-10":     {c},
+		"?incident_to=2026-02-09":       {a},
+		"?bbox=32.4,0.3005,32.6,0.302":  {b, c},
+		"?near=0.3021,32.5":             {c, d, b, a},
+		"?near=0.3,32.5&radius=150":     {a, b},
+		"?limit=1&category=robbery":     {c},
 	} {
 		assert.Equal(t, want, idsOf(listed(s.Visitor(), query)), query)
 	}
@@ -64,6 +70,7 @@ func TestNewParametersAreStrict(t *testing.T) {
 		"status=fine": "status", "time_of_day=dusk": "time_of_day", "incident_from=04/03/2026": "incident_from",
 		"incident_from=2026-02-02&incident_to=2026-02-01": "incident_to", "bbox=1,2,3": "bbox", "bbox=33,0,32,1": "bbox",
 		"bbox=NaN,0,1,1": "bbox", "near=91,0": "near", "near=0,32&radius=-1": "radius", "near=0,32&radius=NaN": "radius",
+		"when=any": "when", "active=yes": "active", "verified=2": "verified", "trusted=true": "trusted",
 		"radius=5": "radius", "limit=0": "limit", "limit=1001": "limit", "cursor=%00": "cursor", "status=%zz": "status",
 	} {
 		assert.Equal(t, []string{name}, faultyFields(s.Visitor().Get("/api/spots?"+query)), query)

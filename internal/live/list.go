@@ -68,9 +68,10 @@ func (p *Page) count(n *node, sel *selection) {
 	if _, ok := sel.bound(n); !ok {
 		return
 	}
-	if sel.takesAll(n) {
-		p.Len += n.group.Count
-		p.Hash += n.hash
+	if sel.covers(n) {
+		sum := sel.totals(n)
+		p.Len += sum.Count
+		p.Hash += sum.hash
 		return
 	}
 	for _, child := range n.children {

@@ -8,7 +8,7 @@ import (
 
 // selection judges items and whole nodes against a Query.
 type selection struct {
-	sieve
+	compiledFilter
 	box          geo.Box
 	near         *geo.Point
 	radiusMeters float64
@@ -17,7 +17,7 @@ type selection struct {
 
 func newSelection(q Query) *selection {
 	s := &selection{
-		sieve: q.sieve(), box: geo.Box{West: -180, South: -90, East: 180, North: 90},
+		compiledFilter: q.compile(), box: geo.Box{West: -180, South: -90, East: 180, North: 90},
 		near: q.Near, radiusMeters: math.Inf(1), after: q.After,
 	}
 	if q.Box != nil {
@@ -53,13 +53,13 @@ func (s *selection) bound(n *node) (Cursor, bool) {
 	if s.near == nil {
 		return Cursor{rank: n.best}, true
 	}
-	least, most := n.distances(*s.near)
-	return Cursor{meters: least, rank: n.best}, least <= s.radiusMeters && (s.after == nil || most >= s.after.meters)
+	nearest, farthest := n.distances(*s.near)
+	return Cursor{meters: nearest, rank: n.best}, nearest <= s.radiusMeters && (s.after == nil || farthest >= s.after.meters)
 }
 
-// takesAll is true only if every spot under n is in the list.
-func (s *selection) takesAll(n *node) bool {
-	return s.passesAll && s.near == nil && s.after == nil &&
+// covers is true only if the filter alone decides which spots under n are in the list.
+func (s *selection) covers(n *node) bool {
+	return math.IsInf(s.radiusMeters, 1) && s.after == nil &&
 		s.box.Contains(geo.Point{Lat: n.box.South, Lng: n.box.West}) &&
 		s.box.Contains(geo.Point{Lat: n.box.North, Lng: n.box.East})
 }

@@ -7,27 +7,43 @@ import (
 	"spotwatch/internal/live/tile"
 )
 
+// totals is what a cluster and an ETag need to know of some spots. The order of adding does not change it.
+type totals struct {
+	tile.Group
+	hash uint64 // the sum of the spots' hashes
+}
+
+func (it *item) totals() totals { return totals{tile.One(it.position, int(it.severity)), it.hash} }
+
+func (t *totals) add(other totals) {
+	t.Add(other.Group)
+	t.hash += other.hash
+}
+
 // summary describes the spots under a node, so that a query can skip or count them without a visit.
 type summary struct {
-	box    geo.Box
-	best   rank
-	facets facets // that any of the spots has
-	newest int64  // Unix microseconds
-	sample key    // of any one spot
-	shared int    // the number of leading bits that all the keys share
-	group  tile.Group
-	hash   uint64 // the sum of the spots' hashes
+	totals
+	box        geo.Box
+	best       rank
+	classes    classSet
+	categories uint64 // a Bloom filter of categoryBit
+	newest     int64  // the latest item.dated
+	lastActive int64  // the latest item.lastActive
+	sample     key    // of any one spot
+	shared     int    // the number of leading bits that all the keys share
 }
 
 func summarize(it *item) summary {
 	return summary{
-		box:  geo.Box{West: it.point.Lng, South: it.point.Lat, East: it.point.Lng, North: it.point.Lat},
-		best: it.rank(), facets: it.facets, newest: it.created, sample: it.key(), shared: keyBits,
-		group: tile.One(it.position, int(it.severity)), hash: it.hash,
+		totals: it.totals(),
+		box:    geo.Box{West: it.point.Lng, South: it.point.Lat, East: it.point.Lng, North: it.point.Lat},
+		best:   it.rank(), classes: it.class, categories: categoryBit(it.category.Value()),
+		newest: it.dated, lastActive: it.lastActive, sample: it.key(), shared: keyBits,
 	}
 }
 
 func (s *summary) add(other *summary) {
+	s.totals.add(other.totals)
 	s.box = geo.Box{
 		West: min(s.box.West, other.box.West), South: min(s.box.South, other.box.South),
 		East: max(s.box.East, other.box.East), North: max(s.box.North, other.box.North),
@@ -35,15 +51,14 @@ func (s *summary) add(other *summary) {
 	if other.best.compare(s.best) < 0 {
 		s.best = other.best
 	}
-	s.facets |= other.facets
-	s.newest = max(s.newest, other.newest)
+	s.classes |= other.classes
+	s.categories |= other.categories
+	s.newest, s.lastActive = max(s.newest, other.newest), max(s.lastActive, other.lastActive)
 	s.shared = min(s.shared, other.shared, s.sample.common(other.sample))
-	s.group.Add(other.group)
-	s.hash += other.hash
 }
 
-// distances returns bounds on how far the spots are from p. For a pile at one position both are exact.
-func (s *summary) distances(p geo.Point) (least, most float64) {
+// distances returns bounds on how far the spots are from p. If the spots share one position, both are exact.
+func (s *summary) distances(p geo.Point) (nearest, farthest float64) {
 	const roundingMeters = 0.5 // geo.Distance is this coarse at the far side of the Earth
 	toCenter := geo.Distance(p, s.box.Center())
 	radius := math.Hypot(s.box.East-s.box.West, s.box.North-s.box.South) / 2 * geo.MetersPerDegree
@@ -51,4 +66,36 @@ func (s *summary) distances(p geo.Point) (least, most float64) {
 		radius += roundingMeters
 	}
 	return toCenter - radius, toCenter + radius
+}
+
+// activeTotals sums up the spots that are active at every time from first to last.
+type activeTotals struct {
+	totals
+	first, last int64
+}
+
+// activeTotals returns the totals of the spots under n that are active at a time. The node caches them until one of
+// those spots fades, so the usual view of the map is as quick as an unfiltered one, and fading needs no write.
+func (n *node) activeTotals(at int64) *activeTotals {
+	if cached := n.active.Load(); cached != nil && cached.first <= at && at <= cached.last {
+		return cached
+	}
+	sum := &activeTotals{first: longAgo, last: never}
+	if !n.isLeaf() {
+		for _, child := range n.children {
+			part := child.activeTotals(at)
+			sum.add(part.totals)
+			sum.first, sum.last = max(sum.first, part.first), min(sum.last, part.last)
+		}
+	}
+	for i := range n.items {
+		if it := &n.items[i]; it.lastActive >= at {
+			sum.add(it.totals())
+			sum.last = min(sum.last, it.lastActive)
+		} else {
+			sum.first = max(sum.first, it.lastActive+1)
+		}
+	}
+	n.active.Store(sum)
+	return sum
 }

@@ -2,25 +2,30 @@ package live
 
 import "spotwatch/internal/live/tile"
 
-// Tile clusters the spots of one map tile that pass f. With no filter, its cost does not grow with their number.
+// Tile clusters the spots of one map tile that pass f. With no filter but ActiveAt, its cost does not grow with
+// their number.
 func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
-	grid, sieve := tile.NewGrid(id), f.sieve()
+	grid, filter := tile.NewGrid(id), f.compile()
 	corner, tileBits := key{Position: id.Corner()}, 2*int(id.Z)
 
 	var gather func(n *node)
 	gather = func(n *node) {
-		if n == nil || corner.common(n.sample) < min(n.shared, tileBits) || !sieve.mayPass(n) {
+		if n == nil || corner.common(n.sample) < min(n.shared, tileBits) || !filter.mayPass(n) {
 			return
 		}
-		if inOneCell := n.shared >= tileBits+2*tile.CellZoom; inOneCell && sieve.passesAll && n.group.Count > tile.Sparse {
-			grid.Add(tile.Mark{Group: n.group})
-			return
+		if inOneCell := n.shared >= tileBits+2*tile.CellZoom; inOneCell {
+			if sum := filter.totals(n); sum.Count > tile.Sparse {
+				grid.Add(tile.Mark{Group: sum.Group})
+				return
+			} else if sum.Count == 0 {
+				return
+			}
 		}
 		for _, child := range n.children {
 			gather(child)
 		}
 		for i := range n.items {
-			if it := &n.items[i]; sieve.passes(it) && id.Contains(it.position) {
+			if it := &n.items[i]; filter.passes(it) && id.Contains(it.position) {
 				grid.Add(tile.Mark{Group: tile.One(it.position, int(it.severity)), Spot: &it.entry.Spot})
 			}
 		}

@@ -1,11 +1,10 @@
 package live
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
-	"spotwatch/geo"
 	"spotwatch/internal/live/tile"
 )
 
@@ -19,44 +18,7 @@ type node struct {
 	summary
 	children [2]*node // of an inner node
 	items    []item   // of a leaf, best rank first
-}
-
-// item is what queries ask of an entry, packed so that scanning a leaf reads one run of memory.
-type item struct {
-	entry    *Entry
-	point    geo.Point
-	position tile.Position
-	id       int64
-	created  int64 // Unix microseconds
-	hash     uint64
-	facets   facets
-	severity int32
-}
-
-func newItem(e *Entry) item {
-	return item{
-		entry: e, point: e.Point(), position: tile.Project(e.Point()), id: e.ID, created: e.CreatedAt.UnixMicro(),
-		hash: e.hash, facets: facetsOf(e.Category, e.Status, e.TimeOfDay), severity: int32(e.Severity),
-	}
-}
-
-func (it item) key() key { return key{it.position, it.id} }
-
-func (it *item) rank() rank { return rank{int(it.severity), it.id} }
-
-func compareItems(a, b item) int { return a.rank().compare(b.rank()) }
-
-// rank is a spot's place in the list: by severity, then id, both descending.
-type rank struct {
-	severity int
-	id       int64
-}
-
-func (r rank) compare(other rank) int {
-	if r.severity != other.severity {
-		return other.severity - r.severity
-	}
-	return cmp.Compare(other.id, r.id)
+	active   atomic.Pointer[activeTotals]
 }
 
 // key is 128 bits: those of X and Y in turn, then the id's, which split a pile of spots that share one position.
@@ -162,7 +124,7 @@ func (n *node) without(k key) *node {
 	switch {
 	case rest == nil:
 		return other
-	case rest.group.Count+other.group.Count <= leafSize:
+	case rest.Count+other.Count <= leafSize:
 		return newLeaf(slices.Concat(rest.items, other.items))
 	default:
 		return newInner(rest, other)

@@ -147,13 +147,17 @@ func (w *world) date() string { return fmt.Sprintf("2026-02-%02d", 1+w.IntN(9)) 
 
 func (w *world) filter() live.Filter {
 	if w.IntN(2) == 0 {
-		return live.Filter{}
+		return live.Filter{ActiveAt: pick(w, []time.Time{{}, now})}
 	}
 	return live.Filter{
 		Category:     sometimes(w, pick(w, spot.Categories)),
 		Status:       sometimes(w, pick(w, spot.Statuses)),
 		TimeOfDay:    sometimes(w, pick(w, spot.TimesOfDay)),
-		CreatedFrom:  sometimes(w, now.AddDate(0, 0, -w.IntN(30))),
+		Since:        sometimes(w, now.AddDate(0, 0, -w.IntN(30))),
+		When:         sometimes(w, pick(w, []spot.TimeOfDay{spot.Day, spot.Night})),
+		Verified:     sometimes(w, new(w.IntN(2) == 0)),
+		Trusted:      sometimes(w, true),
+		ActiveAt:     sometimes(w, now),
 		IncidentFrom: sometimes(w, w.date()),
 		IncidentTo:   sometimes(w, w.date()),
 	}
@@ -163,7 +167,11 @@ func passes(s spot.Spot, f live.Filter) bool {
 	return (f.Category == "" || s.Category == f.Category) &&
 		(f.Status == "" || s.Status == f.Status) &&
 		(f.TimeOfDay == "" || s.TimeOfDay == f.TimeOfDay) &&
-		!s.CreatedAt.Before(f.CreatedFrom) &&
+		!s.CreatedAt.Before(f.Since) &&
+		(f.When == "" || s.TimeOfDay == f.When || s.TimeOfDay == spot.AnyTime) &&
+		(f.Verified == nil || s.ModeratorVerified == *f.Verified) &&
+		(!f.Trusted || s.ModeratorVerified || s.Status == spot.Confirmed) &&
+		(f.ActiveAt.IsZero() || s.Active()) &&
 		(f.IncidentFrom == "" || s.IncidentDate != nil && *s.IncidentDate >= f.IncidentFrom) &&
 		(f.IncidentTo == "" || s.IncidentDate != nil && *s.IncidentDate <= f.IncidentTo)
 }
