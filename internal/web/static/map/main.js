@@ -13,11 +13,9 @@ import { watchOutbox } from './mine.js';
 import { isPicking } from './pin.js';
 import { region } from './region.js';
 import { reportView } from './report.js';
-import { routeView } from './route.js';
 import { searchBox } from './search.js';
 import { open, push, setHome, sheet, tabBar } from './sheet.js';
-import { statsView } from './stats.js';
-import { warnView } from './warn.js';
+import { resumeWarnings, routeView, statsView, warnView } from './travel.js';
 
 function showEmergency() {
   const dialog = openDialog(text.emergency.title,
@@ -46,7 +44,7 @@ const tabs = tabBar([
   ['spots', 'list', listView],
   ['route', 'route', routeView],
   ['report', 'plus', reportView],
-  ['warn', 'bell', () => warnView],
+  ['warn', 'bell', warnView],
   ['stats', 'chart', statsView],
 ]);
 
@@ -57,6 +55,7 @@ setHome(listView);
 drawMarks();
 followChanges();
 watchOutbox();
+resumeWarnings();
 
 const shared = Number(new URLSearchParams(location.search).get('spot'));
 if (shared) showSpot(shared, open);

@@ -13,10 +13,10 @@ import { pinView } from './pin.js';
 import { region } from './region.js';
 import { searchBox } from './search.js';
 import { back, push } from './sheet.js';
+import { words } from './route-text.js';
 
 /** @typedef {Schemas['Route']} Route */
 
-const words = text.route;
 const from = tripEnd(words.from, words.pickFrom);
 const to = tripEnd(words.to, words.pickTo);
 from.element.lastChild?.before(iconButton('locate', words.fromHere, oneAtATime(() => locate().then(({ at }) => from.set(at, words.here), showError))));
@@ -33,7 +33,7 @@ const form = el('form', { class: 'stack', onsubmit: oneAtATime(check) },
   el('button', { class: 'button primary' }, words.check));
 
 /** @returns {import('./sheet.js').View} */
-export const routeView = () => ({ title: words.title, tab: 'route', body: modes.length ? form : el('p', { class: 'callout' }, words.noRouter) });
+export const view = () => ({ title: words.title, tab: 'route', body: modes.length ? form : el('p', { class: 'callout' }, words.noRouter) });
 
 /**
  * @param {string} label

@@ -7,8 +7,7 @@ import { severityBadge } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { region } from './region.js';
 import { loadInto } from './sheet.js';
-
-const words = text.stats;
+import { words } from './stats-text.js';
 
 /**
  * @param {string} title
@@ -23,7 +22,7 @@ function bars(title, rows) {
 }
 
 /** @returns {import('./sheet.js').View} */
-export function statsView() {
+export function view() {
   const figures = el('div', { class: 'stack' });
   loadInto(figures, async () => {
     /** @type {Reply<'getStats'>} */

@@ -5,10 +5,10 @@ import { el } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
 import { clearNotice, showNotice } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
-import { text } from '../shared/text.js';
 import { onChanges } from './live.js';
 import { locationProblem, map, setChip, showPosition } from './map.js';
 import { push } from './sheet.js';
+import { words } from './warn-text.js';
 
 const WARN_METERS = 300;
 /** A spot warns again only after one has been this far from it, as a position wavers. */
@@ -17,13 +17,12 @@ const SQUARE_DEGREES = 0.05;
 /** Beyond the square: enough for a warning at its edge, and for the time that the next one takes to load. */
 const MARGIN_METERS = 800;
 
-const words = text.warn;
 /** @type {HTMLInputElement} */
 const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: (event) => setWarnings(event.target.checked) });
 const status = el('p', { class: 'callout', role: 'status' });
 
 /** @type {import('./sheet.js').View} */
-export const warnView = {
+const warnView = {
   title: words.title,
   tab: 'warn',
   body: el('div', { class: 'stack' },
@@ -31,6 +30,8 @@ export const warnView = {
     status,
     el('p', { class: 'muted' }, words.limits, ' ', words.privacy)),
 };
+
+export const view = () => warnView;
 
 let session = new AbortController();
 
