@@ -65,7 +65,7 @@ func (f *Finder) Find(ctx context.Context, text string, charge func() error) ([]
 	if utf8.RuneCountInString(text) < minTextLength {
 		return nil, nil
 	}
-	if point, ok := parseCoordinate(text); ok {
+	if point, ok := geo.ParseCoordinates(text); ok && point.Valid() {
 		if why := f.region.Outside(point); why != "" {
 			return nil, OutsideError("That point " + why + ".")
 		}
