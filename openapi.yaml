@@ -905,6 +905,43 @@ paths:
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/auth/totp/recovery-codes:
+    post:
+      operationId: renewRecoveryCodes
+      tags: [Accounts]
+      summary: Replace the recovery codes
+      x-rate-limits: [login]
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [password, code]
+              properties:
+                password: {type: string, description: The current one.}
+                code: {type: [string, "null"], description: "From the authenticator app, or a recovery code."}
+            example: {password: a long password, code: "123456"}
+      responses:
+        "200":
+          description: "The new codes, which are shown only here. The old ones no longer work."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [recovery_codes]
+                properties:
+                  recovery_codes: {type: array, items: {type: string}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/auth/totp/disable:
     post:
       operationId: disableTOTP
@@ -1402,6 +1439,7 @@ paths:
                 role: {$ref: "#/components/schemas/Role"}
                 password: {$ref: "#/components/schemas/Password"}
                 remove_totp: {type: boolean, description: For someone who has lost their app and their recovery codes.}
+                version: {type: [integer, "null"], minimum: 1, description: "The version that you saw. If the account has changed since, the reply is 409."}
             example: {role: admin}
       responses:
         "200": {$ref: "#/components/responses/OneAccount"}
@@ -1421,6 +1459,8 @@ paths:
         Its sessions end at once, and its log entries stay. The last admin cannot be removed.
       x-rate-limits: *moderator
       security: *signedIn
+      parameters:
+        - {name: version, in: query, description: "The version that you saw. If the account has changed since, the reply is 409.", schema: {type: integer, minimum: 1}}
       responses:
         "204": {description: The account is removed., headers: *limitHeaders}
         "400": {$ref: "#/components/responses/Invalid"}
@@ -1760,12 +1800,13 @@ components:
     Role: {type: string, description: Admins also manage the team and the settings., enum: [admin, moderator]}
     Account:
       type: object
-      required: [id, email, role, totp, created_at]
+      required: [id, email, role, totp, version, created_at]
       properties:
         id: {type: integer, format: int64}
         email: {$ref: "#/components/schemas/Email"}
         role: {$ref: "#/components/schemas/Role"}
         totp: {type: boolean, description: True if signing in needs a code.}
+        version: {type: integer, description: "Rises with each change of role, password or two-step sign-in."}
         created_at: {type: string, format: date-time}
     Settings:
       type: object

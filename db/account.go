@@ -1,8 +1,10 @@
 package db
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,14 +14,14 @@ import (
 )
 
 const (
-	accountColumns    = `id, email, role, totp, created_at`
+	accountColumns    = `id, email, role, totp, version, created_at`
 	selectCredentials = `SELECT ` + accountColumns + `, password_hash, totp_secret, totp_step, recovery_hashes FROM moderators `
 	anyAdmin          = `SELECT EXISTS (SELECT FROM moderators WHERE role = 'admin')`
 )
 
 // scanAccount reads accountColumns into a, and any further columns into more. A missing row is [auth.ErrNoAccount].
 func scanAccount(row pgx.Row, a *auth.Account, more ...any) error {
-	err := row.Scan(append([]any{&a.ID, &a.Email, (*string)(&a.Role), &a.TOTP, &a.CreatedAt}, more...)...)
+	err := row.Scan(append([]any{&a.ID, &a.Email, (*string)(&a.Role), &a.TOTP, &a.Version, &a.CreatedAt}, more...)...)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return auth.ErrNoAccount
 	}
@@ -123,14 +125,23 @@ func (s *Store) ChangeAccount(
 		if before, after, err = updateAccount(ctx, tx, id, change); err != nil {
 			return err
 		}
-		action := spot.Action("account_changed")
-		if after.PasswordHash != before.PasswordHash {
+		var action spot.Action
+		switch {
+		case after.PasswordHash != before.PasswordHash:
 			action = "password_changed"
 			if _, err := tx.Exec(ctx, `DELETE FROM sessions WHERE moderator_id = $1`, id); err != nil {
 				return err
 			}
-		} else if after.Account == before.Account {
+		case after.Account != before.Account:
+			action = "account_changed"
+		case !slices.EqualFunc(after.RecoveryHashes, before.RecoveryHashes, bytes.Equal):
+			action = "recovery_codes_renewed"
+		default:
 			return nil
+		}
+		after.Version++
+		if _, err := tx.Exec(ctx, `UPDATE moderators SET version = $2 WHERE id = $1`, id, after.Version); err != nil {
+			return err
 		}
 		return logAccount(ctx, tx, Signature{by, now}, action, &before.Account, &after.Account)
 	})
@@ -151,11 +162,15 @@ func updateAccount(ctx context.Context, tx pgx.Tx, id int64, change func(*auth.C
 	return before, after, err
 }
 
-// RemoveAccount deletes an account and its sessions. It returns [auth.ErrNoAccount] or [auth.ErrLastAdmin].
-func (s *Store) RemoveAccount(ctx context.Context, id int64, sig Signature) error {
+// RemoveAccount deletes an account and its sessions, given the version that the admin saw, or zero. It returns
+// [auth.ErrNoAccount], [auth.ErrStale] or [auth.ErrLastAdmin].
+func (s *Store) RemoveAccount(ctx context.Context, id int64, version int, sig Signature) error {
 	return s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, _ bool) error {
 		var removed auth.Account
 		if err := scanAccount(tx.QueryRow(ctx, `DELETE FROM moderators WHERE id = $1 RETURNING `+accountColumns, id), &removed); err != nil {
+			return err
+		}
+		if err := removed.CheckVersion(version); err != nil {
 			return err
 		}
 		return logAccount(ctx, tx, sig, "account_removed", &removed, nil)

@@ -58,6 +58,7 @@ func Register(e *echo.Echo, d Deps) {
 	e.POST("/api/auth/password", s.changePassword, owner...)
 	e.POST("/api/auth/totp", s.beginTOTP, owner...)
 	e.POST("/api/auth/totp/confirm", s.confirmTOTP, owner...)
+	e.POST("/api/auth/totp/recovery-codes", s.renewRecoveryCodes, owner...)
 	e.POST("/api/auth/totp/disable", s.disableTOTP, owner...)
 
 	e.GET("/api/admin/overview", s.overview, moderator...)

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"math"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -51,7 +52,12 @@ func (s *server) removeAccount(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Store.RemoveAccount(c.Request().Context(), id, s.signature(c)); err != nil {
+	q := rest.NewQuery(c)
+	version := q.Int("version", 1, math.MaxInt32, 0)
+	if err := q.Err(); err != nil {
+		return err
+	}
+	if err := s.Store.RemoveAccount(c.Request().Context(), id, version, s.signature(c)); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)

@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -65,4 +66,25 @@ func TestASessionAloneCannotReplaceItsOwnSecrets(t *testing.T) {
 		d.admin.Do(http.MethodPatch, "/api/admin/team/1", change).Expect(http.StatusForbidden)
 		d.admin.Do(http.MethodPatch, colleague, change).Expect(http.StatusOK)
 	}
+}
+
+func TestAStaleTeamPageChangesNothing(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	_, account := d.hire("other@example.org", "admin")
+	seen := d.admin.Get("/api/admin/team").Int("users.1.version")
+	demoted := d.admin.Do(http.MethodPatch, account, JSON{"role": "moderator", "version": seen}).Expect(http.StatusOK)
+
+	d.admin.Do(http.MethodPatch, account, JSON{"role": "admin", "password": "another password", "version": seen}).Expect(http.StatusConflict)
+	d.admin.Do(http.MethodDelete, fmt.Sprint(account, "?version=", seen), nil).Expect(http.StatusConflict)
+	assert.Equal(t, "moderator", d.signIn("other@example.org").Get("/api/auth/me").Text("user.role"))
+
+	// Signing in left the version alone, and of two admins who saw it only one succeeds.
+	statuses := together(2, func(i int) apitest.Reply {
+		return d.admin.Do(http.MethodPatch, account, JSON{"password": fmt.Sprint("new password ", i), "version": demoted.Int("user.version")})
+	})
+	assert.Equal(t, map[int]int{http.StatusOK: 1, http.StatusConflict: 1}, statuses)
+
+	unchecked := d.admin.Do(http.MethodPatch, account, JSON{"role": "admin"}).Expect(http.StatusOK)
+	d.admin.Do(http.MethodDelete, fmt.Sprint(account, "?version=", unchecked.Int("user.version")), nil).Expect(http.StatusNoContent)
 }

@@ -30,6 +30,18 @@ func (s *server) confirmTOTP(c echo.Context) error {
 	return c.JSON(http.StatusOK, echo.Map{"recovery_codes": codes})
 }
 
+func (s *server) renewRecoveryCodes(c echo.Context) error {
+	var body proof
+	if err := s.Spec.Bind(c, &body, nil); err != nil {
+		return err
+	}
+	codes, err := s.Auth.RenewRecoveryCodes(c.Request().Context(), user(c), body.Password, body.Code)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, echo.Map{"recovery_codes": codes})
+}
+
 func (s *server) disableTOTP(c echo.Context) error {
 	var body proof
 	if err := s.Spec.Bind(c, &body, nil); err != nil {

@@ -67,3 +67,21 @@ func TestTwoStepSignInChangesOnlyWithProof(t *testing.T) {
 	d.admin.Do(http.MethodPatch, account, JSON{"remove_totp": true}).Expect(http.StatusOK)
 	d.signIn("mod@example.org")
 }
+
+func TestRenewedRecoveryCodesReplaceTheOldOnes(t *testing.T) {
+	t.Parallel()
+	d := open(t, "RATE_LIMITS=login=100/hour")
+	renew := func(password, code string) apitest.Reply {
+		return d.admin.Post("/api/auth/totp/recovery-codes", JSON{"password": password, "code": code})
+	}
+	renew(password, "").Expect(http.StatusConflict)
+	_, _, old := d.enrol(d.admin)
+	renew(password, "").Expect(http.StatusForbidden)
+	renew("a guess", old[0]).Expect(http.StatusForbidden)
+
+	renewed := renew(password, old[0]).Expect(http.StatusOK)
+	assert.Len(t, renewed.List("recovery_codes"), len(old))
+	login(d.Visitor(), adminEmail, password, old[1]).Expect(http.StatusUnauthorized)
+	login(d.Visitor(), adminEmail, password, renewed.Text("recovery_codes.0")).Expect(http.StatusOK)
+	assert.Equal(t, "recovery_codes_renewed", d.admin.Get("/api/admin/log").Text("entries.0.action"))
+}

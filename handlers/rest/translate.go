@@ -42,6 +42,8 @@ var replies = []struct {
 	{auth.ErrEmailTaken, Error{Status: http.StatusConflict, Message: "An account with that e-mail address exists already."}},
 	{auth.ErrLastAdmin, Error{Status: http.StatusConflict, Message: "The last admin must stay. Make someone else an admin first."}},
 	{auth.ErrTOTPOn, Error{Status: http.StatusConflict, Message: "Two-step sign-in is on already. Turn it off first."}},
+	{auth.ErrTOTPOff, Error{Status: http.StatusConflict, Message: "Two-step sign-in is off, so there are no recovery codes."}},
+	{auth.ErrStale, Error{Status: http.StatusConflict, Message: "This account has changed since you read it. Look at it again before you act."}},
 	{auth.ErrBusy, Error{Status: http.StatusServiceUnavailable, Message: "Many people are signing in. Please try again shortly.", RetryAfter: 5 * time.Second}},
 	{spot.ErrStale, Error{Status: http.StatusConflict, Message: "This spot has changed since you read it. Look at it again before you act."}},
 	{spot.ErrMerged, Error{Status: http.StatusConflict, Message: "That spot has been merged into another."}},

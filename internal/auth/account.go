@@ -19,8 +19,10 @@ var (
 	ErrNoAccount     = errors.New("no account has this address")
 	ErrEmailTaken    = errors.New("an account with this address exists already")
 	ErrLastAdmin     = errors.New("the last admin must stay")
+	ErrStale         = errors.New("account has changed since it was read")
 	ErrSetupClosed   = errors.New("the set-up link is wrong, used or expired")
 	ErrTOTPOn        = errors.New("two-step sign-in is on already")
+	ErrTOTPOff       = errors.New("two-step sign-in is off")
 	ErrBusy          = errors.New("too many passwords to check")
 )
 
@@ -49,8 +51,17 @@ type Account struct {
 	ID        int64     `json:"id"`
 	Email     string    `json:"email"`
 	Role      Role      `json:"role"`
-	TOTP      bool      `json:"totp"` // signing in needs a code
+	TOTP      bool      `json:"totp"`    // signing in needs a code
+	Version   int       `json:"version"` // rises with each change that is logged
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// CheckVersion returns [ErrStale] if the caller saw another version of the account. Zero skips the check.
+func (a Account) CheckVersion(seen int) error {
+	if seen != 0 && seen != a.Version {
+		return ErrStale
+	}
+	return nil
 }
 
 // Credentials is an account with its secrets.

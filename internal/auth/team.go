@@ -34,12 +34,13 @@ type Update struct {
 	Role       *Role   `json:"role"`
 	Password   *string `json:"password"`
 	RemoveTOTP bool    `json:"remove_totp"` // for someone who has lost both their app and their recovery codes
+	Version    int     `json:"version"`     // the version that the admin saw, or zero
 }
 
 // ErrOwnSecrets means that an admin tried to change how they sign in, without giving their current password.
 var ErrOwnSecrets = errors.New("cannot reset one's own password or second step")
 
-// Update changes an account. It returns [ErrNoAccount], [ErrLastAdmin], [ErrOwnSecrets] or an [InvalidError].
+// Update changes an account. It returns [ErrNoAccount], [ErrStale], [ErrLastAdmin], [ErrOwnSecrets] or an [InvalidError].
 func (s *Service) Update(ctx context.Context, id int64, update Update, by Account) (Account, error) {
 	if id == by.ID && (update.Password != nil || update.RemoveTOTP) {
 		return Account{}, ErrOwnSecrets
@@ -64,6 +65,9 @@ func (s *Service) Update(ctx context.Context, id int64, update Update, by Accoun
 		}
 	}
 	changed, err := s.store.ChangeAccount(ctx, id, by, s.now(), func(c *Credentials) error {
+		if err := c.CheckVersion(update.Version); err != nil {
+			return err
+		}
 		c.Role, c.PasswordHash = cmp.Or(role, c.Role), cmp.Or(hash, c.PasswordHash)
 		if update.RemoveTOTP {
 			c.removeTOTP()

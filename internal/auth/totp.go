@@ -77,6 +77,23 @@ func (s *Service) ConfirmTOTP(ctx context.Context, user Account, code string) ([
 	return codes, err
 }
 
+// RenewRecoveryCodes replaces all of user's recovery codes. It returns [ErrWrongPassword], [ErrWrongCode] or
+// [ErrTOTPOff].
+func (s *Service) RenewRecoveryCodes(ctx context.Context, user Account, password, code string) ([]string, error) {
+	var codes []string
+	_, err := s.changeOwn(ctx, user, password, func(c *Credentials) error {
+		if !c.TOTP {
+			return ErrTOTPOff
+		}
+		if err := c.spendCode(code, s.now()); err != nil {
+			return err
+		}
+		codes = c.renewRecoveryCodes()
+		return nil
+	})
+	return codes, err
+}
+
 // DisableTOTP turns two-step sign-in off. It returns [ErrWrongPassword] or [ErrWrongCode].
 func (s *Service) DisableTOTP(ctx context.Context, user Account, password, code string) error {
 	_, err := s.changeOwn(ctx, user, password, func(c *Credentials) error {
