@@ -54,8 +54,9 @@ func newAsset(name string, source []byte) *asset {
 	return a
 }
 
-// minifiers keep names, so that a browser's stack trace can still be read.
-var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{KeepVarNames: true}}
+// minifiers keep names, so that a browser's stack trace can still be read. They write no syntax newer than
+// ES2020, which the oldest supported phones can parse.
+var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{KeepVarNames: true, Version: 2020}}
 
 // shrink drops comments and spaces, which are a quarter of the map page's own files even when compressed. Leaflet is
 // served as it was released, and the other pages as they were written.

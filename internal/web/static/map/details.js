@@ -13,23 +13,9 @@ import { goTo, map, ornament } from './map.js';
 import { withdrawButton } from './mine.js';
 import { tokenFor } from './outbox.js';
 import { back, close, loadInto, push } from './sheet.js';
+import { kindAndArea } from './spot-row.js';
 
-/** @param {Summary} spot */
-const kindAndArea = (spot) => [text.categories[spot.category], spot.area].filter(Boolean).join(' · ');
-
-/**
- * A spot in a list.
- * @param {Summary} spot
- * @param {() => void} onclick
- * @param {string} [aside]
- */
-export function spotRow(spot, onclick, aside) {
-  const disputed = spot.status === 'disputed' && statusTag(spot);
-  return el('li', {}, el('button', { type: 'button', onclick },
-    severityBadge(spot.severity),
-    el('span', {}, el('b', { dir: 'auto' }, spot.title), el('small', {}, kindAndArea(spot), ' ', disputed)),
-    aside && el('small', { class: 'aside' }, aside)));
-}
+export { spotRow } from './spot-row.js';
 
 /**
  * @param {number} id

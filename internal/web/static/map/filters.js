@@ -1,6 +1,6 @@
 // Narrows the spots on the map and in its list. Filters end with the page, so that nobody forgets one that hides a danger.
 
-import { button, el, field, select } from '../shared/dom.js';
+import { button, el, field, listen, select } from '../shared/dom.js';
 import { text } from '../shared/text.js';
 import { setChip } from './map.js';
 import { back, push } from './sheet.js';
@@ -39,5 +39,8 @@ function clear() {
   apply();
 }
 
-/** @param {() => void} listener */
-export const onFilter = (listener) => form.addEventListener('filter', listener);
+/** The filters as query parameters. */
+export const filterQuery = () => ({ ...filters });
+
+/** @type {(listener: () => void, signal?: AbortSignal) => void} */
+export const onFilter = (listener, signal) => listen(form, 'filter', listener, signal);

@@ -1,9 +1,11 @@
 // Follows the map's changes while the page is in view.
 
 import { ApiError, asApiError, backOff, request } from '../shared/api.js';
+import { listen } from '../shared/dom.js';
 
 /** The server writes at least every 25 seconds, so a longer silence is a dead link. */
-const SILENCE_MS = 60_000;
+const SILENCE_MS = 40_000;
+const CONNECT_TIMEOUT_MS = 20_000;
 /** An import sends megabytes of changes. Hanging up for a while spares the visitor's data bundle. */
 const FLOOD = { characters: 30_000, pauseSeconds: 20 };
 
@@ -16,7 +18,22 @@ const bus = new EventTarget();
  * @param {AbortSignal} [signal] ends the subscription
  */
 export function onChanges(listener, signal) {
-  bus.addEventListener('changes', (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+  listen(bus, 'changes', (event) => listener(event.detail), signal);
+}
+
+let live = true;
+
+/** False from the moment that the stream of changes is known to have stopped, until it runs again. */
+export const isLive = () => live;
+
+/** @type {(listener: () => void, signal?: AbortSignal) => void} */
+export const onLiveChange = (listener, signal) => listen(bus, 'live', listener, signal);
+
+/** @param {boolean} now */
+function setLive(now) {
+  if (live === now) return;
+  live = now;
+  bus.dispatchEvent(new Event('live'));
 }
 
 /** @param {Changes | null} changes */
@@ -53,16 +70,21 @@ export function followChanges() {
     connection.abort();
     if (document.hidden) return;
     const mine = (connection = new AbortController());
-    const expectMore = () => {
+    const expectMore = (withinMs = SILENCE_MS) => {
       clearTimeout(timer);
-      timer = setTimeout(connect, SILENCE_MS);
+      timer = setTimeout(() => {
+        setLive(false);
+        connect();
+      }, withinMs);
     };
     let failure = new ApiError(0);
     try {
-      expectMore();
+      expectMore(CONNECT_TIMEOUT_MS);
       // EventSource could not send the device's id, and strangers on one carrier would share four streams.
       const response = await request('/api/events', { signal: mine.signal });
       failures = 0;
+      expectMore();
+      setLive(true);
       announce(null); // asking for what is on screen costs less than replaying all that was missed
       await readEvents(response, expectMore);
     } catch (error) {
@@ -70,6 +92,7 @@ export function followChanges() {
     }
     if (mine.signal.aborted) return;
     mine.abort();
+    setLive(false);
     clearTimeout(timer);
     timer = setTimeout(connect, backOff(failure, ++failures));
   }
@@ -85,12 +108,13 @@ export function followChanges() {
  * @param {() => void} onData
  */
 async function readEvents(response, onData) {
-  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  const reader = /** @type {ReadableStream} */ (response.body).getReader();
+  const decoder = new TextDecoder();
   for (let unread = ''; ;) {
     const { value } = await reader.read().catch(() => ({ value: undefined }));
     if (value === undefined) return;
     onData();
-    const lines = (unread + value).split('\n');
+    const lines = (unread + decoder.decode(value, { stream: true })).split('\n');
     if (lines.some((line) => line.length > FLOOD.characters)) throw new ApiError(0, {}, FLOOD.pauseSeconds);
     unread = lines.pop() ?? '';
     for (const line of lines.filter((each) => each.startsWith('data:'))) announce(JSON.parse(line.slice('data:'.length)));

@@ -27,6 +27,9 @@ export const entries = () => load('reports') ?? [];
 /** @param {number} id */
 export const tokenFor = (id) => entries().find((entry) => entry.id === id)?.token;
 
+/** @param {number} id */
+export const isOwnSpot = (id) => Boolean(tokenFor(id));
+
 /** @param {Entry[]} all */
 function store(all) {
   const lasting = save('reports', all);

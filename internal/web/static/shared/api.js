@@ -5,9 +5,17 @@ import { load, randomId, save } from './storage.js';
 import { text } from './text.js';
 
 const TIMEOUT_MS = 40_000;
+/** A reply may be this late on a slow link, so a smaller difference says nothing about the clocks. */
+const CLOCK_TOLERANCE_MS = 60_000;
 
 export const deviceId = load('device') ?? randomId();
 save('device', deviceId);
+
+/** How far the server's clock is ahead of this device's, in milliseconds. */
+let clockOffset = load('clockOffset') ?? 0;
+
+/** The server's time in Unix milliseconds, to within a minute. */
+export const serverNow = () => Date.now() + clockOffset;
 
 /** A failed call. Its message is fit to show; status 0 means that no answer came. */
 export class ApiError extends Error {
@@ -46,10 +54,12 @@ export async function request(path, { method, query = {}, body, headers, signal 
   const response = await fetch(url, {
     method,
     signal,
-    cache: 'no-cache', // a live map must not show a kept copy unchecked
+    cache: 'no-cache', // the browser must revalidate its cached copy, as the map is live
     body: JSON.stringify(body),
     headers: { 'X-Device-Id': deviceId, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers },
   }).catch(noAnswer);
+  const sentAt = Date.parse(response.headers.get('Date') ?? '');
+  if (Math.abs(sentAt - serverNow()) > CLOCK_TOLERANCE_MS) save('clockOffset', (clockOffset = sentAt - Date.now()));
   if (response.ok) return response;
 
   // A proxy's error page is not JSON.
@@ -79,8 +89,8 @@ export function asApiError(error) {
 }
 
 /**
- * How long to wait before trying a failed call again, in milliseconds. Chance spreads out the phones that lost the
- * server together.
+ * How long to wait before trying a failed call again, in milliseconds. Random jitter spreads out the phones that lost
+ * the server together.
  * @param {ApiError} error
  * @param {number} failures in a row
  */

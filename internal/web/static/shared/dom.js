@@ -29,7 +29,29 @@ const present = (value) => value !== false && value !== null && value !== undefi
  * @param {(Child | Child[])[]} children
  */
 export function fill(parent, ...children) {
-  parent.replaceChildren(...children.flat().filter(present).map((child) => (child instanceof Node ? child : String(child))));
+  parent.textContent = '';
+  parent.append(...children.flat().filter(present).map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/**
+ * Adds a listener until the signal aborts. addEventListener's own `signal` option is newer than the phones we support.
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {(event: any) => unknown} listener
+ * @param {AbortSignal} [signal]
+ */
+export function listen(target, type, listener, signal) {
+  if (signal?.aborted) return;
+  target.addEventListener(type, listener);
+  signal?.addEventListener('abort', () => target.removeEventListener(type, listener));
+}
+
+/**
+ * Adds a style sheet to the page, and resolves once it applies.
+ * @param {URL | string} url
+ */
+export function loadStyles(url) {
+  return new Promise((onload, onerror) => document.head.append(el('link', { rel: 'stylesheet', href: String(url), onload, onerror })));
 }
 
 /**
@@ -70,16 +92,45 @@ export function outsideLink(url, label) {
 }
 
 /**
- * Opens a modal dialog, which is gone once closed.
+ * Opens a modal dialog, which is gone once closed. Escape or a tap outside sends it a `cancel` event, and then closes it
+ * unless a listener prevents that.
  * @param {string} title
  * @param {(Child | Child[])[]} children
  */
 export function openDialog(title, ...children) {
-  const dialog = el('dialog', { 'aria-label': title, closedby: 'any' }, el('h2', {}, title), ...children);
+  const dialog = el('dialog', { class: 'dialog', 'aria-label': title, closedby: 'any' }, el('h2', {}, title), ...children);
   dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
-  dialog.showModal();
+  if (typeof dialog.showModal === 'function') dialog.showModal();
+  else imitateModal(dialog);
   return dialog;
+}
+
+/**
+ * Before iOS 15.4, a dialog is a plain element with no behaviour of its own.
+ * @param {HTMLElement} dialog
+ */
+function imitateModal(dialog) {
+  const opener = /** @type {HTMLElement | null} */ (document.activeElement);
+  const cancel = () => dialog.dispatchEvent(new Event('cancel', { cancelable: true })) && close();
+  const backdrop = el('div', {
+    class: 'backdrop',
+    onclick: (event) => event.target === backdrop && cancel(),
+    onkeydown(event) {
+      if (event.key !== 'Escape') return;
+      event.preventDefault();
+      cancel();
+    },
+  }, dialog);
+  function close() {
+    backdrop.remove();
+    opener?.focus();
+    dialog.dispatchEvent(new Event('close'));
+  }
+  for (const [name, value] of Object.entries({ open: '', role: 'dialog', 'aria-modal': 'true', tabindex: '-1' })) dialog.setAttribute(name, value);
+  Object.assign(dialog, { close });
+  document.body.append(backdrop);
+  dialog.focus();
 }
 
 /**

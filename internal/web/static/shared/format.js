@@ -1,38 +1,54 @@
 // Numbers, distances and times in the page's language.
 
+import { serverNow } from './api.js';
 import { text } from './text.js';
 
 /** @param {number} n */
 export const count = (n) => n.toLocaleString(text.locale);
 
-/** @param {number} n */
-export const shortCount = (n) => n.toLocaleString('en', { notation: 'compact' }).toLowerCase();
-
 /**
- * @param {number} value
- * @param {string} unit
+ * A count in at most four characters, to fit a cluster.
+ * @param {number} n
  */
-const measure = (value, unit) => value.toLocaleString(text.locale, { style: 'unit', unit, maximumFractionDigits: 1 });
+export const shortCount = (n) => (n < 1000 ? String(n) : text.units.thousands(n < 9950 ? decimal(n / 1000) : count(Math.round(n / 1000))));
+
+/** @param {number} n */
+const decimal = (n) => n.toLocaleString(text.locale, { maximumFractionDigits: 1 });
 
 /** @param {number} meters */
 export function distance(meters) {
-  return meters < 995 ? measure(Math.round(meters / 10) * 10, 'meter') : measure(meters / 1000, 'kilometer');
+  return meters < 995 ? text.units.meters(count(Math.round(meters / 10) * 10)) : text.units.kilometers(decimal(meters / 1000));
 }
 
 /** @param {number} seconds */
 export function duration(seconds) {
   const minutes = Math.max(1, Math.round(seconds / 60));
-  const rest = measure(minutes % 60, 'minute');
-  return minutes < 60 ? rest : `${measure(Math.floor(minutes / 60), 'hour')} ${rest}`;
+  return minutes < 60 ? text.units.minutes(minutes) : text.units.hours(Math.floor(minutes / 60), minutes % 60);
 }
 
+/** @type {Intl.DateTimeFormatOptions} */
+const DATE = { day: 'numeric', month: 'short', year: 'numeric' };
+
 /**
- * A day, by its date: "3 days ago" would be wrong on a phone with a wrong clock.
+ * A date in words.
  * @param {string} when a date, or an RFC 3339 time
  */
 export function day(when) {
-  return new Date(when).toLocaleDateString(text.locale, { dateStyle: 'medium', timeZone: when.includes('T') ? undefined : 'UTC' });
+  return new Date(when).toLocaleDateString(text.locale, { ...DATE, timeZone: when.includes('T') ? undefined : 'UTC' });
 }
 
 /** @param {string} when an RFC 3339 time */
-export const moment = (when) => new Date(when).toLocaleString(text.locale, { dateStyle: 'medium', timeStyle: 'short' });
+export const moment = (when) => new Date(when).toLocaleString(text.locale, { ...DATE, hour: '2-digit', minute: '2-digit' });
+
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} in days */
+const AGE_UNITS = [['year', 365], ['month', 30.5], ['day', 1]];
+
+/**
+ * How long ago something was, as in "3 months ago". It goes by the server's clock, because a phone's may be days out.
+ * @param {string} when a date, or an RFC 3339 time
+ */
+export function age(when) {
+  const days = Math.max(0, serverNow() - Date.parse(when)) / 86_400_000;
+  const [unit, length] = AGE_UNITS.find(([, least]) => days >= least) ?? [];
+  return unit && length ? new Intl.RelativeTimeFormat(text.locale).format(-Math.floor(days / length), unit) : text.withinADay;
+}

@@ -22,6 +22,20 @@ export const text = {
   /** @type {Phrase} */
   retryIn: (time) => `Try again in ${time}`,
 
+  withinADay: 'less than a day ago',
+  units: {
+    /** @type {Phrase} */
+    thousands: (n) => `${n}k`,
+    /** @type {Phrase} */
+    meters: (n) => `${n} m`,
+    /** @type {Phrase} */
+    kilometers: (n) => `${n} km`,
+    /** @type {Counted} */
+    minutes: (n) => `${n} min`,
+    /** @type {(hours: number, minutes: number) => string} */
+    hours: (hours, minutes) => `${hours} hr ${minutes} min`,
+  },
+
   errors: {
     network: 'No connection. Check your signal and try again.',
     server: 'The server could not answer. Please try again shortly.',
@@ -50,6 +64,19 @@ export const text = {
   /** @type {Record<string, string>} */
   statuses: { confirmed: 'Confirmed', unverified: 'Unverified', disputed: 'Disputed' },
   verified: 'Verified by a moderator',
+  support: {
+    /** @type {Phrase} */
+    strong: (age) => `Well supported. The latest evidence is from ${age}.`,
+    /** @type {Phrase} */
+    some: (age) => `Some support. The latest evidence is from ${age}.`,
+    /** @type {Phrase} */
+    weak: (age) => `Little support. The latest evidence is from ${age}.`,
+    /** @type {Phrase} */
+    faded: (age) => `Faded: the latest evidence is from ${age}. Routes and warnings leave it out.`,
+    /** @type {Phrase} */
+    resolved: (age) => `A moderator marked this danger as over ${age}. Routes and warnings leave it out.`,
+    denied: 'Most people say that this place is not dangerous. Routes and warnings leave it out.',
+  },
   /** @type {Record<string, string>} */
   flagReasons: {
     inaccurate: 'It is wrong',
