@@ -31,7 +31,7 @@ func browse(t *testing.T, server *launch.Process, file string, env ...string) {
 // node runs Node, and fails the test unless it ends well.
 func node(t *testing.T, env []string, args ...string) {
 	t.Helper()
-	require.DirExists(t, "node_modules", "run `npm ci` in e2e/")
+	require.DirExists(t, filepath.Join("node_modules", "playwright-core"), "run `npm ci` in e2e/")
 	cmd := exec.CommandContext(t.Context(), "node", args...)
 	cmd.Env = append(os.Environ(), env...)
 	launch.EndWithParent(cmd)
