@@ -62,7 +62,7 @@ func (s *Store) HasAdmin(ctx context.Context) (has bool, err error) {
 	return has, err
 }
 
-// changeTeam makes changes to accounts take turns, and refuses one that leaves no admin where there was one.
+// changeTeam runs change under a lock on the whole team, and rolls it back if it took away the last admin.
 func (s *Store) changeTeam(ctx context.Context, change func(ctx context.Context, tx pgx.Tx, hadAdmin bool) error) error {
 	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('moderators'::regclass::integer, 0)`); err != nil {

@@ -10,10 +10,10 @@ import (
 	"spotwatch/internal/auth"
 )
 
-// StartSession stores a session if admit accepts the locked account, with whatever admit changed.
-func (s *Store) StartSession(ctx context.Context, id int64, tokenHash []byte, expires time.Time, admit func(*auth.Credentials) error) error {
+// StartSession runs check on the locked account. If that succeeds, it stores check's changes and a session.
+func (s *Store) StartSession(ctx context.Context, id int64, tokenHash []byte, expires time.Time, check func(*auth.Credentials) error) error {
 	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		if _, _, err := updateAccount(ctx, tx, id, admit); err != nil {
+		if _, _, err := updateAccount(ctx, tx, id, check); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, `INSERT INTO sessions (token_hash, moderator_id, expires_at) VALUES ($1, $2, $3)`, tokenHash, id, expires)

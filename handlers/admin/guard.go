@@ -13,7 +13,7 @@ import (
 	"spotwatch/ratelimit"
 )
 
-// userKey holds, in a request's context, the auth.Account that signed it.
+// userKey is where a request's context holds the auth.Account that is signed in.
 const userKey = "admin.user"
 
 var (
@@ -28,7 +28,8 @@ func keepPrivate(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// refuseForeignCookie holds for the sites in CORS_ORIGINS too: they may report, but not act as whoever visits them.
+// refuseForeignCookie prevents cross-site request forgery. It applies to the sites in CORS_ORIGINS too, which may
+// send reports but must not act as a moderator who visits them.
 func (s *server) refuseForeignCookie(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		r := c.Request()
@@ -49,7 +50,8 @@ func (s *server) requireSession(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// limitSession is requireSession that charges the account, or the visitor's read budget if there is none.
+// limitSession requires a session and applies the account's rate limit. A request with no session counts against
+// the visitor's read limit.
 func (s *server) limitSession(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if err := s.authenticate(c); err != nil {
@@ -73,7 +75,8 @@ func requireAdmin(next echo.HandlerFunc) echo.HandlerFunc {
 
 func (s *server) authenticate(c echo.Context) error {
 	token := sessionToken(c)
-	// The look-up comes before the limit. Floods take turns, so made-up tokens cannot fill the database's pool.
+	// The session is looked up before any limit applies. Visitors who are over their limit look up one at a time, so
+	// that a flood of made-up tokens cannot use up the database's connections.
 	if token != "" && s.Throttle.Flooding(c, ratelimit.Read) {
 		s.floodTurn.Lock()
 		defer s.floodTurn.Unlock()

@@ -10,8 +10,8 @@ import (
 	"spotwatch/ratelimit"
 )
 
-// proof is what the routes of /api/auth take. The spec says which members each needs.
-type proof struct {
+// authRequest is the body of a request to /api/auth. The spec says which members each route needs.
+type authRequest struct {
 	Email       string `json:"email"`
 	Password    string `json:"password"`
 	NewPassword string `json:"new_password"`
@@ -25,10 +25,10 @@ type userReply struct {
 
 func (s *server) signIn(c echo.Context) error {
 	ctx := c.Request().Context()
-	var body proof
-	unreadable := s.Spec.Bind(c, &body, nil)
+	var body authRequest
+	bindErr := s.Spec.Bind(c, &body, nil)
 	browser := s.Browsers.Recognise(ctx, browserCookie.read(c), body.Email)
-	if err := cmp.Or(s.chargeSignIn(c, auth.FoldEmail(body.Email), browser), unreadable); err != nil {
+	if err := cmp.Or(s.chargeSignIn(c, auth.FoldEmail(body.Email), browser), bindErr); err != nil {
 		return err
 	}
 	session, err := s.Auth.SignIn(ctx, body.Email, body.Password, body.Code)
@@ -56,7 +56,7 @@ func (s *server) sendSession(c echo.Context, status int, session auth.Session, b
 }
 
 func (s *server) setUp(c echo.Context) error {
-	var body proof
+	var body authRequest
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *server) signOut(c echo.Context) error {
 func me(c echo.Context) error { return c.JSON(http.StatusOK, userReply{user(c)}) }
 
 func (s *server) changePassword(c echo.Context) error {
-	var body proof
+	var body authRequest
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func (s *server) beginTOTP(c echo.Context) error {
-	var body proof
+	var body authRequest
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (s *server) beginTOTP(c echo.Context) error {
 }
 
 func (s *server) confirmTOTP(c echo.Context) error {
-	var body proof
+	var body authRequest
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (s *server) confirmTOTP(c echo.Context) error {
 }
 
 func (s *server) renewRecoveryCodes(c echo.Context) error {
-	var body proof
+	var body authRequest
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (s *server) renewRecoveryCodes(c echo.Context) error {
 }
 
 func (s *server) disableTOTP(c echo.Context) error {
-	var body proof
+	var body authRequest
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ var (
 	ErrBusy          = errors.New("too many passwords to check")
 )
 
-// InvalidError is a fault in one field of a request.
+// InvalidError says what is wrong with one field of a request.
 type InvalidError struct{ Field, Complaint string }
 
 func (e InvalidError) Error() string { return e.Field + " " + e.Complaint }
@@ -46,7 +46,7 @@ const (
 	MaxEmail    = 254
 )
 
-// Account is a member of the team. The zero Account stands for whoever runs the server.
+// Account is a member of the team. The zero Account stands for the operator, who acts from the command line.
 type Account struct {
 	ID        int64     `json:"id"`
 	Email     string    `json:"email"`
@@ -68,13 +68,13 @@ func (a Account) CheckVersion(seen int) error {
 type Credentials struct {
 	Account
 	PasswordHash string
-	// TOTPSecret is set, with TOTP still false, until its owner has proved that their app has it.
+	// TOTPSecret is set before TOTP is true, while its owner has yet to enter a first code from their app.
 	TOTPSecret     string
-	TOTPStep       int64 // of the last code that was accepted
+	TOTPStep       int64 // the time step of the last accepted code, which must not be accepted again
 	RecoveryHashes [][]byte
 }
 
-// FoldEmail gives every spelling of an address one form.
+// FoldEmail trims an address and puts it in lower case, which is how it is stored.
 func FoldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }
 
 // CheckEmail returns an [InvalidError] unless email, once folded, is a bare address.

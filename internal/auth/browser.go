@@ -11,29 +11,30 @@ import (
 	"time"
 )
 
-// BrowserLife is how long a browser keeps its pass after its last sign-in.
+// BrowserLife is how long a browser keeps its device cookie after its last sign-in.
 const BrowserLife = 365 * 24 * time.Hour
 
-// Browsers issues passes to browsers that have signed in. A pass signs nobody in: it only earns attempts that
-// strangers cannot use up. It holds for one account, until its password changes.
+// Browsers issues device cookies to browsers that have signed in. Such a cookie signs nobody in. It gives the browser
+// its own limit on sign-in attempts, so that strangers cannot lock it out. It is valid for one account, until the
+// password changes.
 type Browsers struct {
 	service *Service
 	key     [32]byte
 }
 
-// Browsers returns the issuer of the passes that key signs.
+// Browsers returns the issuer of device cookies, which are signed with key.
 func (s *Service) Browsers(key [32]byte) Browsers { return Browsers{s, key} }
 
-// Issue returns a pass for the browser that started session. An empty id names a new browser.
+// Issue returns a cookie for the browser that started session. An empty id names a new browser.
 func (b Browsers) Issue(session Session, id string) string {
 	id = cmp.Or(id, rand.Text())
 	return id + "." + b.sign(id, session.User.Email) + "." + b.sign(id, session.passwordHash)
 }
 
-// Recognise returns the id of the browser if its pass holds for email, and "" otherwise.
-func (b Browsers) Recognise(ctx context.Context, pass, email string) string {
-	// The address has a signature of its own so that a forged pass costs no query.
-	parts := strings.Split(pass, ".")
+// Recognise returns the id of the browser if its cookie is valid for email, and "" otherwise.
+func (b Browsers) Recognise(ctx context.Context, cookie, email string) string {
+	// The address has a signature of its own so that a forged cookie costs no query.
+	parts := strings.Split(cookie, ".")
 	if len(parts) != 3 || !b.signed(parts[1], parts[0], FoldEmail(email)) {
 		return ""
 	}

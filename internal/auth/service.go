@@ -7,7 +7,7 @@ import (
 )
 
 // Store keeps accounts and sessions. Its methods return [ErrNoAccount] for an unknown address or id, and log
-// what they change in the name of by.
+// each change as made by the account in the argument by.
 type Store interface {
 	Credentials(ctx context.Context, email string) (Credentials, error)
 	// AddAccount returns [ErrEmailTaken].
@@ -21,8 +21,8 @@ type Store interface {
 	// AddFirstAdmin returns [ErrSetupClosed] if there is an admin.
 	AddFirstAdmin(ctx context.Context, added Credentials) (Account, error)
 
-	// StartSession stores a session if admit accepts the locked account, with whatever admit changed.
-	StartSession(ctx context.Context, id int64, tokenHash []byte, expires time.Time, admit func(*Credentials) error) error
+	// StartSession runs check on the locked account. If that succeeds, it stores check's changes and a session.
+	StartSession(ctx context.Context, id int64, tokenHash []byte, expires time.Time, check func(*Credentials) error) error
 	// SessionAccount returns [ErrNoSession].
 	SessionAccount(ctx context.Context, tokenHash []byte, now time.Time) (Account, error)
 	EndSession(ctx context.Context, tokenHash []byte) error
@@ -35,12 +35,12 @@ type Service struct {
 	now    func() time.Time
 }
 
-// NewService returns a Service. A process needs only one, since it is what caps the memory spent on passwords.
+// NewService returns a Service. A process needs only one, since it is what caps the memory used on passwords.
 func NewService(store Store, now func() time.Time) *Service {
 	return &Service{store: store, hasher: newHasher(), now: now}
 }
 
-// hashToken is enough for secrets that are random and long, unlike passwords.
+// hashToken hashes a long random secret. Unlike a password, that cannot be guessed, so a fast hash is enough.
 func hashToken(token string) []byte {
 	sum := sha256.Sum256([]byte(token))
 	return sum[:]

@@ -32,12 +32,12 @@ func (s *Service) signIn(ctx context.Context, email, password, code string) (Ses
 	if err != nil {
 		return Session{}, err
 	}
-	spendCode := func(c *Credentials) error { return c.spendCode(code, s.now()) }
+	useCode := func(c *Credentials) error { return c.useCode(code, s.now()) }
 	// A wrong code is refused here, since a trip to the database would show that the password was right.
-	if trial := seen; spendCode(&trial) != nil {
+	if trial := seen; useCode(&trial) != nil {
 		return Session{}, ErrWrongCode
 	}
-	return s.startSession(ctx, seen, spendCode)
+	return s.startSession(ctx, seen, useCode)
 }
 
 func (s *Service) checkPassword(ctx context.Context, email, password string) (Credentials, error) {
@@ -57,8 +57,8 @@ func (s *Service) credentials(ctx context.Context, email string) (Credentials, e
 	return s.store.Credentials(ctx, FoldEmail(email))
 }
 
-// whilePasswordHolds guards change against a password that was replaced after seen was checked.
-func whilePasswordHolds(seen Credentials, change func(*Credentials) error) func(*Credentials) error {
+// ifPasswordUnchanged makes change fail if the password has been replaced since it was checked against seen.
+func ifPasswordUnchanged(seen Credentials, change func(*Credentials) error) func(*Credentials) error {
 	return func(locked *Credentials) error {
 		if locked.PasswordHash != seen.PasswordHash {
 			return ErrWrongPassword
@@ -67,13 +67,13 @@ func whilePasswordHolds(seen Credentials, change func(*Credentials) error) func(
 	}
 }
 
-func (s *Service) startSession(ctx context.Context, seen Credentials, admit func(*Credentials) error) (Session, error) {
+func (s *Service) startSession(ctx context.Context, seen Credentials, check func(*Credentials) error) (Session, error) {
 	session := Session{Token: rand.Text(), User: seen.Account, passwordHash: seen.PasswordHash}
-	err := s.store.StartSession(ctx, seen.ID, hashToken(session.Token), s.now().Add(SessionLife), whilePasswordHolds(seen, admit))
+	err := s.store.StartSession(ctx, seen.ID, hashToken(session.Token), s.now().Add(SessionLife), ifPasswordUnchanged(seen, check))
 	return session, err
 }
 
-func admitWithoutCode(*Credentials) error { return nil }
+func skipCode(*Credentials) error { return nil }
 
 // Authenticate returns the owner of a session token, or [ErrNoSession]. It always asks the store, so a session
 // that has ended has ended on every replica.
@@ -98,21 +98,21 @@ func (s *Service) ChangePassword(ctx context.Context, user Account, current, nex
 	if err != nil {
 		return Session{}, err
 	}
-	changed, err := s.changeOwn(ctx, user, current, func(c *Credentials) error {
+	changed, err := s.changeOwnAccount(ctx, user, current, func(c *Credentials) error {
 		c.PasswordHash = hash
 		return nil
 	})
 	if err != nil {
 		return Session{}, err
 	}
-	return s.startSession(ctx, changed, admitWithoutCode)
+	return s.startSession(ctx, changed, skipCode)
 }
 
-// changeOwn asks for the password again, so that a phone left unlocked is not enough to take an account over.
-func (s *Service) changeOwn(ctx context.Context, user Account, password string, change func(*Credentials) error) (Credentials, error) {
+// changeOwnAccount asks for the password again, so that a phone left unlocked is not enough to take an account over.
+func (s *Service) changeOwnAccount(ctx context.Context, user Account, password string, change func(*Credentials) error) (Credentials, error) {
 	seen, err := s.checkPassword(ctx, user.Email, password)
 	if err != nil {
 		return Credentials{}, err
 	}
-	return s.store.ChangeAccount(ctx, user.ID, user, s.now(), whilePasswordHolds(seen, change))
+	return s.store.ChangeAccount(ctx, user.ID, user, s.now(), ifPasswordUnchanged(seen, change))
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// setupLife keeps a link in an old log from being of use to whoever reads it.
+// setupLife is short, because the set-up link is printed in a log that others may read later.
 const setupLife = 24 * time.Hour
 
 // EnsureAdmin creates the first admin unless there is one, and reports whether it did.
@@ -22,7 +22,7 @@ func (s *Service) EnsureAdmin(ctx context.Context, email, password string) (crea
 	return err == nil, err
 }
 
-// OfferSetup returns a token with which to create the first admin, or "" if there is one.
+// OfferSetup returns a token with which to create the first admin, or "" if there is an admin already.
 func (s *Service) OfferSetup(ctx context.Context) (token string, err error) {
 	if has, err := s.store.HasAdmin(ctx); has || err != nil {
 		return "", err
@@ -43,7 +43,7 @@ func (s *Service) SetUp(ctx context.Context, token, email, password string) (Ses
 	if err != nil {
 		return Session{}, err
 	}
-	return s.startSession(ctx, admin, admitWithoutCode)
+	return s.startSession(ctx, admin, skipCode)
 }
 
 func (s *Service) addFirstAdmin(ctx context.Context, email, password string) (Credentials, error) {

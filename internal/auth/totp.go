@@ -40,7 +40,7 @@ func (s *Service) BeginTOTP(ctx context.Context, user Account, password string) 
 	if err != nil {
 		return Enrolment{}, fmt.Errorf("draw a QR code: %w", err)
 	}
-	_, err = s.changeOwn(ctx, user, password, func(c *Credentials) error {
+	_, err = s.changeOwnAccount(ctx, user, password, func(c *Credentials) error {
 		if c.TOTP {
 			return ErrTOTPOn
 		}
@@ -68,7 +68,7 @@ func (s *Service) ConfirmTOTP(ctx context.Context, user Account, code string) ([
 		if c.TOTP {
 			return ErrTOTPOn
 		}
-		if c.TOTPSecret == "" || !c.spendAppCode(bareCode(code), s.now()) {
+		if c.TOTPSecret == "" || !c.useAppCode(normalizeCode(code), s.now()) {
 			return ErrWrongCode
 		}
 		c.TOTP, codes = true, c.renewRecoveryCodes()
@@ -81,11 +81,11 @@ func (s *Service) ConfirmTOTP(ctx context.Context, user Account, code string) ([
 // [ErrTOTPOff].
 func (s *Service) RenewRecoveryCodes(ctx context.Context, user Account, password, code string) ([]string, error) {
 	var codes []string
-	_, err := s.changeOwn(ctx, user, password, func(c *Credentials) error {
+	_, err := s.changeOwnAccount(ctx, user, password, func(c *Credentials) error {
 		if !c.TOTP {
 			return ErrTOTPOff
 		}
-		if err := c.spendCode(code, s.now()); err != nil {
+		if err := c.useCode(code, s.now()); err != nil {
 			return err
 		}
 		codes = c.renewRecoveryCodes()
@@ -96,8 +96,8 @@ func (s *Service) RenewRecoveryCodes(ctx context.Context, user Account, password
 
 // DisableTOTP turns two-step sign-in off. It returns [ErrWrongPassword] or [ErrWrongCode].
 func (s *Service) DisableTOTP(ctx context.Context, user Account, password, code string) error {
-	_, err := s.changeOwn(ctx, user, password, func(c *Credentials) error {
-		if err := c.spendCode(code, s.now()); err != nil {
+	_, err := s.changeOwnAccount(ctx, user, password, func(c *Credentials) error {
+		if err := c.useCode(code, s.now()); err != nil {
 			return err
 		}
 		c.removeTOTP()
@@ -110,28 +110,28 @@ func (c *Credentials) removeTOTP() {
 	c.TOTP, c.TOTPSecret, c.TOTPStep, c.RecoveryHashes = false, "", 0, nil
 }
 
-// renewRecoveryCodes makes codes of 80 bits, too many to guess from their hashes.
+// renewRecoveryCodes makes codes of 80 random bits each, so that they cannot be guessed from their hashes.
 func (c *Credentials) renewRecoveryCodes() []string {
 	codes := make([]string, recoveryCodes)
 	c.RecoveryHashes = make([][]byte, recoveryCodes)
 	for i := range codes {
 		text := strings.ToLower(rand.Text())
 		codes[i] = strings.Join([]string{text[:4], text[4:8], text[8:12], text[12:16]}, "-")
-		c.RecoveryHashes[i] = hashToken(bareCode(codes[i]))
+		c.RecoveryHashes[i] = hashToken(normalizeCode(codes[i]))
 	}
 	return codes
 }
 
-// spendCode uses up a code from the app or a recovery code, if the account needs one.
-func (c *Credentials) spendCode(code string, now time.Time) error {
-	if code = bareCode(code); c.TOTP && !c.spendAppCode(code, now) && !c.spendRecoveryCode(code) {
+// useCode uses up a code from the app or a recovery code, if the account needs one.
+func (c *Credentials) useCode(code string, now time.Time) error {
+	if code = normalizeCode(code); c.TOTP && !c.useAppCode(code, now) && !c.useRecoveryCode(code) {
 		return ErrWrongCode
 	}
 	return nil
 }
 
-// spendAppCode allows for a clock that is one step out, and accepts no step twice.
-func (c *Credentials) spendAppCode(code string, now time.Time) bool {
+// useAppCode allows the phone's clock to be one time step out. It accepts each step once, to prevent replay.
+func (c *Credentials) useAppCode(code string, now time.Time) bool {
 	current := now.Unix() / totpStepSeconds
 	for step := max(current-1, c.TOTPStep+1); step <= current+1; step++ {
 		if hotp.Validate(code, uint64(step), c.TOTPSecret) {
@@ -142,15 +142,15 @@ func (c *Credentials) spendAppCode(code string, now time.Time) bool {
 	return false
 }
 
-func (c *Credentials) spendRecoveryCode(code string) bool {
+func (c *Credentials) useRecoveryCode(code string) bool {
 	hash := hashToken(code)
 	left := slices.DeleteFunc(slices.Clone(c.RecoveryHashes), func(h []byte) bool { return bytes.Equal(h, hash) })
-	spent := len(left) < len(c.RecoveryHashes)
+	used := len(left) < len(c.RecoveryHashes)
 	c.RecoveryHashes = left
-	return spent
+	return used
 }
 
-// bareCode drops the spaces and dashes with which codes are shown.
-func bareCode(code string) string {
+// normalizeCode drops the spaces and dashes with which codes are shown.
+func normalizeCode(code string) string {
 	return strings.ToLower(strings.NewReplacer(" ", "", "-", "").Replace(code))
 }

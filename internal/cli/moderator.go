@@ -17,7 +17,7 @@ type moderatorCommand struct {
 	ResetPassword resetPasswordCommand `cmd:"" help:"Give an account a new password, and sign it out everywhere."`
 }
 
-// accountArguments never take a password itself, since anyone on the machine can read a command line.
+// accountArguments has no password argument, since anyone on the machine can read a command line.
 type accountArguments struct {
 	Email         string `arg:"" help:"The account's e-mail address."`
 	PasswordStdin bool   `help:"Read the password from standard input. Otherwise one is made up and printed."`
