@@ -361,8 +361,13 @@ paths:
         the reply is 200 with `error`.
       x-rate-limits: [search, search-net]
       parameters:
-        - {name: q, in: query, description: "Trimmed and cut at 100 characters. Spots need 2, and places 3.", schema: {type: string}, example: kalerwe}
-        - {name: places, in: query, description: 0 skips the place look-up., schema: {type: string}}
+        - {name: q, in: query, description: "Words, coordinates or a link to a map. Words are cut at 100 characters; spots need 2, and places 3.", schema: {type: string}, example: kalerwe}
+        - name: places
+          in: query
+          description: |
+            0 skips the place look-up. 1 says that the user has finished typing. Where `places_as_you_type` is false, a look-up
+            without it waits a second, and is dropped if the same visitor types on.
+          schema: {type: string}
       responses:
         "200":
           description: The matches.
@@ -376,6 +381,7 @@ paths:
                   spots: {$ref: "#/components/schemas/Matches"}
                   places: {type: array, items: {$ref: "#/components/schemas/Place"}}
                   error: {type: string, description: Why places are missing.}
+                  retry_after: {type: integer, description: "The seconds for which the geocoder is paused. `Retry-After` says the same."}
                   attribution: {$ref: "#/components/schemas/Attribution"}
         "400": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Throttled"}

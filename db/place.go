@@ -41,7 +41,7 @@ func (s *Store) SaveLookup(ctx context.Context, key, sealed []byte, now time.Tim
 	})
 }
 
-// PurgePlaces drops old look-ups, and the turns that replicas took to make them.
+// PurgePlaces drops old look-ups, and expired leases.
 func (s *Store) PurgePlaces(ctx context.Context, now time.Time) error {
 	return errors.Join(
 		s.purge(ctx, `DELETE FROM place_cache`, `place_cache WHERE fetched_at < $1`, now.Add(-lookupRetention)),

@@ -2,9 +2,12 @@ package handlers
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
@@ -17,14 +20,15 @@ import (
 )
 
 const (
-	minSearchLength, maxSearchLength = 2, 100
-	maxMatches                       = 8
+	minSearchLength = 2
+	maxMatches      = 8
 )
 
 type searchReply struct {
 	Spots       []matchJSON `json:"spots"`
 	Places      []placeJSON `json:"places"`
 	Error       string      `json:"error,omitempty"`
+	RetryAfter  int         `json:"retry_after,omitempty"`
 	Attribution string      `json:"attribution,omitempty"`
 }
 
@@ -45,10 +49,10 @@ type nearbyJSON struct {
 
 func (s *Server) search(c echo.Context) error {
 	query := rest.NewQuery(c)
-	text := searchText(query.Text("q"))
+	text := strings.TrimSpace(query.Text("q"))
 	reply := searchReply{Spots: s.matches(text), Places: []placeJSON{}}
-	if query.Text("places") != "0" {
-		if err := s.addPlaces(c, text, &reply); err != nil {
+	if places := query.Text("places"); places != "0" {
+		if err := s.addPlaces(c, place.Query{Text: text, Submitted: places == "1"}, &reply); err != nil {
 			return err
 		}
 	}
@@ -56,21 +60,11 @@ func (s *Server) search(c echo.Context) error {
 	return c.JSON(http.StatusOK, &reply)
 }
 
-func searchText(typed string) string {
-	text, count := strings.TrimSpace(typed), 0
-	for i := range text {
-		if count++; count > maxSearchLength {
-			return text[:i]
-		}
-	}
-	return text
-}
-
 func (s *Server) matches(text string) []matchJSON {
 	if utf8.RuneCountInString(text) < minSearchLength {
 		return []matchJSON{}
 	}
-	found := s.Spots.Search(text, maxMatches)
+	found := s.Spots.Search(place.Truncate(text), maxMatches)
 	matches := make([]matchJSON, len(found))
 	for i, match := range found {
 		matches[i] = matchJSON{Summary: match.Summary(), Score: match.Score}
@@ -78,9 +72,11 @@ func (s *Server) matches(text string) []matchJSON {
 	return matches
 }
 
-// addPlaces fills in the places, or why there are none. Whatever becomes of them, the visitor gets their spots.
-func (s *Server) addPlaces(c echo.Context, text string, reply *searchReply) error {
-	places, err := s.Places.Find(c.Request().Context(), text, func() error { return s.Throttle.Charge(c, ratelimit.Geocode) })
+// addPlaces fills in the places, or why there are none. The visitor gets their spots in either case.
+func (s *Server) addPlaces(c echo.Context, q place.Query, reply *searchReply) error {
+	visitor := s.Throttle.Caller(c).Visitor
+	q.Visitor, q.Charge = string(visitor[:]), func() error { return s.Throttle.Charge(c, ratelimit.Geocode) }
+	places, err := s.Places.Find(c.Request().Context(), q)
 	if refusal, ok := errors.AsType[*rest.Error](err); ok {
 		withSpots := *refusal
 		withSpots.Extra = map[string]any{"spots": reply.Spots, "places": reply.Places}
@@ -89,6 +85,9 @@ func (s *Server) addPlaces(c echo.Context, text string, reply *searchReply) erro
 	if err != nil {
 		if reply.Error = whyNoPlaces(err); reply.Error == "" {
 			return err
+		}
+		if reply.RetryAfter = int(math.Ceil(osm.RetryAfter(err).Seconds())); reply.RetryAfter > 0 {
+			c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(reply.RetryAfter))
 		}
 	}
 	for _, p := range places {
@@ -104,18 +103,32 @@ func (s *Server) addPlaces(c echo.Context, text string, reply *searchReply) erro
 	return nil
 }
 
-// whyNoPlaces words a failed look-up for the visitor. It is empty for any other error.
+// whyNoPlaces explains a failed look-up to the visitor. It is empty for any other error.
 func whyNoPlaces(err error) string {
 	switch outside, isOutside := errors.AsType[place.OutsideError](err); {
 	case isOutside:
 		return outside.Error()
 	case errors.Is(err, place.ErrNotSetUp):
 		return "Place search is not set up on this server. Its operator can set OSM_CONTACT, NOMINATIM_URL or PHOTON_URL."
+	case errors.Is(err, place.ErrTyping):
+		return "This server cannot look places up as you type. Finish the name, then search again."
 	case errors.Is(err, osm.ErrBusy):
-		return "Place search is busy. Please try again shortly."
+		return "Place search is busy. Please try again " + inAbout(osm.RetryAfter(err), "shortly") + "."
 	case errors.Is(err, osm.ErrFailed):
-		return "Place search is not answering. Please try again later."
+		return "Place search is not answering. Please try again " + inAbout(osm.RetryAfter(err), "later") + "."
 	default:
 		return ""
+	}
+}
+
+// inAbout puts a wait into words, rounded up. It returns vague if the wait is unknown or too short to count.
+func inAbout(wait time.Duration, vague string) string {
+	switch {
+	case wait <= time.Second:
+		return vague
+	case wait < 2*time.Minute:
+		return fmt.Sprintf("in %.0f seconds", math.Ceil(wait.Seconds()))
+	default:
+		return fmt.Sprintf("in %.0f minutes", math.Ceil(wait.Minutes()))
 	}
 }

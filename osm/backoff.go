@@ -1,18 +1,33 @@
 package osm
 
 import (
+	"errors"
 	"net/http"
 	"sync"
 	"time"
 )
 
 const (
-	// A public host's block lasts hours, and knocking prolongs it. A fault tends to pass quickly.
+	// A public host's block lasts hours, and more calls prolong it. A fault tends to pass quickly.
 	firstBlockPause, longestBlockPause = 30 * time.Second, time.Hour
 	firstFaultPause, longestFaultPause = 2 * time.Second, 2 * time.Minute
 )
 
-// backoff leaves alone a server that refuses us or is in trouble, for twice as long each time.
+// pausedError is ErrBusy or ErrFailed, with the time until the service may be called again.
+type pausedError struct {
+	error
+	wait time.Duration
+}
+
+func (e pausedError) Unwrap() error { return e.error }
+
+// RetryAfter is how long the service that caused err is paused for. It is 0 if there is no pause.
+func RetryAfter(err error) time.Duration {
+	paused, _ := errors.AsType[pausedError](err)
+	return paused.wait
+}
+
+// backoff is exponential back-off from a server that refuses us or is failing.
 type backoff struct {
 	now   func() time.Time
 	on5xx bool
@@ -22,18 +37,19 @@ type backoff struct {
 	until time.Time
 }
 
-func (b *backoff) paused() bool {
+// remaining is what is left of the current pause.
+func (b *backoff) remaining() time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.now().Before(b.until)
+	return max(0, b.until.Sub(b.now()))
 }
 
-// hear takes note of a reply and returns how long to make no calls.
-func (b *backoff) hear(answer reply) time.Duration {
+// record notes a reply and returns how long to make no calls.
+func (b *backoff) record(answer reply) time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	now := b.now()
-	inPause := now.Before(b.until) // so this call was already on its way
+	inPause := now.Before(b.until) // then this call was sent before the pause began, and must not double it
 
 	var first, longest time.Duration
 	switch {

@@ -23,22 +23,22 @@ var (
 	ErrFailed = errors.New("failed")
 )
 
-// maxConnections spares a service that has no pace. Calls beyond it wait, within their timeout.
+// maxConnections protects a service that has no pace. Calls beyond it wait, within their timeout.
 const maxConnections = 32
 
 // Options are what a geocoder or router needs from the rest of the program.
 type Options struct {
-	Turns Turns
-	Now   func() time.Time
-	// OnCall hears of every call that was sent. The service is "geocoder" or "router". The outcome is "ok",
+	Leases Leases
+	Now    func() time.Time
+	// OnCall is told of every call that was sent. The service is "geocoder" or "router". The outcome is "ok",
 	// "timeout", "unreachable", "bad_reply", or "http_" and a status.
 	OnCall func(service, outcome string, took time.Duration)
 }
 
-// service is how one kind of server is treated.
+// service holds the limits for one kind of server.
 type service struct {
 	name          string
-	patience      time.Duration // the longest wait for a turn
+	maxWait       time.Duration // at the gate
 	timeout       time.Duration // of the call itself
 	maxReplyBytes int64
 	pauseOn5xx    bool
@@ -77,7 +77,7 @@ type request struct {
 	path     string
 	query    url.Values
 	body     any
-	optional bool // gives way to every call that is not
+	optional bool // waits for every call that is not optional
 }
 
 // reply is a whole answer. Its status is 0 if none arrived.
@@ -89,10 +89,10 @@ type reply struct {
 
 const outcomeOK = "ok"
 
-// call sends r when its turn comes and hands the reply to accept, which reports whether it made sense.
+// call sends r once the gate allows it, and hands the reply to accept, which reports whether it made sense.
 // It returns ErrBusy, ErrFailed or the context's error.
 func (c *client) call(ctx context.Context, r request, accept func(reply) bool) error {
-	outgoing, err := c.prepare(ctx, r)
+	outgoing, err := c.newRequest(ctx, r)
 	if err != nil {
 		return fmt.Errorf("%s %w: cannot build the request", c.name, ErrFailed)
 	}
@@ -108,19 +108,19 @@ func (c *client) call(ctx context.Context, r request, accept func(reply) bool) e
 		return ctx.Err()
 	}
 
-	outcome := judge(answer, err, accept)
+	outcome := outcomeOf(answer, err, accept)
 	c.onCall(c.name, outcome, took)
 	switch {
 	case outcome == outcomeOK:
 		return nil
 	case answer.status == http.StatusTooManyRequests:
-		return ErrBusy
+		return pausedError{ErrBusy, c.gate.backoff.remaining()}
 	default:
-		return fmt.Errorf("%s %w: %s", c.name, ErrFailed, outcome)
+		return pausedError{fmt.Errorf("%s %w: %s", c.name, ErrFailed, outcome), c.gate.backoff.remaining()}
 	}
 }
 
-func (c *client) prepare(ctx context.Context, r request) (*http.Request, error) {
+func (c *client) newRequest(ctx context.Context, r request) (*http.Request, error) {
 	target := c.base.JoinPath(r.path)
 	target.RawQuery = r.query.Encode()
 	header := http.Header{"User-Agent": {c.userAgent}, "X-Client-Id": {"spotwatch"}, "Accept": {"application/json"}}
@@ -152,8 +152,8 @@ func (c *client) send(outgoing *http.Request) (reply, error) {
 	return answer, err
 }
 
-// judge names the outcome of a call. The error itself goes no further: it may quote the URL or the reply.
-func judge(answer reply, err error, accept func(reply) bool) string {
+// outcomeOf names the outcome of a call. The error itself is dropped, since it may quote the URL or the reply.
+func outcomeOf(answer reply, err error, accept func(reply) bool) string {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return "timeout"

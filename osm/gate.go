@@ -6,112 +6,113 @@ import (
 	"time"
 )
 
-// Turns lets the replicas of one deployment take turns at something, on one clock.
-type Turns interface {
-	// TakeTurn claims name for hold, if it has been free for idle. It then returns a ticket and no wait.
-	// Otherwise wait is how long that will take, unless the holder ends its turn early.
-	TakeTurn(ctx context.Context, name string, hold, idle time.Duration) (ticket time.Time, wait time.Duration, err error)
-	// EndTurn frees name after rest. With a ticket that is no longer the latest, it can only put that moment off.
-	EndTurn(ctx context.Context, name string, ticket time.Time, rest time.Duration) error
+// Leases are timed locks that all replicas of one deployment share.
+type Leases interface {
+	// AcquireLease takes the lease called name for duration, if it has been free for idle, and returns a token.
+	// Otherwise it returns how long to wait, which is shorter if the holder releases it early.
+	AcquireLease(ctx context.Context, name string, duration, idle time.Duration) (token time.Time, wait time.Duration, err error)
+	// ReleaseLease makes the lease free after delay. If someone else holds it by now, their lease is never cut short.
+	ReleaseLease(ctx context.Context, name string, token time.Time, delay time.Duration) error
 }
 
 const (
-	// maxDelivery is how long a request may take to reach its server, with a TLS handshake on the way.
-	maxDelivery = 500 * time.Millisecond
-	pollEvery   = 50 * time.Millisecond
-	endTimeout  = 500 * time.Millisecond
-	maxWaiting  = 64
+	// maxDelivery is how long a request may take to reach its server, TLS handshake included.
+	maxDelivery    = 500 * time.Millisecond
+	pollInterval   = 50 * time.Millisecond
+	releaseTimeout = 500 * time.Millisecond
+	maxQueueLength = 64
 )
 
-// gate decides when a call may go.
+// gate spaces out the calls that all replicas make to one service. Each call needs the service's lease.
 //
-// The pace must hold where the server measures it, and requests take unequal times to get there. So the gap is
-// counted from when the last request had surely arrived: from its reply, or after the time allowed for delivery.
+// The service measures the gap between arrivals, and requests take unequal times to get there. So the gap is counted
+// from when the last request had surely arrived: from its reply, or after the time allowed for delivery.
 type gate struct {
 	name     string
-	turns    Turns // nil if calls need no turn
+	leases   Leases // nil if calls need no spacing
 	pace     time.Duration
 	delivery time.Duration
-	patience time.Duration
+	maxWait  time.Duration
 
-	needed, optional *queue
-	backoff          *backoff
+	required, optional *queue
+	backoff            *backoff
 }
 
 func newGate(s service, e endpoint, options Options) *gate {
 	g := &gate{
-		name: s.name, pace: e.pace, delivery: min(e.pace, maxDelivery), patience: s.patience,
+		name: s.name, pace: e.pace, delivery: min(e.pace, maxDelivery), maxWait: s.maxWait,
 		backoff: &backoff{now: options.Now, on5xx: s.pauseOn5xx},
 	}
-	// A public host needs a turn even with no pace, so that all replicas hear of a block.
+	// A public host needs the lease even with no pace, since that is how the other replicas learn of a block.
 	if e.pace > 0 || e.public() {
-		room := min(maxWaiting, 2+int64(s.patience/max(e.pace, 1)))
-		g.turns, g.needed, g.optional = options.Turns, newQueue(room), newQueue(room)
+		length := min(maxQueueLength, 2+int64(s.maxWait/max(e.pace, 1)))
+		g.leases, g.required, g.optional = options.Leases, newQueue(length), newQueue(length)
 	}
 	return g
 }
 
 // enter waits until a call may be sent, or returns ErrBusy. The caller must then pass the reply to leave.
 func (g *gate) enter(ctx context.Context, optional bool) (leave func(reply), err error) {
-	if g.backoff.paused() {
-		return nil, ErrBusy
+	if wait := g.backoff.remaining(); wait > 0 {
+		return nil, pausedError{ErrBusy, wait}
 	}
-	if g.turns == nil {
-		return func(answer reply) { g.backoff.hear(answer) }, nil
+	if g.leases == nil {
+		return func(answer reply) { g.backoff.record(answer) }, nil
 	}
-	ticket, err := g.awaitTurn(ctx, optional)
+	token, err := g.acquire(ctx, optional)
 	if err != nil {
 		return nil, err
 	}
 	entered := time.Now()
 	return func(answer reply) {
-		pause := g.backoff.hear(answer)
+		pause := g.backoff.record(answer)
 		if pause == 0 && (answer.status == 0 || time.Since(entered) >= g.delivery) {
-			return
+			return // the lease expires at the right time by itself
 		}
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 		defer cancel()
-		_ = g.turns.EndTurn(ctx, g.name, ticket, max(g.pace, pause)) // the turn also runs out by itself
+		_ = g.leases.ReleaseLease(ctx, g.name, token, max(g.pace, pause)) // if this fails, the lease expires
 	}, nil
 }
 
-func (g *gate) awaitTurn(ctx context.Context, optional bool) (ticket time.Time, err error) {
-	ctx, cancel := context.WithTimeout(ctx, g.patience)
+func (g *gate) acquire(ctx context.Context, optional bool) (token time.Time, err error) {
+	ctx, cancel := context.WithTimeout(ctx, g.maxWait)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
 
-	line, idle := g.needed, time.Duration(0)
+	queue, idle := g.required, time.Duration(0)
 	if optional {
-		// Asking a little late lets a needed call on any replica go first.
-		line, idle = g.optional, g.pace/10
+		// Asking a little late lets a required call on any replica go first.
+		queue, idle = g.optional, g.pace/10
 	}
-	if !line.join(ctx) {
+	if !queue.join(ctx) {
 		return time.Time{}, ErrBusy
 	}
-	defer line.leave()
+	defer queue.leave()
 	for {
 		asked := time.Now()
-		ticket, wait, err := g.turns.TakeTurn(ctx, g.name, g.pace+g.delivery, idle)
-		if err != nil || wait-g.delivery > time.Until(deadline) {
+		token, wait, err := g.leases.AcquireLease(ctx, g.name, g.pace+g.delivery, idle)
+		switch {
+		case err != nil:
 			return time.Time{}, ErrBusy
+		case wait-g.delivery > time.Until(deadline):
+			return time.Time{}, pausedError{ErrBusy, wait}
+		case wait == 0 && time.Since(asked) < maxDelivery/2: // a lease granted too slowly could expire before the call arrives
+			return token, nil
 		}
-		// A turn whose grant was slow to arrive may be over before the request gets there.
-		if wait == 0 && time.Since(asked) < maxDelivery/2 {
-			return ticket, nil
-		}
-		time.Sleep(min(wait, pollEvery))
+		time.Sleep(min(wait, pollInterval))
 	}
 }
 
-// queue lets callers to its head one at a time, in order, so that only one of them polls for a turn.
+// queue is a bounded first-in, first-out queue. Only the caller at its head polls for the lease.
 type queue struct {
 	room atomic.Int64
 	head chan struct{}
 }
 
-func newQueue(room int64) *queue {
+func newQueue(length int64) *queue {
 	q := &queue{head: make(chan struct{}, 1)}
-	q.room.Store(room)
+	q.room.Store(length)
 	return q
 }
 

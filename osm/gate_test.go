@@ -14,15 +14,15 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// memoryTurns is one turn, on a test's own clock. The tests of place and route use the one in Postgres.
-type memoryTurns struct {
+// memoryLease is one lease, on a test's own clock. The tests of place and route use the one in Postgres.
+type memoryLease struct {
 	mu     sync.Mutex
 	freeAt time.Time
 	lag    time.Duration // of the next grant, on its way back
 	err    error
 }
 
-func (m *memoryTurns) TakeTurn(ctx context.Context, _ string, hold, idle time.Duration) (time.Time, time.Duration, error) {
+func (m *memoryLease) AcquireLease(ctx context.Context, _ string, duration, idle time.Duration) (time.Time, time.Duration, error) {
 	var lag time.Duration
 	defer func() { time.Sleep(lag) }()
 	m.mu.Lock()
@@ -33,21 +33,21 @@ func (m *memoryTurns) TakeTurn(ctx context.Context, _ string, hold, idle time.Du
 	if wait := time.Until(m.freeAt.Add(idle)); wait > 0 {
 		return time.Time{}, wait, nil
 	}
-	m.freeAt, lag, m.lag = time.Now().Add(hold), m.lag, 0
+	m.freeAt, lag, m.lag = time.Now().Add(duration), m.lag, 0
 	return m.freeAt, 0, nil
 }
 
-func (m *memoryTurns) EndTurn(_ context.Context, _ string, ticket time.Time, rest time.Duration) error {
+func (m *memoryLease) ReleaseLease(_ context.Context, _ string, token time.Time, delay time.Duration) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if end := time.Now().Add(rest); ticket.Equal(m.freeAt) || end.After(m.freeAt) {
+	if end := time.Now().Add(delay); token.Equal(m.freeAt) || end.After(m.freeAt) {
 		m.freeAt = end
 	}
 	return nil
 }
 
-func replicaGate(turns Turns, host string, pace time.Duration) *gate {
-	return newGate(routerService, endpoint{base: &url.URL{Host: host}, pace: pace}, Options{Turns: turns, Now: time.Now})
+func replicaGate(leases Leases, host string, pace time.Duration) *gate {
+	return newGate(routerService, endpoint{base: &url.URL{Host: host}, pace: pace}, Options{Leases: leases, Now: time.Now})
 }
 
 // pass makes a call that is answered at once, and returns when it went. That is the zero time if it was refused.
@@ -62,8 +62,8 @@ func pass(g *gate, optional bool) time.Time {
 
 func TestFirstRoutesGoBeforeDetours(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		turns := &memoryTurns{}
-		here, there := replicaGate(turns, "router", time.Second), replicaGate(turns, "router", time.Second)
+		leases := &memoryLease{}
+		here, there := replicaGate(leases, "router", time.Second), replicaGate(leases, "router", time.Second)
 		start, detour := pass(here, false), make(chan time.Time)
 		go func() { detour <- pass(here, true) }()
 		time.Sleep(930 * time.Millisecond)
@@ -75,7 +75,7 @@ func TestFirstRoutesGoBeforeDetours(t *testing.T) {
 
 func TestTheQueueIsShort(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, start := replicaGate(&memoryTurns{}, "router", time.Second), time.Now()
+		g, start := replicaGate(&memoryLease{}, "router", time.Second), time.Now()
 		pass(g, false)
 		waits := make(chan time.Duration)
 		for range 100 {
@@ -87,7 +87,7 @@ func TestTheQueueIsShort(t *testing.T) {
 		waited := 0
 		for range 100 {
 			wait := <-waits
-			assert.LessOrEqual(t, wait, routerService.patience)
+			assert.LessOrEqual(t, wait, routerService.maxWait)
 			if wait > 0 {
 				waited++
 			}
@@ -96,21 +96,21 @@ func TestTheQueueIsShort(t *testing.T) {
 	})
 }
 
-func TestATurnThatComesLateIsNotUsed(t *testing.T) {
+func TestALeaseThatComesLateIsNotUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		turns := &memoryTurns{lag: 1400 * time.Millisecond}
+		leases := &memoryLease{lag: 1400 * time.Millisecond}
 		late := make(chan time.Time)
-		go func() { late <- pass(replicaGate(turns, "router", time.Second), false) }()
+		go func() { late <- pass(replicaGate(leases, "router", time.Second), false) }()
 		time.Sleep(1450 * time.Millisecond)
 
-		prompt := pass(replicaGate(turns, "router", time.Second), false)
+		prompt := pass(replicaGate(leases, "router", time.Second), false)
 		require.NotZero(t, prompt)
 		assert.GreaterOrEqual(t, (<-late).Sub(prompt).Abs(), time.Second)
 	})
 }
 
 func TestNoPublicHostIsCalledWithoutTheDatabase(t *testing.T) {
-	down := &memoryTurns{err: errors.New("down")}
+	down := &memoryLease{err: errors.New("down")}
 	assert.Zero(t, pass(replicaGate(down, publicValhalla, 0), false))
 	assert.NotZero(t, pass(replicaGate(down, "router", 0), false))
 }
@@ -133,8 +133,8 @@ func TestPausesDoubleUntilAGoodAnswer(t *testing.T) {
 		{reply{status: 200}, 0},
 		{reply{status: 500}, 2 * time.Second},
 	} {
-		assert.Equal(t, step.pause, b.hear(step.answer), "step %d", i)
-		assert.Equal(t, step.pause > 0, b.paused(), "step %d", i)
+		assert.Equal(t, step.pause, b.record(step.answer), "step %d", i)
+		assert.Equal(t, step.pause, b.remaining(), "step %d", i)
 		now = now.Add(step.pause)
 	}
 }

@@ -18,7 +18,7 @@ const (
 )
 
 var geocoderService = service{
-	name: "geocoder", patience: 2 * time.Second, timeout: 5 * time.Second, maxReplyBytes: 1 << 20, pauseOn5xx: true,
+	name: "geocoder", maxWait: 2 * time.Second, timeout: 5 * time.Second, maxReplyBytes: 1 << 20, pauseOn5xx: true,
 }
 
 // Place is a named point.
@@ -50,28 +50,28 @@ func (a Area) bbox() string {
 	return degrees(b.West) + "," + degrees(b.South) + "," + degrees(b.East) + "," + degrees(b.North)
 }
 
-// geocoderDialect is what differs between geocoders.
-type geocoderDialect interface {
+// geocoderAPI builds the requests and reads the replies of one kind of geocoder.
+type geocoderAPI interface {
 	request(text string, area Area) request
 	places(body []byte, area Area) (places []Place, ok bool)
 }
 
 // Geocoder finds places by name. It is safe for concurrent use.
 type Geocoder struct {
-	client  *client
-	dialect geocoderDialect
-	area    Area
+	client *client
+	api    geocoderAPI
+	area   Area
 }
 
-// NewGeocoder returns the geocoder that checked settings choose, or nil if they choose none.
+// NewGeocoder returns the geocoder that the settings name, or nil. The settings must have passed [Settings.Check].
 func NewGeocoder(settings Settings, area Area, options Options) *Geocoder {
 	e := settings.geocoder()
 	if e.base == nil {
 		return nil
 	}
-	g := &Geocoder{client: newClient(geocoderService, e, settings.Contact, options), dialect: nominatim{}, area: area}
+	g := &Geocoder{client: newClient(geocoderService, e, settings.Contact, options), api: nominatim{}, area: area}
 	if settings.PhotonURL != "" {
-		g.dialect = photon{}
+		g.api = photon{}
 	}
 	return g
 }
@@ -79,8 +79,8 @@ func NewGeocoder(settings Settings, area Area, options Options) *Geocoder {
 // Search returns the places in the area that match text, best first. It fails with ErrBusy or ErrFailed.
 func (g *Geocoder) Search(ctx context.Context, text string) ([]Place, error) {
 	var places []Place
-	err := g.client.call(ctx, g.dialect.request(text, g.area), func(answer reply) (ok bool) {
-		places, ok = g.dialect.places(answer.body, g.area)
+	err := g.client.call(ctx, g.api.request(text, g.area), func(answer reply) (ok bool) {
+		places, ok = g.api.places(answer.body, g.area)
 		return ok && answer.status == http.StatusOK
 	})
 	if err != nil {

@@ -28,7 +28,7 @@ const (
 
 // One odd trip can make a router answer 500, which is no reason to refuse everyone else's.
 var routerService = service{
-	name: "router", patience: 3 * time.Second, timeout: 8 * time.Second, maxReplyBytes: 8 << 20, pauseOn5xx: false,
+	name: "router", maxWait: 3 * time.Second, timeout: 8 * time.Second, maxReplyBytes: 8 << 20, pauseOn5xx: false,
 }
 
 // Mode is a way to travel.

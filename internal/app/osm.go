@@ -17,7 +17,10 @@ func newOSM(
 	cfg config.Config, store *db.Store, spots *live.Map, keys *visitor.Keys,
 	now func() time.Time, onCall func(service, outcome string, took time.Duration),
 ) (*place.Finder, *route.Planner) {
-	options := osm.Options{Turns: store, Now: now, OnCall: onCall}
-	geocoder := osm.NewGeocoder(cfg.OSM, osm.Area{Bounds: cfg.Region.Bounds, Country: cfg.Region.Country}, options)
+	options := osm.Options{Leases: store, Now: now, OnCall: onCall}
+	var geocoder place.Geocoder
+	if g := osm.NewGeocoder(cfg.OSM, osm.Area{Bounds: cfg.Region.Bounds, Country: cfg.Region.Country}, options); g != nil {
+		geocoder = g
+	}
 	return place.NewFinder(geocoder, store, keys, spots, cfg.Region, now), route.NewPlanner(osm.NewRouter(cfg.OSM, options), spots)
 }

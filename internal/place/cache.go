@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
+	"encoding/hex"
 	"encoding/json"
 	"time"
 
@@ -19,30 +20,32 @@ const (
 
 // Store keeps look-ups for all replicas.
 type Store interface {
-	osm.Turns
+	osm.Leases
 	CachedLookup(ctx context.Context, key []byte) (sealed []byte, fetchedAt time.Time, err error)
 	SaveLookup(ctx context.Context, key, sealed []byte, now time.Time) error
 }
 
 // cache holds the geocoder's answers. The names in an answer give the question away, so each is encrypted
-// under a key that takes the question to make.
+// with a key derived from the search text.
 type cache struct {
 	store  Store
 	hasher *visitor.Hasher
 	now    func() time.Time
 }
 
-// slot is where one search text's answer is kept.
-type slot struct {
-	key, secret [32]byte
+// cacheKey finds and decrypts the answer to one search text.
+type cacheKey struct {
+	id, secret [32]byte
 }
 
-func (c cache) slot(scope, text string) slot {
-	return slot{key: c.hasher.Sum("key", scope, text), secret: c.hasher.Sum("secret", scope, text)}
+func (k cacheKey) String() string { return hex.EncodeToString(k.id[:]) }
+
+func (c cache) key(scope, text string) cacheKey {
+	return cacheKey{id: c.hasher.Sum("key", scope, text), secret: c.hasher.Sum("secret", scope, text)}
 }
 
-func (s slot) cipher() cipher.AEAD {
-	block, _ := aes.NewCipher(s.secret[:]) // neither fails with a key of this size
+func (k cacheKey) cipher() cipher.AEAD {
+	block, _ := aes.NewCipher(k.secret[:]) // neither fails with a key of this size
 	aead, _ := cipher.NewGCMWithRandomNonce(block)
 	return aead
 }
@@ -53,14 +56,14 @@ type entry struct {
 	found, fresh bool
 }
 
-func (c cache) get(ctx context.Context, s slot) (entry, error) {
+func (c cache) get(ctx context.Context, key cacheKey) (entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	sealed, fetchedAt, err := c.store.CachedLookup(ctx, s.key[:])
+	sealed, fetchedAt, err := c.store.CachedLookup(ctx, key.id[:])
 	if err != nil || sealed == nil {
 		return entry{}, err
 	}
-	plain, err := s.cipher().Open(nil, nil, sealed, nil)
+	plain, err := key.cipher().Open(nil, nil, sealed, nil)
 	if err != nil {
 		return entry{}, err
 	}
@@ -68,12 +71,12 @@ func (c cache) get(ctx context.Context, s slot) (entry, error) {
 	return e, json.Unmarshal(plain, &e.places)
 }
 
-func (c cache) put(ctx context.Context, s slot, places []osm.Place) error {
+func (c cache) put(ctx context.Context, key cacheKey, places []osm.Place) error {
 	plain, err := json.Marshal(places)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return c.store.SaveLookup(ctx, s.key[:], s.cipher().Seal(nil, nil, plain, nil), c.now())
+	return c.store.SaveLookup(ctx, key.id[:], key.cipher().Seal(nil, nil, plain, nil), c.now())
 }

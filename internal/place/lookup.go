@@ -2,46 +2,53 @@ package place
 
 import (
 	"context"
-	"encoding/hex"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
+	"spotwatch/geo"
 	"spotwatch/osm"
 )
 
 const (
-	// patience is the longest that a visitor's spots wait for their places.
-	patience = 2500 * time.Millisecond
-	// claimFor outlasts a call and its wait for a turn, and so matters only if a replica dies meanwhile.
-	claimFor  = 8 * time.Second
-	pollEvery = 100 * time.Millisecond
+	// lookupTimeout is the longest that a visitor's spots wait for their places.
+	lookupTimeout = 2500 * time.Millisecond
+	// leaseDuration outlasts a call and its wait at the gate, so it matters only if a replica dies meanwhile.
+	leaseDuration = 8 * time.Second
+	pollInterval  = 100 * time.Millisecond
+	// duplicateMeters is how near two places of one name must be to count as one, like a suburb and its market.
+	duplicateMeters = 3000
 )
 
 // lookUp answers from the cache or the geocoder. The result is shared and must not be changed.
-func (f *Finder) lookUp(ctx context.Context, text string, charge func() error) ([]osm.Place, error) {
-	tooLate := time.After(patience)
-	slot := f.cache.slot(f.geocoder.Scope(), norm.NFC.String(strings.ToLower(text)))
-	cached, cacheErr := f.cache.get(ctx, slot)
+func (f *Finder) lookUp(ctx context.Context, q Query) ([]osm.Place, error) {
+	timeout := time.After(lookupTimeout)
+	text := norm.NFC.String(strings.ToLower(q.Text))
+	awaitFinishedText := context.Context.Err
+	if !q.Submitted && !f.geocoder.AsYouType() {
+		awaitFinishedText = f.debouncer.record(q.Visitor, text)
+	}
+	key := f.cache.key(f.geocoder.Scope(), text)
+	cached, cacheErr := f.cache.get(ctx, key)
 	if cached.fresh {
 		return cached.places, nil
 	}
-	if err := ctx.Err(); err != nil {
+	if err := awaitFinishedText(ctx); err != nil {
 		return nil, err
 	}
-	if err := charge(); err != nil {
+	if err := q.Charge(); err != nil {
 		return nil, err
 	}
 
 	// The call outlives its first caller: others may be waiting for it, and a late answer is cached for the retry.
 	shared := context.WithoutCancel(ctx)
-	name := "place:" + hex.EncodeToString(slot.key[:])
-	result := f.inFlight.DoChan(name, func() (any, error) {
+	result := f.inFlight.DoChan(key.String(), func() (any, error) {
 		if cacheErr != nil {
-			return f.fetch(shared, text, slot)
+			return f.fetch(shared, q.Text, key)
 		}
-		return f.fetchOnce(shared, name, text, slot)
+		return f.fetchOnce(shared, q.Text, key)
 	})
 	err := osm.ErrBusy
 	select {
@@ -49,7 +56,7 @@ func (f *Finder) lookUp(ctx context.Context, text string, charge func() error) (
 		if err = r.Err; err == nil {
 			return r.Val.([]osm.Place), nil
 		}
-	case <-tooLate:
+	case <-timeout:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -60,42 +67,50 @@ func (f *Finder) lookUp(ctx context.Context, text string, charge func() error) (
 }
 
 // fetchOnce calls the geocoder unless another replica is asking the same, in which case it waits for that answer.
-func (f *Finder) fetchOnce(ctx context.Context, name, text string, slot slot) ([]osm.Place, error) {
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(pollEvery) {
-		release, ours := f.claim(ctx, name)
-		if !ours {
+func (f *Finder) fetchOnce(ctx context.Context, text string, key cacheKey) ([]osm.Place, error) {
+	for start := time.Now(); time.Since(start) < lookupTimeout; time.Sleep(pollInterval) {
+		release, acquired := f.acquireLease(ctx, "place:"+key.String())
+		if !acquired {
 			continue
 		}
 		defer release()
-		if cached, _ := f.cache.get(ctx, slot); cached.fresh {
+		if cached, _ := f.cache.get(ctx, key); cached.fresh {
 			return cached.places, nil
 		}
-		return f.fetch(ctx, text, slot)
+		return f.fetch(ctx, text, key)
 	}
 	return nil, osm.ErrBusy
 }
 
-// claim reports whether this replica is to make the look-up. If the database cannot say, it is.
-func (f *Finder) claim(ctx context.Context, name string) (release func(), ours bool) {
-	taking, cancel := context.WithTimeout(ctx, storeTimeout)
+// acquireLease reports whether this replica should make the look-up. If the database fails, every replica makes its own.
+func (f *Finder) acquireLease(ctx context.Context, name string) (release func(), acquired bool) {
+	acquiring, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	ticket, wait, err := f.cache.store.TakeTurn(taking, name, claimFor, 0)
+	token, wait, err := f.cache.store.AcquireLease(acquiring, name, leaseDuration, 0)
 	if err != nil {
 		return func() {}, true
 	}
 	return func() {
-		ending, cancel := context.WithTimeout(ctx, storeTimeout)
+		releasing, cancel := context.WithTimeout(ctx, storeTimeout)
 		defer cancel()
-		_ = f.cache.store.EndTurn(ending, name, ticket, 0) // the claim also runs out by itself
+		_ = f.cache.store.ReleaseLease(releasing, name, token, 0) // if this fails, the lease expires
 	}, wait == 0
 }
 
-func (f *Finder) fetch(ctx context.Context, text string, slot slot) ([]osm.Place, error) {
-	places, err := f.geocoder.Search(ctx, text)
+func (f *Finder) fetch(ctx context.Context, text string, key cacheKey) ([]osm.Place, error) {
+	found, err := f.geocoder.Search(ctx, text)
 	if err != nil {
 		return nil, err
 	}
-	places = withoutTwins(places)
-	_ = f.cache.put(ctx, slot, places) // the answer is good even if it cannot be kept
+	var places []osm.Place
+	for _, p := range found {
+		isDuplicate := func(other osm.Place) bool {
+			return strings.EqualFold(p.Name, other.Name) && geo.Distance(p.Point, other.Point) <= duplicateMeters
+		}
+		if !slices.ContainsFunc(places, isDuplicate) {
+			places = append(places, p)
+		}
+	}
+	_ = f.cache.put(ctx, key, places) // the answer is good even if it cannot be kept
 	return places, nil
 }

@@ -109,11 +109,15 @@ func TestARefusalStopsCallsForAWhile(t *testing.T) {
 			w.Header().Set("Retry-After", "600")
 			http.Error(w, "<html>Blocked</html>", status)
 		})
-		assert.NotEmpty(t, search(server.Visitor(), text).Error)
+		first := server.Visitor().Get(searchPath(text)).Expect(http.StatusOK)
+		assert.Contains(t, first.Text("error"), "in 10 minutes")
+		assert.NotEmpty(t, first.Header.Get("Retry-After"))
 
 		geocoder.Answer(findingMarket)
 		server.Advance(5 * time.Minute)
-		assert.Contains(t, search(server.Visitor(), text).Error, "busy")
+		later := search(server.Visitor(), text)
+		assert.Equal(t, "Place search is busy. Please try again in 5 minutes.", later.Error)
+		assert.InDelta(t, 280, later.RetryAfter, 20)
 		assert.Len(t, geocoder.Calls(), before+1)
 
 		server.Advance(5 * time.Minute)
@@ -125,6 +129,6 @@ func TestABlockReachesEveryReplica(t *testing.T) {
 	server, geocoder := start(t, osmtest.Reply(http.StatusTooManyRequests, "<html>Blocked</html>"), "GEOCODER_RATE=10/sec")
 	other := server.Replica()
 	assert.Contains(t, search(server.Visitor(), "kalerwe").Error, "busy")
-	assert.Contains(t, search(other.Visitor(), "bwaise").Error, "busy")
+	assert.Regexp(t, `busy.* in \d\d seconds`, search(other.Visitor(), "bwaise").Error)
 	assert.Len(t, geocoder.Calls(), 1)
 }

@@ -34,6 +34,7 @@ type found struct {
 		}
 	}
 	Error, Attribution string
+	RetryAfter         int `json:"retry_after"`
 }
 
 func (f found) names() []string {

@@ -124,6 +124,9 @@ func TestSearchesThatNeedNoGeocoder(t *testing.T) {
 		"−0.6072;30.6545":        {Lat: -0.6072, Lng: 30.6545},
 		"0.6072° S, 30.6545° E":  {Lat: -0.6072, Lng: 30.6545},
 		"0.0000001 ,  32.582501": {Lat: 1e-7, Lng: 32.582501},
+		`0°30'0"N 32°34'30.0"E`:  {Lat: 0.5, Lng: 32.575},
+		"geo:0.3476,32.5825":     {Lat: 0.3476, Lng: 32.5825},
+		"https://www.google.com/maps/place/" + strings.Repeat("Long+Name+", 20) + "/@0.3,32.5,15z/data=!3d0.3476!4d32.5825": {Lat: 0.3476, Lng: 32.5825},
 	} {
 		reply := search(visitor, text)
 		require.Len(t, reply.Places, 1, text)
@@ -147,6 +150,7 @@ func TestSearchWithNoGeocoder(t *testing.T) {
 	assert.Len(t, reply.Spots, 1)
 	assert.Empty(t, reply.Places)
 	assert.Contains(t, reply.Error, "NOMINATIM_URL")
+	assert.Equal(t, false, server.Visitor().Get("/api/region").Value("places_as_you_type"))
 	assert.Len(t, search(server.Visitor(), "0.3476, 32.5825").Places, 1)
 }
 
