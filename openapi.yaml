@@ -678,7 +678,7 @@ paths:
     get:
       operationId: getHealth
       tags: [Server]
-      summary: Whether the database answers
+      summary: Whether the database takes writes
       responses:
         "200": {$ref: "#/components/responses/Up"}
         "503": {$ref: "#/components/responses/Unavailable"}

@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -54,6 +50,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		_, err := conn.Exec(ctx, sessionSettings)
 		return err
 	}
+	closeUnusableSessions(config.ConnConfig)
 	sideConfig := config.Copy()
 	sideConfig.MinConns, sideConfig.MaxConns = 0, 2
 
@@ -111,17 +108,4 @@ func (s *Store) within(caller context.Context, timeout time.Duration, work func(
 	default:
 		return err
 	}
-}
-
-func isOutage(err error) bool {
-	if _, refused := errors.AsType[*pgconn.ConnectError](err); refused {
-		return true
-	}
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return pgerrcode.IsConnectionException(pgErr.Code) || pgerrcode.IsOperatorIntervention(pgErr.Code) ||
-			pgerrcode.IsInsufficientResources(pgErr.Code) || pgerrcode.IsTransactionRollback(pgErr.Code) ||
-			pgErr.Code == pgerrcode.ReadOnlySQLTransaction
-	}
-	_, broken := errors.AsType[net.Error](err)
-	return broken || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
 }

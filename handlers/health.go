@@ -1,18 +1,29 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"spotwatch/db"
 	"spotwatch/handlers/rest"
 )
 
 var errLoading = &rest.Error{Status: http.StatusServiceUnavailable, Message: "The map is still loading. Please try again shortly.", RetryAfter: time.Second}
 
 func (s *Server) health(c echo.Context) error {
-	return answerProbe(c, s.Store.Healthy(c.Request().Context()), "The database is not answering.")
+	switch err := s.Store.CheckWrites(c.Request().Context()); {
+	case errors.Is(err, db.ErrDiskFull):
+		return answerProbe(c, false, "The database's disk is full, so nothing can be saved.")
+	case errors.Is(err, db.ErrReadOnly):
+		return answerProbe(c, false, "The database is read-only, so nothing can be saved.")
+	case errors.Is(err, db.ErrOldSalt):
+		return answerProbe(c, false, "The salt has been rotated. This server saves nothing until it restarts with the new HASH_SALT.")
+	default:
+		return answerProbe(c, err == nil, "The database is not answering.")
+	}
 }
 
 func (s *Server) ready(c echo.Context) error {

@@ -47,10 +47,17 @@ func every(ctx context.Context, interval time.Duration, do func()) {
 	}
 }
 
-// report passes on what Postgres rejects. Silence and broken connections are an outage, which has its own report.
+// report passes on what Postgres rejects. An outage has its own report.
 func (l *Limiter) report(chore string, err error) {
-	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
-	if fault, ok := errors.AsType[*pgconn.PgError](err); ok && !unreachable && !pgerrcode.IsOperatorIntervention(fault.Code) {
+	if err != nil && !isOutage(err) {
 		l.config.OnError(fmt.Errorf("%s: %w", chore, err))
 	}
+}
+
+// isOutage is true of every failure but that of a statement which a working Postgres rejected.
+func isOutage(err error) bool {
+	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
+	fault, answered := errors.AsType[*pgconn.PgError](err)
+	return unreachable || !answered || pgerrcode.IsOperatorIntervention(fault.Code) ||
+		pgerrcode.IsInsufficientResources(fault.Code) || fault.Code == pgerrcode.ReadOnlySQLTransaction
 }

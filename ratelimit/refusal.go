@@ -2,6 +2,7 @@ package ratelimit
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -66,8 +67,19 @@ func (l *Limiter) saveRefusals(ctx context.Context) error {
 	return err
 }
 
+// ErrUnavailable means that Postgres is down or too slow.
+var ErrUnavailable = errors.New("the rate limiter's database is unavailable")
+
 // Refusals lists the records that follow after, newest first. policy may be empty, and after nil.
 func (l *Limiter) Refusals(ctx context.Context, policy string, after *Refusal, limit int) ([]Refusal, error) {
+	refusals, err := l.readRefusals(ctx, policy, after, limit)
+	if err != nil && isOutage(err) {
+		err = errors.Join(ErrUnavailable, err)
+	}
+	return refusals, err
+}
+
+func (l *Limiter) readRefusals(ctx context.Context, policy string, after *Refusal, limit int) ([]Refusal, error) {
 	ctx, cancel := context.WithTimeout(ctx, choreTimeout)
 	defer cancel()
 	if err := l.saveRefusals(ctx); err != nil {

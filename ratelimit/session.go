@@ -43,9 +43,9 @@ func (r *row) before() counter {
 	return r.stored.minus(counter{window: r.stored.window, current: r.hits})
 }
 
-// A count need not wait for the disk, and a replica that hangs must not keep the others waiting.
+// A replica that hangs must not keep the others waiting.
 const sessionSettings = `
-	SET synchronous_commit = off; SET idle_in_transaction_session_timeout = '2s'; SET lock_timeout = '2s';
+	SET idle_in_transaction_session_timeout = '2s'; SET lock_timeout = '2s';
 	SET default_transaction_isolation = 'read committed'; SET plan_cache_mode = force_generic_plan`
 
 // A session is the limiter's own connection. One goroutine uses it.
@@ -151,7 +151,10 @@ func (s *session) queueHits(statements *pgx.Batch, t *tally) {
 	if s.now != nil {
 		at = new(s.now())
 	}
-	statements.Queue(`SELECT pg_current_xact_id(), at, starts, currents, previouses FROM hit_rate_limit($1, $2, $3, $4)`,
+	// A count need not wait for the disk. That setting lasts for one transaction, so no pooler can pass it on to a report.
+	statements.Queue(`
+		SELECT pg_current_xact_id(), at, starts, currents, previouses, set_config('synchronous_commit', 'off', true)
+		FROM hit_rate_limit($1, $2, $3, $4)`,
 		keys, periods, hits, at,
 	).QueryRow(func(result pgx.Row) error {
 		var (
@@ -159,7 +162,7 @@ func (s *session) queueHits(statements *pgx.Batch, t *tally) {
 			starts               []int64
 			currents, previouses []int32
 		)
-		if err := result.Scan(&t.transaction, &now, &starts, &currents, &previouses); err != nil {
+		if err := result.Scan(&t.transaction, &now, &starts, &currents, &previouses, nil); err != nil {
 			return err
 		}
 		t.at = instant(now.UnixMicro())

@@ -11,9 +11,12 @@ import (
 	"spotwatch/internal/auth"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/spot"
+	"spotwatch/ratelimit"
 )
 
 var errInternal = &Error{Status: http.StatusInternalServerError, Message: "Something went wrong on our side. Please try again."}
+
+var unavailable = Error{Status: http.StatusServiceUnavailable, Message: "The database is not answering. Please try again shortly.", RetryAfter: 5 * time.Second}
 
 // replies is how each error of the other packages is answered.
 var replies = []struct {
@@ -30,7 +33,8 @@ var replies = []struct {
 	{db.ErrReportErased, Error{Status: http.StatusGone, Message: "This report was received earlier, and has since been removed."}},
 	{changes.ErrExpired, Error{Status: http.StatusGone, Message: "That cursor has expired. Drop your copy of the map and start again without one."}},
 	{changes.ErrBehind, Error{Status: http.StatusServiceUnavailable, Message: "This server has not caught up with that cursor. Please try again shortly.", RetryAfter: 2 * time.Second}},
-	{db.ErrUnavailable, Error{Status: http.StatusServiceUnavailable, Message: "The database is not answering. Please try again shortly.", RetryAfter: 5 * time.Second}},
+	{db.ErrUnavailable, unavailable},
+	{ratelimit.ErrUnavailable, unavailable},
 
 	{auth.ErrSignIn, Error{Status: http.StatusUnauthorized, Message: "The e-mail address, password or code is wrong."}},
 	{auth.ErrNoSession, Error{Status: http.StatusUnauthorized, Message: "You are not signed in, or your session has ended."}},

@@ -26,7 +26,11 @@ type database struct {
 // withPostgres runs work with Postgres up, and its contents untouched.
 func withPostgres(ctx context.Context, cfg config.Config, work func(*database) error) error {
 	if cfg.DatabaseURL != "" {
-		return work(&database{url: cfg.DatabaseURL, cfg: cfg})
+		d := &database{url: cfg.DatabaseURL, cfg: cfg}
+		if err := db.RequireSessions(ctx, d.url); err != nil {
+			return d.blame(err)
+		}
+		return work(d)
 	}
 	if !cfg.Demo && !localpg.Exists(cfg.DataDir) {
 		tell("Creating a new, empty database in %s.", cfg.DataDir)
