@@ -1775,11 +1775,20 @@ components:
 
     Route:
       type: object
-      required: [distance, duration, line, dangers, risk]
+      required: [distance, duration, line, gap_m, dangers, risk]
       properties:
         distance: {type: number}
         duration: {type: number, description: Seconds.}
         line: {type: array, items: {$ref: "#/components/schemas/Point"}}
+        gap_m:
+          type: object
+          description: |
+            Metres between each end that you asked for and the road. They are not part of `line`, `distance` or `duration`,
+            but the dangers beside them count, and are placed at the start or the end of the line.
+          required: [from, to]
+          properties:
+            from: {type: number}
+            to: {type: number}
         dangers: {$ref: "#/components/schemas/Dangers"}
         risk: {$ref: "#/components/schemas/Risk"}
         exposure: {type: number, description: "With `when`: the risk, with spots of the other time of day counting half."}

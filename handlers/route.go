@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"errors"
+	"math"
 	"net/http"
 	"time"
 
@@ -30,7 +31,13 @@ type routeJSON struct {
 	Risk     int      `json:"risk"`
 	Exposure *float64 `json:"exposure,omitempty"`
 	Avoids   bool     `json:"avoids,omitempty"`
+	Gap      gapJSON  `json:"gap_m"`
 	Line     geo.Line `json:"line"`
+}
+
+type gapJSON struct {
+	From float64 `json:"from"`
+	To   float64 `json:"to"`
 }
 
 func (s *Server) findRoutes(c echo.Context) error {
@@ -56,6 +63,7 @@ func (s *Server) findRoutes(c echo.Context) error {
 		w.list("routes", len(routes), func(i int) {
 			r := &routes[i]
 			head := routeJSON{Distance: r.Meters, Duration: r.Seconds, Risk: r.Risk, Avoids: r.Avoids, Line: r.Line}
+			head.Gap = gapJSON{From: math.Round(r.Gap.FromMeters), To: math.Round(r.Gap.ToMeters)}
 			if trip.When != "" {
 				head.Exposure = &r.Exposure
 			}

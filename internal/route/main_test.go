@@ -55,6 +55,7 @@ type planned struct {
 		Line     geo.Line
 		Exposure *float64
 		Avoids   bool
+		Gap      struct{ From, To float64 } `json:"gap_m"`
 	}
 	basis
 	Attribution string

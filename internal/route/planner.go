@@ -29,7 +29,13 @@ type Trip struct {
 type Route struct {
 	osm.Path
 	Score
+	Gap    Gap
 	Avoids bool // it was made to go around spots
+}
+
+// Gap is how far a route's line starts and ends from the points that were asked for.
+type Gap struct {
+	FromMeters, ToMeters float64
 }
 
 // Planner plans trips. It is safe for concurrent use.
@@ -94,13 +100,13 @@ func (p *Planner) ask(ctx context.Context, trip Trip, avoid []geo.Point) ([]Rout
 	}
 	routes := make([]Route, len(paths))
 	for i, path := range paths {
-		score, err := p.Score(ctx, path.Line, trip.When)
+		routes[i], err = p.scorePath(ctx, trip, path)
 		if errors.Is(err, live.ErrTooComplex) {
 			return nil, fmt.Errorf("router %w: its line is too complex to check", osm.ErrFailed)
 		} else if err != nil {
 			return nil, err
 		}
-		routes[i] = Route{Path: path, Score: score, Avoids: len(avoid) > 0}
+		routes[i].Avoids = len(avoid) > 0
 	}
 	return routes, nil
 }

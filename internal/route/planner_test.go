@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"spotwatch/geo"
 	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
 	"spotwatch/osm"
@@ -41,6 +42,24 @@ func TestRoutesAreRankedByRiskAndThenTime(t *testing.T) {
 	require.Len(t, router.Calls(), 1)
 	assert.Equal(t, "/route/v1/driving/32.55,0.3;32.60396,0.3?alternatives=2&geometries=geojson&overview=full&radiuses=1000%3B1000",
 		router.Calls()[0].URL.String())
+}
+
+func TestDangersBetweenTheRoadAndTheEndsCount(t *testing.T) {
+	short := osmtest.Road{Seconds: 500, Line: geo.Line{at(0, 400), at(0, 5300)}}
+	for setting, router := range map[string]http.HandlerFunc{"OSRM_URL": osmtest.OSRM(short), "VALHALLA_URL": osmtest.Valhalla(1, short)} {
+		server, _ := start(t, setting, router)
+		server.Seed(danger(at(100, 100), 1), danger(at(0, 1400), 2), danger(work, 5), danger(at(200, 5700), 3))
+
+		route := plan(server, "").Routes[0]
+		assert.Equal(t, short.Line, route.Line)
+		assert.Equal(t, [2]float64{400, 700}, [2]float64{route.Gap.From, route.Gap.To})
+		assert.Equal(t, 8, route.Risk)
+		var along []float64
+		for _, d := range route.Dangers {
+			along = append(along, d.Along)
+		}
+		assert.Equal(t, []float64{0, 1000, 4900}, along)
+	}
 }
 
 func TestSpotsOfTheOtherTimeCountHalf(t *testing.T) {

@@ -2,10 +2,12 @@ package route
 
 import (
 	"context"
+	"slices"
 
 	"spotwatch/geo"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
+	"spotwatch/osm"
 )
 
 // BufferMeters is how near a line a spot must be to count as a danger on it.
@@ -32,6 +34,20 @@ func (p *Planner) Score(ctx context.Context, line geo.Line, when spot.TimeOfDay)
 		score.Exposure += exposureTo(danger, when)
 	}
 	return score, nil
+}
+
+// scorePath scores the whole trip: the path, and the straight stretches between it and the ends that were asked for.
+// Dangers beside those stretches are placed at the path's start or end.
+func (p *Planner) scorePath(ctx context.Context, trip Trip, path osm.Path) (Route, error) {
+	line := path.Line
+	gap := Gap{FromMeters: geo.Distance(trip.From, line[0]), ToMeters: geo.Distance(line[len(line)-1], trip.To)}
+	score, err := p.Score(ctx, slices.Concat(geo.Line{trip.From}, line, geo.Line{trip.To}), trip.When)
+	length := line.Length()
+	for i := range score.Dangers {
+		along := &score.Dangers[i].AlongMeters
+		*along = max(0, min(*along-gap.FromMeters, length))
+	}
+	return Route{Path: path, Score: score, Gap: gap}, err
 }
 
 func exposureTo(danger live.Danger, when spot.TimeOfDay) float64 {
