@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// blockSize is how many members of a bitset one machine word holds, and so how many a search handles at a stroke.
+// blockSize is how many members of a bitset one machine word holds. A search tests that many documents at once.
 const blockSize = 64
 
 type bitset []uint64
@@ -38,9 +38,9 @@ func inAll(sets []bitset, block int) uint64 {
 	return members
 }
 
-// inMost returns the members of one block that at most spare of the sets lack. spare is 4 or less.
+// inMost returns the members of one block that are in all the sets but at most spare, which is 4 or less.
 func inMost(sets []bitset, block, spare int) uint64 {
-	var lack1, lack2, lack3, lack4, lack5 uint64 // the members that so many sets lack, or more
+	var lack1, lack2, lack3, lack4, lack5 uint64 // lackN has the members that N or more of the sets lack
 	for _, set := range sets {
 		lacking := ^set[block]
 		lack5 |= lack4 & lacking
@@ -59,10 +59,10 @@ func takeLast(members *uint64, block int) uint32 {
 	return uint32(block*blockSize + bit)
 }
 
-// postings is the slots of the documents that hold a word: a list while they are few, then a bitset.
+// postings is a posting list: the slots of the documents that hold a word. It turns into a bitset when it grows long.
 type postings struct {
-	few  []uint32
-	many *countedSet
+	list  []uint32
+	dense *countedSet
 }
 
 type countedSet struct {
@@ -70,48 +70,48 @@ type countedSet struct {
 	size int
 }
 
-func (p *postings) empty() bool { return len(p.few) == 0 && p.many == nil }
+func (p *postings) empty() bool { return len(p.list) == 0 && p.dense == nil }
 
-// add may be repeated for one slot, until the next is added. blocks is the size of the index.
+// add ignores a repeat of the slot added last. blocks is the size of the index.
 func (p *postings) add(slot uint32, blocks int) {
-	const alwaysFew = 64
+	const minDense = 64
 	switch {
-	case p.many != nil:
-		if !p.many.has(slot) {
-			p.many.bitset = p.many.grownFor(slot)
-			p.many.add(slot)
-			p.many.size++
+	case p.dense != nil:
+		if !p.dense.has(slot) {
+			p.dense.bitset = p.dense.grownFor(slot)
+			p.dense.add(slot)
+			p.dense.size++
 		}
-	case len(p.few) > 0 && p.few[len(p.few)-1] == slot:
-	case len(p.few) < max(alwaysFew, blocks):
-		p.few = append(p.few, slot)
+	case len(p.list) > 0 && p.list[len(p.list)-1] == slot:
+	case len(p.list) < max(minDense, blocks):
+		p.list = append(p.list, slot)
 	default:
-		p.few = append(p.few, slot)
+		p.list = append(p.list, slot)
 		set := make(bitset, blocks)
 		p.addTo(set)
-		*p = postings{many: &countedSet{set, len(p.few)}}
+		*p = postings{dense: &countedSet{set, len(p.list)}}
 	}
 }
 
 func (p *postings) remove(slot uint32) {
-	if i := slices.Index(p.few, slot); i >= 0 {
-		p.few = slices.Delete(p.few, i, i+1)
+	if i := slices.Index(p.list, slot); i >= 0 {
+		p.list = slices.Delete(p.list, i, i+1)
 	}
-	if p.many != nil && p.many.has(slot) {
-		p.many.remove(slot)
-		if p.many.size--; p.many.size == 0 {
-			p.many = nil
+	if p.dense != nil && p.dense.has(slot) {
+		p.dense.remove(slot)
+		if p.dense.size--; p.dense.size == 0 {
+			p.dense = nil
 		}
 	}
 }
 
 func (p *postings) addTo(set bitset) {
-	for _, slot := range p.few {
+	for _, slot := range p.list {
 		set.add(slot)
 	}
-	if p.many != nil {
-		set = set[:len(p.many.bitset)]
-		for i, block := range p.many.bitset {
+	if p.dense != nil {
+		set = set[:len(p.dense.bitset)]
+		for i, block := range p.dense.bitset {
 			set[i] |= block
 		}
 	}

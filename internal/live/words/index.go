@@ -1,5 +1,5 @@
-// Package words finds spots by what their text says. score.go holds the rule; the rest gets the same answer without
-// reading every document.
+// Package words is an inverted index in memory, for finding spots and places by their text. score.go defines how well a
+// document matches a query. The other files get the same answer without reading every document.
 package words
 
 import (
@@ -19,11 +19,11 @@ type Index struct {
 	vocabulary vocabulary
 	slotOf     map[int64]uint32
 	docs       []Doc    // by slot
-	names      []string // by slot, squeezed
+	names      []string // by slot: see joinName
 
-	// A block of slots holds one severity and, mostly, neighbouring ids. So a search that has enough hits can
-	// dismiss a whole block of equally good ones by its ceiling, which no document in it outranks.
-	ceilings []rank
+	// A block of slots holds one severity and, mostly, neighbouring ids. Its highest rank lets a search that has enough
+	// hits skip the whole block.
+	maxRanks []rank
 	free     map[int][]uint32 // by severity
 }
 
@@ -56,16 +56,16 @@ func Build(docs []Doc) *Index {
 // Put adds doc, or replaces the one with its id. If nothing changed, it costs one comparison.
 func (x *Index) Put(doc Doc) {
 	if slot, ok := x.slotOf[doc.ID]; ok && x.docs[slot] == doc {
-		x.docs[slot] = doc // share the caller's copy of the text, and let the old one go
+		x.docs[slot] = doc // share the caller's strings, so that the old ones can be freed
 		return
 	}
 	x.Remove(doc.ID)
 
 	slot := x.takeSlot(doc.Severity)
-	x.slotOf[doc.ID], x.docs[slot], x.names[slot] = slot, doc, squeezeName(doc)
-	ceiling := &x.ceilings[slot/blockSize]
-	ceiling.id = max(ceiling.id, doc.ID)
-	doc.eachWord(func(text string, f field) { x.vocabulary.post(text, f, slot, len(x.ceilings)) })
+	x.slotOf[doc.ID], x.docs[slot], x.names[slot] = slot, doc, joinName(doc)
+	maxRank := &x.maxRanks[slot/blockSize]
+	maxRank.id = max(maxRank.id, doc.ID)
+	doc.eachWord(func(text string, f field) { x.vocabulary.add(text, f, slot, len(x.maxRanks)) })
 }
 
 // Remove forgets a document, if it is there.
@@ -75,7 +75,7 @@ func (x *Index) Remove(id int64) {
 		return
 	}
 	doc := x.docs[slot]
-	doc.eachWord(func(text string, f field) { x.vocabulary.unpost(text, f, slot) })
+	doc.eachWord(func(text string, f field) { x.vocabulary.remove(text, f, slot) })
 	delete(x.slotOf, id)
 	x.docs[slot], x.names[slot] = Doc{}, ""
 	x.free[doc.Severity] = append(x.free[doc.Severity], slot)
@@ -87,7 +87,7 @@ func (x *Index) takeSlot(severity int) uint32 {
 		free = appendBlock(free, len(x.docs))
 		x.docs = append(x.docs, make([]Doc, blockSize)...)
 		x.names = append(x.names, make([]string, blockSize)...)
-		x.ceilings = append(x.ceilings, rank{severity: severity})
+		x.maxRanks = append(x.maxRanks, rank{severity: severity})
 	}
 	slot := pop(&free)
 	x.free[severity] = free
@@ -98,7 +98,7 @@ func (d Doc) eachWord(visit func(text string, f field)) {
 	first := true
 	for text := range split(d.Title) {
 		if first {
-			visit(text, opening)
+			visit(text, firstWord)
 			first = false
 		}
 		visit(text, name)

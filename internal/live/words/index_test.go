@@ -21,14 +21,14 @@ import (
 type readDoc struct {
 	Doc
 	title, name, description []string
-	squeezed                 string
+	joined                   string
 }
 
 func read(doc Doc) readDoc {
 	title := slices.Collect(split(doc.Title))
 	return readDoc{
 		doc, title, slices.AppendSeq(slices.Clone(title), split(doc.Area)),
-		slices.Collect(split(doc.Description)), squeezeName(doc),
+		slices.Collect(split(doc.Description)), joinName(doc),
 	}
 }
 
@@ -63,13 +63,13 @@ func (d readDoc) score(q query) int {
 		if best == unmatched {
 			spare--
 		} else if i == 0 && (len(d.title) == 0 || t.inName(d.title[0]) != best) {
-			points -= notOpeningCost
+			points -= notFirstWordCost
 		}
 	}
 	if spare < 0 || len(q.terms) == 0 {
 		return 0
 	}
-	return q.score(points, weakest, strings.Contains(d.squeezed, q.phrase))
+	return q.score(points, weakest, strings.Contains(d.joined, q.phrase))
 }
 
 func scoreEvery(docs map[int64]readDoc, text string, limit int) []Hit {

@@ -32,11 +32,11 @@ const (
 )
 
 const (
-	notOpeningCost   = 3 // less than the step between any two grades
+	notFirstWordCost = 3 // less than the step between any two grades
 	notPhrasePercent = 88
 
 	fullScore = 1000
-	weakScore = fullScore / 2
+	minScore  = fullScore / 2
 
 	// maxTerms bounds the work of one query. Later words count only towards the phrase.
 	maxTerms = 8
@@ -54,7 +54,7 @@ const (
 
 type query struct {
 	terms  []term
-	phrase string // every word, squeezed
+	phrase string // every word, joined
 }
 
 type term struct {
@@ -64,7 +64,7 @@ type term struct {
 }
 
 func parseQuery(text string) query {
-	q := query{phrase: squeeze(text)}
+	q := query{phrase: joinWords(text)}
 	for word := range split(text) {
 		if q.terms = append(q.terms, newTerm(word)); len(q.terms) == maxTerms {
 			break
@@ -150,11 +150,11 @@ func (q query) spareTerms() int {
 	return 0
 }
 
-// squeezeName is the text in which a phrase is looked for. No phrase spans its one space.
-func squeezeName(doc Doc) string { return squeeze(doc.Title) + " " + squeeze(doc.Area) }
+// joinName is the text in which a phrase is looked for. No phrase spans its one space.
+func joinName(doc Doc) string { return joinWords(doc.Title) + " " + joinWords(doc.Area) }
 
 // score is out of fullScore. It takes the sum of the terms' points, the weakest of their grades, and whether the
-// squeezed name holds the phrase.
+// joined name holds the phrase.
 func (q query) score(points int, weakest grade, holdsPhrase bool) int {
 	percent := 100
 	if len(q.terms) > 1 && (!holdsPhrase || weakest < respaced) {

@@ -40,20 +40,20 @@ type search struct {
 	query
 	limit int
 
-	tiers     [maxTerms][]tier
-	mostAfter [maxTerms]int // the most points that the terms after each can add
-	best      []contender   // in order
+	tiers          [maxTerms][]tier
+	maxPointsAfter [maxTerms]int // the most points that the terms after each can add
+	best           []candidate   // in order
 
 	sets      []bitset
 	setsInUse int
 }
 
-type contender struct {
+type candidate struct {
 	score int
 	rank
 }
 
-func (c contender) beats(other contender) bool {
+func (c candidate) beats(other candidate) bool {
 	switch {
 	case c.score != other.score:
 		return c.score > other.score
@@ -71,7 +71,7 @@ func (s *search) newSet() bitset {
 	}
 	set := &s.sets[s.setsInUse]
 	s.setsInUse++
-	*set = slices.Grow((*set)[:0], len(s.ceilings))[:len(s.ceilings)]
+	*set = slices.Grow((*set)[:0], len(s.maxRanks))[:len(s.maxRanks)]
 	return *set
 }
 
@@ -80,7 +80,7 @@ func (s *search) run() {
 	spare, most := s.spareTerms(), 0
 	for i := range slices.Backward(s.terms) {
 		tiers := s.tiersOf(i, s.tiers[i][:0])
-		s.tiers[i], s.mostAfter[i] = tiers, most
+		s.tiers[i], s.maxPointsAfter[i] = tiers, most
 		if len(tiers) > 0 {
 			matched = append(matched, tiers[len(tiers)-1].docs)
 			most += tiers[0].points
@@ -89,7 +89,7 @@ func (s *search) run() {
 		}
 	}
 	// Later blocks have higher ids, which win ties, so starting there lets most of the others be dismissed.
-	for block := range slices.Backward(s.ceilings) {
+	for block := range slices.Backward(s.maxRanks) {
 		var docs uint64
 		if spare == 0 {
 			docs = inAll(matched, block)
@@ -119,7 +119,7 @@ func (s *search) descend(block int, docs uint64, i, points int, weakest grade) {
 			continue
 		}
 		points, weakest := points+earned.points, min(weakest, earned.grade)
-		if !s.admits(contender{s.score(points+s.mostAfter[i], weakest, true), s.ceilings[block]}) {
+		if !s.admits(candidate{s.score(points+s.maxPointsAfter[i], weakest, true), s.maxRanks[block]}) {
 			return
 		}
 		s.descend(block, group, i+1, points, weakest)
@@ -132,7 +132,7 @@ func (s *search) offer(block int, docs uint64, points int, weakest grade) {
 	asPhrase, otherwise := s.score(points, weakest, true), s.score(points, weakest, false)
 	for docs != 0 {
 		slot := takeLast(&docs, block)
-		c := contender{otherwise, s.ceilings[block]}
+		c := candidate{otherwise, s.maxRanks[block]}
 		if asPhrase != otherwise && strings.Contains(s.names[slot], s.phrase) {
 			c.score = asPhrase
 		}
@@ -149,6 +149,6 @@ func (s *search) offer(block int, docs uint64, points int, weakest grade) {
 	}
 }
 
-func (s *search) admits(c contender) bool {
-	return c.score > weakScore && (len(s.best) < s.limit || c.beats(s.best[s.limit-1]))
+func (s *search) admits(c candidate) bool {
+	return c.score > minScore && (len(s.best) < s.limit || c.beats(s.best[s.limit-1]))
 }

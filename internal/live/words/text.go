@@ -84,14 +84,14 @@ func roleOf(r rune) role {
 	}
 }
 
-// squeeze is the words of text with nothing between them.
-func squeeze(text string) string {
-	var squeezed strings.Builder
-	squeezed.Grow(len(text))
+// joinWords is the words of text with nothing between them.
+func joinWords(text string) string {
+	var joined strings.Builder
+	joined.Grow(len(text))
 	for word := range split(text) {
-		squeezed.WriteString(word)
+		joined.WriteString(word)
 	}
-	return squeezed.String()
+	return joined.String()
 }
 
 // cutRune takes the first character off text. That of an empty text is 0, which no word holds.

@@ -111,7 +111,7 @@ func (g *grader) addRespaced(joins []string) {
 
 func (g *grader) addNamed(grade grade, words []*word) {
 	if g.first {
-		g.add(grade, opening, words)
+		g.add(grade, firstWord, words)
 	}
 	g.add(grade, name, words)
 }
@@ -128,8 +128,8 @@ func (g *grader) add(grade grade, f field, words []*word) {
 // tierFor returns the documents of the last tier, which it first opens if that has other points.
 func (g *grader) tierFor(grade grade, f field) bitset {
 	points := int(grade)
-	if g.first && f != opening {
-		points -= notOpeningCost
+	if g.first && f != firstWord {
+		points -= notFirstWordCost
 	}
 	last := len(g.tiers) - 1
 	if last >= 0 && g.tiers[last].points == points {

@@ -11,7 +11,7 @@ import (
 type field int
 
 const (
-	opening field = iota // the title's first word, which is in the name too
+	firstWord field = iota // the title's first word, which is in the name too
 	name
 	description
 	fieldCount
@@ -30,26 +30,26 @@ const (
 	// shortPrefix is the length up to which a prefix has postings of its own: it starts too many words to visit.
 	shortPrefix = 3
 
-	traitBits = 10
-	edge      = ' ' // stands before and after a word, in its pairs
+	gramBits = 10
+	boundary = ' ' // stands before and after a word, in its pairs
 )
 
-// vocabulary is every word in use. It finds the words that are like a term without reading them all, by their traits:
-// letters, pairs and triples of letters, each hashed to a bitset of the words that have it.
+// vocabulary is every word in use. An n-gram index finds the words that resemble a term: each letter, pair and triple of
+// letters is hashed to a bitset of the words that have it.
 type vocabulary struct {
-	byText   map[string]*word
-	prefixes map[string]*word // of the words of names
-	byNumber []*word          // nil where free
-	outlines []outline        // by number
-	free     []uint32
-	traits   [1 << traitBits]bitset
+	byText     map[string]*word
+	prefixes   map[string]*word // of the words of names
+	byNumber   []*word          // nil where free
+	signatures []signature      // by number
+	free       []uint32
+	grams      [1 << gramBits]bitset
 }
 
-// post records that the document in slot holds text. blocks is the size of the index.
-func (v *vocabulary) post(text string, f field, slot uint32, blocks int) {
+// add records that the document in slot holds text. blocks is the size of the index.
+func (v *vocabulary) add(text string, f field, slot uint32, blocks int) {
 	w := v.byText[text]
 	if w == nil {
-		w = v.learn(text)
+		w = v.addWord(text)
 	}
 	w.in[f].add(slot, blocks)
 	if f == description {
@@ -65,11 +65,11 @@ func (v *vocabulary) post(text string, f field, slot uint32, blocks int) {
 	}
 }
 
-// unpost undoes post. It may be repeated.
-func (v *vocabulary) unpost(text string, f field, slot uint32) {
+// remove undoes add. It may be repeated.
+func (v *vocabulary) remove(text string, f field, slot uint32) {
 	if w := v.byText[text]; w != nil {
 		if w.in[f].remove(slot); w.unused() {
-			v.forget(w)
+			v.removeWord(w)
 		}
 	}
 	if f == description {
@@ -95,75 +95,75 @@ func shortPrefixes(text string) iter.Seq[string] {
 	}
 }
 
-func (v *vocabulary) learn(text string) *word {
+func (v *vocabulary) addWord(text string) *word {
 	if len(v.free) == 0 {
 		v.free = appendBlock(v.free, len(v.byNumber))
 		v.byNumber = append(v.byNumber, make([]*word, blockSize)...)
-		v.outlines = append(v.outlines, make([]outline, blockSize)...)
-		for i := range v.traits {
-			v.traits[i] = append(v.traits[i], 0)
+		v.signatures = append(v.signatures, make([]signature, blockSize)...)
+		for i := range v.grams {
+			v.grams[i] = append(v.grams[i], 0)
 		}
 	}
-	w := &word{text: strings.Clone(text), number: pop(&v.free)} // a copy lets go of the text around the word
-	v.byText[w.text], v.byNumber[w.number], v.outlines[w.number] = w, w, outlineOf(text)
-	v.eachTrait(text, func(trait bitset) { trait.add(w.number) })
+	w := &word{text: strings.Clone(text), number: pop(&v.free)} // a substring would keep the whole text in memory
+	v.byText[w.text], v.byNumber[w.number], v.signatures[w.number] = w, w, signatureOf(text)
+	v.eachGram(text, func(gram bitset) { gram.add(w.number) })
 	return w
 }
 
-func (v *vocabulary) forget(w *word) {
-	v.eachTrait(w.text, func(trait bitset) { trait.remove(w.number) })
+func (v *vocabulary) removeWord(w *word) {
+	v.eachGram(w.text, func(gram bitset) { gram.remove(w.number) })
 	delete(v.byText, w.text)
 	v.byNumber[w.number] = nil
 	v.free = append(v.free, w.number)
 }
 
-func (v *vocabulary) eachTrait(text string, visit func(bitset)) {
+func (v *vocabulary) eachGram(text string, visit func(bitset)) {
 	var room [64]bitset
-	for _, trait := range v.triples(v.pairs(v.letters(room[:0], text), text, true), text) {
-		visit(trait)
+	for _, gram := range v.triples(v.pairs(v.letters(room[:0], text), text, true), text) {
+		visit(gram)
 	}
 }
 
-func (v *vocabulary) trait(a, b, c rune) bitset {
+func (v *vocabulary) gram(a, b, c rune) bitset {
 	const goldenRatio = 0x9E3779B97F4A7C15
 	key := (uint64(a)<<42 | uint64(b)<<21 | uint64(c)) * goldenRatio
-	return v.traits[(key^key>>32)*goldenRatio>>(64-traitBits)]
+	return v.grams[(key^key>>32)*goldenRatio>>(64-gramBits)]
 }
 
-// letters appends the traits of which a typo spoils at most one.
-func (v *vocabulary) letters(traits []bitset, text string) []bitset {
+// letters appends the 1-grams of text. A typo changes at most one of them.
+func (v *vocabulary) letters(grams []bitset, text string) []bitset {
 	for _, r := range text {
-		traits = append(traits, v.trait(r, 0, 0))
+		grams = append(grams, v.gram(r, 0, 0))
 	}
-	return traits
+	return grams
 }
 
-// pairs appends the traits of which a typo spoils at most two. They have no order, or a swap would spoil three.
-func (v *vocabulary) pairs(traits []bitset, text string, finished bool) []bitset {
-	last := edge
+// pairs appends the 2-grams of text. They are unordered, so that even a swap changes at most two of them.
+func (v *vocabulary) pairs(grams []bitset, text string, finished bool) []bitset {
+	last := boundary
 	for _, r := range text {
-		traits = append(traits, v.trait(min(last, r), max(last, r), 0))
+		grams = append(grams, v.gram(min(last, r), max(last, r), 0))
 		last = r
 	}
 	if finished {
-		traits = append(traits, v.trait(edge, last, 0))
+		grams = append(grams, v.gram(boundary, last, 0))
 	}
-	return traits
+	return grams
 }
 
-func (v *vocabulary) triples(traits []bitset, text string) []bitset {
+func (v *vocabulary) triples(grams []bitset, text string) []bitset {
 	var a, b rune
 	for _, c := range text {
 		if a != 0 {
-			traits = append(traits, v.trait(a, b, c))
+			grams = append(grams, v.gram(a, b, c))
 		}
 		a, b = b, c
 	}
-	return traits
+	return grams
 }
 
-// sifted yields the words that keep picks from each block of their numbers.
-func (v *vocabulary) sifted(keep func(block int) uint64) iter.Seq[*word] {
+// filter yields the words that keep picks from each block of their numbers.
+func (v *vocabulary) filter(keep func(block int) uint64) iter.Seq[*word] {
 	return func(yield func(*word) bool) {
 		for block := range len(v.byNumber) / blockSize {
 			for members := keep(block); members != 0; {
@@ -177,10 +177,10 @@ func (v *vocabulary) sifted(keep func(block int) uint64) iter.Seq[*word] {
 
 // mayContain yields the words that contain text, which has three characters or more, and a few that do not.
 func (v *vocabulary) mayContain(text string) iter.Seq[*word] {
-	traits := v.pairs(v.triples(make([]bitset, 0, 2*len(text)), text), text, false)
+	grams := v.pairs(v.triples(make([]bitset, 0, 2*len(text)), text), text, false)
 	triples := utf8.RuneCountInString(text) - 2
-	rare, common := traits[:min(triples, 3)], slices.Delete(traits, triples, triples+1) // without the edge
-	return v.sifted(func(block int) uint64 {
+	rare, common := grams[:min(triples, 3)], slices.Delete(grams, triples, triples+1) // without the boundary
+	return v.filter(func(block int) uint64 {
 		if inAll(rare, block) == 0 {
 			return 0
 		}
@@ -191,15 +191,15 @@ func (v *vocabulary) mayContain(text string) iter.Seq[*word] {
 // mayResemble yields the words that t could be a typo for, and a few others.
 func (v *vocabulary) mayResemble(t term) iter.Seq[*word] {
 	pairs := v.pairs(make([]bitset, 0, t.length+1), t.text, t.length < minUnfinishedTypo)
-	letters, typed := v.letters(make([]bitset, 0, t.length), t.text), outlineOf(t.text)
-	return v.sifted(func(block int) uint64 {
+	letters, typed := v.letters(make([]bitset, 0, t.length), t.text), signatureOf(t.text)
+	return v.filter(func(block int) uint64 {
 		members := inMost(pairs, block, 2*t.typos)
 		if members == 0 {
 			return 0
 		}
 		members &= inMost(letters, block, t.typos)
 		for rest := members; rest != 0; {
-			if number := takeLast(&rest, block); !v.outlines[number].mayBeTypedAs(typed, t.typos) {
+			if number := takeLast(&rest, block); !v.signatures[number].mayBeTypedAs(typed, t.typos) {
 				members &^= 1 << (number % blockSize)
 			}
 		}
@@ -207,7 +207,7 @@ func (v *vocabulary) mayResemble(t term) iter.Seq[*word] {
 	})
 }
 
-// starting appends words whose postings in names are, together, those of the words that start with text.
+// starting appends the words that start with text. A short prefix stands for all of its words, in names only.
 func (v *vocabulary) starting(words []*word, text string) []*word {
 	if utf8.RuneCountInString(text) <= shortPrefix {
 		if p := v.prefixes[text]; p != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestSiftingKeepsEveryWordThatWasMistyped(t *testing.T) {
+func TestFilteringKeepsEveryWordThatWasMistyped(t *testing.T) {
 	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune("abcdefghijklmnopqrstuvwxyzдж")
 	letter := func() rune { return alphabet[random.IntN(len(alphabet))] }
 	forgiven := 0
