@@ -37,8 +37,9 @@ func (c *rowChecker) fingerprint(s *spot.Spot, createdAt *time.Time) (f fingerpr
 	if createdAt != nil {
 		created = uint64(createdAt.UnixMicro())
 	}
+	texts := spot.TextsToHash(c.freeText(fieldTitle), c.freeText(fieldDescription), c.freeText(fieldArea), c.run.Region.Country)
 	f.content = c.hash([]uint64{math.Float64bits(s.Lat), math.Float64bits(s.Lng), uint64(s.Severity), created},
-		s.Title, s.Description, s.Area, string(s.Category), string(s.TimeOfDay), orEmpty(s.IncidentDate), orEmpty(s.SourceURL))
+		texts[0], texts[1], texts[2], string(s.Category), string(s.TimeOfDay), orEmpty(s.IncidentDate), c.value(fieldSourceURL))
 
 	switch externalID := c.value(fieldExternalID); {
 	case externalID != "":

@@ -11,6 +11,7 @@ import (
 
 const (
 	fewestPhoneDigits = 7
+	usualPhoneDigits  = 10
 	mostPhoneDigits   = 17 // E.164 allows 15, after a 00
 )
 

@@ -17,16 +17,25 @@ func (is *Issues) Text(field, text string, minLength, maxLength int, region Regi
 	case length > maxLength:
 		is.Add(CodeTooBig, field, atMost(maxLength))
 	default:
-		return withoutContacts(text, maxLength, region.Country)
+		return withoutContacts(text, maxLength, func(text string) string { return removeContacts(text, region) })
 	}
 	return ""
 }
 
+// TextsToHash returns a report's texts in the form that identifies an imported row: cleaned, and with no contacts
+// that their hash could be searched for. Unlike the stored texts, this form never changes between releases.
+func TextsToHash(title, description, area, country string) [3]string {
+	clean := func(text string, maxLength int) string {
+		return withoutContacts(cleanText(text), maxLength, func(text string) string { return removePlainContacts(text, country) })
+	}
+	return [3]string{clean(oneLine(title), MaxTitle), clean(description, MaxDescription), clean(oneLine(area), MaxArea)}
+}
+
 // withoutContacts repeats until nothing changes, because a cut can leave digits that read as a phone number.
 // It ends, as every change uses up digits or an at sign.
-func withoutContacts(text string, maxLength int, country string) string {
+func withoutContacts(text string, maxLength int, remove func(string) string) string {
 	for {
-		next := fitLength(removeContacts(text, country), maxLength)
+		next := fitLength(remove(text), maxLength)
 		if next == text {
 			return text
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -155,4 +156,53 @@ func FuzzText(f *testing.F) {
 		assert.LessOrEqual(t, utf8.RuneCountInString(got), 80)
 		assert.Equal(t, got, stored(t, got, 80, spot.Uganda()))
 	})
+}
+
+func TestNumbersAfterACallWordAreRemoved(t *testing.T) {
+	for text, want := range map[string]string{
+		"call 202-555-0100":                      "call [removed]",
+		"call 772,123,456":                       "call [removed]",
+		"Tel: 772,123,456.":                      "Tel: [removed].",
+		"tel. no. 212 555 0100 3 times":          "tel. no. [removed] 3 times",
+		"He called me from (202) 555 0100":       "He called me from [removed]",
+		"WhatsApp (2025550100)":                  "WhatsApp ([removed])",
+		"📞 555-0100":                             "📞 [removed]",
+		"Piga 6 12 34 56 78":                     "Piga [removed]",
+		"call 772,123,456 or 701,123,456":        "call [removed] or [removed]",
+		"His number is 772,123,456":              "His number is [removed]",
+		"A driver, 202-555-0100, saw it":         "A driver, [removed], saw it",
+		"Ask 1-202-555-0100 or (202) 555-0199":   "Ask [removed] or [removed]",
+		"Call 0.77212, 34.56":                    "Call [removed]",
+		"At 0.7723451, 32.5 0772123456 answered": "At 0.7723451, 32.5 [removed] answered",
+	} {
+		assert.Equal(t, want, stored(t, text, 600, spot.Uganda()))
+	}
+	for _, text := range []string{
+		"Stole a phone 1,500,000", "phone 772,123,456 UGX", "call 04/03/2026", "Called at 22:30 04.03.2026", "call 0700-0800", "Call 999/112/911",
+		"case number 2026001234", "They charge 300-500-1000", "A hotel 2025550100", "Lost 772,123,456 to fraud",
+	} {
+		assert.Equal(t, text, stored(t, text, 600, spot.Uganda()))
+	}
+}
+
+func TestCoordinatesStayInEveryCountry(t *testing.T) {
+	haiti := spot.Region{Country: "HT", Bounds: geo.Box{West: -74.6, South: 18, East: -71.6, North: 20.1}}
+	assert.Equal(t, "at 0.7723451, 32.5", stored(t, "at 0.7723451, 32.5", 600, spot.Uganda()))
+	assert.Equal(t, "at 18.345678, -72.33", stored(t, "at 18.345678, -72.33", 600, haiti))
+	assert.Equal(t, "at 18.345678, -72.33", stored(t, "at 18.345678, -72.33", 600, spot.Region{Country: "HT"}))
+
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, region := range []spot.Region{
+		spot.Uganda(), haiti,
+		{Country: "BR", Bounds: geo.Box{West: -52, South: -31, East: -50, North: -29}},
+		{Country: "DE", Bounds: geo.Box{West: 6, South: 47, East: 15, North: 55}},
+		{Country: "ID", Bounds: geo.Box{West: 95, South: -11, East: 141, North: 6}},
+	} {
+		for range 500 {
+			box := region.Bounds
+			text := fmt.Sprintf("at %.*f%s%.*f today", 1+random.IntN(9), box.South+random.Float64()*(box.North-box.South),
+				[]string{", ", ",", " ", "; ", " / "}[random.IntN(5)], 1+random.IntN(9), box.West+random.Float64()*(box.East-box.West))
+			require.Equal(t, text, stored(t, text, 600, region), region.Country)
+		}
+	}
 }
