@@ -16,4 +16,4 @@ vulncheck:
 	go run golang.org/x/vuln/cmd/govulncheck@latest ./...
 
 ci:
-	.ci/run
+	.ci/run -skip=TestRealData

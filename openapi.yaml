@@ -15,6 +15,9 @@ info:
   license:
     name: MIT
     identifier: MIT
+servers:
+  - {url: /, description: The server that this document came from.}
+security: [] # Operations are public unless they say otherwise.
 tags:
   - {name: Spots, description: "Read, report, vote and flag."}
   - {name: Sync, description: Keep a copy of the map current.}

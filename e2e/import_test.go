@@ -9,7 +9,7 @@ import (
 )
 
 // The command is the one in docs/import.md.
-func TestPoliceFile(t *testing.T) {
+func TestRealDataPoliceFile(t *testing.T) {
 	file := outside(t, "data/police-uk-city-of-london-2020-01.csv")
 	for name, ids := range map[string][]string{"with its ids": {"--map", "external_id=Crime ID"}, "without": nil} {
 		t.Run(name, func(t *testing.T) {

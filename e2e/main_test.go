@@ -1,5 +1,5 @@
 // Package e2e tests the built binary together with programs that a fresh machine lacks: Chromium, Caddy, Valhalla
-// and Node. E2E_OUTSIDE names a folder that holds data/ and tools/.
+// and Node. Tests named TestRealData… also read public data sets, from the folder that E2E_OUTSIDE names.
 package e2e
 
 import (
@@ -47,6 +47,7 @@ func serve(t *testing.T, env ...string) *launch.Process {
 // outside returns the path of a file under E2E_OUTSIDE, such as "data/monaco.osm.pbf".
 func outside(t *testing.T, name string) string {
 	t.Helper()
+	require.Regexp(t, "^TestRealData", t.Name(), "a CI without the data leaves such tests out by this name")
 	path, err := filepath.Abs(filepath.Join(os.Getenv("E2E_OUTSIDE"), name))
 	require.NoError(t, err)
 	require.FileExists(t, path, "set E2E_OUTSIDE to a folder that holds %s", name)

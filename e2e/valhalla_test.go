@@ -15,6 +15,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/internal/launch"
+	"spotwatch/internal/streets"
 )
 
 type plannedRoute struct {
@@ -32,7 +33,7 @@ type roads struct {
 
 func serveRoads(t *testing.T, extract string, env ...string) roads {
 	t.Helper()
-	valhalla, err := launch.Valhalla(outside(t, "tools/valhalla-serve"), outside(t, "data/"+extract))
+	valhalla, err := launch.Valhalla(extract)
 	require.NoError(t, err)
 	t.Cleanup(valhalla.Kill)
 	env = append(env, "VALHALLA_URL="+valhalla.URL, "RATE_LIMITS=route=off,report=off,report-day=off,report-net=off,report-net-day=off")
@@ -75,8 +76,8 @@ func (r roads) routerCalls() (count int) {
 	return count
 }
 
-func TestValhallaOnMonacosRoads(t *testing.T) {
-	r := serveRoads(t, "monaco.osm.pbf", "REGION_NAME=Monaco", "REGION_BOUNDS=7.3,43.6,7.6,43.8")
+func TestRealDataValhallaOnMonacosRoads(t *testing.T) {
+	r := serveRoads(t, outside(t, "data/monaco.osm.pbf"), "REGION_NAME=Monaco", "REGION_BOUNDS=7.3,43.6,7.6,43.8")
 	fontvieille, larvotto := geo.Point{Lat: 43.7285, Lng: 7.4155}, geo.Point{Lat: 43.7465, Lng: 7.4345}
 
 	seconds := map[string]float64{}
@@ -105,7 +106,9 @@ func TestValhallaOnMonacosRoads(t *testing.T) {
 }
 
 func TestValhallaGoesAroundSpots(t *testing.T) {
-	r := serveRoads(t, "invented-city.osm.pbf")
+	extract := t.TempDir() + "/town.osm.pbf"
+	require.NoError(t, streets.Town(1, streets.Kampala).WriteFile(extract))
+	r := serveRoads(t, extract)
 	random := rand.New(rand.NewPCG(1, 1))
 	anywhere := func() geo.Point {
 		return geo.Point{Lat: 0.26 + 0.12*random.Float64(), Lng: 32.52 + 0.12*random.Float64()}

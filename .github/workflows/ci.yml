@@ -35,11 +35,25 @@ jobs:
         with:
           node-version: 22
       - uses: mamba-org/setup-micromamba@v2
-      - name: Fetch the files that the end-to-end tests read (see CONTRIBUTING.md)
-        env:
-          ARCHIVE: ${{ vars.E2E_OUTSIDE_URL }}
+      # It installs Chromium, PgBouncer and the rest. The real data sets are not ours to ship: see CONTRIBUTING.md.
+      - run: .ci/run -skip=TestRealData
+
+  postgres:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      matrix:
+        version: [14, 18] # the oldest and the newest that Spotwatch supports
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+          check-latest: true
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Make this version the only Postgres
         run: |
-          mkdir "$RUNNER_TEMP/outside"
-          curl -fsSL "${ARCHIVE:?set the repository variable E2E_OUTSIDE_URL}" | tar -xz -C "$RUNNER_TEMP/outside"
-          echo "E2E_OUTSIDE=$RUNNER_TEMP/outside" >> "$GITHUB_ENV"
-      - run: .ci/run
+          sudo rm -rf /usr/lib/postgresql
+          micromamba create -y -q -p "$RUNNER_TEMP/postgres" -c conda-forge postgresql=${{ matrix.version }}
+          echo "$RUNNER_TEMP/postgres/bin" >> "$GITHUB_PATH"
+      - run: go test ./...

@@ -49,7 +49,7 @@ type trial struct {
 }
 
 func measureTown(ctx context.Context, town town, trips int, seed uint64) (results []result, err error) {
-	valhalla, err := launch.Valhalla(outside("tools/valhalla-serve"), town.pbf)
+	valhalla, err := launch.Valhalla(town.pbf)
 	if err != nil {
 		return nil, err
 	}

@@ -17,20 +17,28 @@ type Binary struct {
 
 // Build compiles spotwatch into dir. It works from any module that can import this package.
 func Build(dir string) (Binary, error) {
-	source, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "spotwatch").Output()
+	source, err := sourceDir()
 	if err != nil {
-		return Binary{}, fmt.Errorf("find the spotwatch module: %w", err)
+		return Binary{}, err
 	}
 	path, err := filepath.Abs(filepath.Join(dir, "spotwatch"))
 	if err != nil {
 		return Binary{}, err
 	}
 	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", path, ".")
-	build.Dir = strings.TrimSpace(string(source))
+	build.Dir = source
 	if output, err := build.CombinedOutput(); err != nil {
 		return Binary{}, fmt.Errorf("build spotwatch: %w\n%s", err, output)
 	}
 	return Binary{path}, nil
+}
+
+func sourceDir() (string, error) {
+	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "spotwatch").Output()
+	if err != nil {
+		return "", fmt.Errorf("find the spotwatch module: %w", err)
+	}
+	return strings.TrimSpace(string(dir)), nil
 }
 
 // Command prepares a run with the given NAME=value settings, and none of the caller's own. Unless env says

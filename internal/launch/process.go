@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-const patience = 2 * time.Minute
+const timeout = 2 * time.Minute
 
 var listening = regexp.MustCompile(`listening on (http://\S+)\s`)
 
@@ -22,7 +22,7 @@ type Process struct {
 	PID int
 
 	cmd    *exec.Cmd
-	output transcript
+	output lockedBuffer
 	ended  chan struct{}
 	err    error
 }
@@ -44,6 +44,11 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 
 // Serve starts a command that serves, such as one for `serve --demo`, and returns once the server is ready.
 func Serve(cmd *exec.Cmd) (*Process, error) {
+	return startListener(cmd, Ready)
+}
+
+// startListener starts a program that prints the URL that it listens on, and waits until that URL is ready.
+func startListener(cmd *exec.Cmd, ready func(url string) bool) (*Process, error) {
 	p, err := Start(cmd)
 	if err != nil {
 		return nil, err
@@ -52,7 +57,7 @@ func Serve(cmd *exec.Cmd) (*Process, error) {
 		if match := listening.FindStringSubmatch(p.Output()); match != nil {
 			p.URL = match[1]
 		}
-		return p.URL != "" && Ready(p.URL)
+		return p.URL != "" && ready(p.URL)
 	})
 	if err != nil {
 		return nil, err
@@ -62,7 +67,7 @@ func Serve(cmd *exec.Cmd) (*Process, error) {
 
 // Ready reports whether the server at url passes its readiness probe.
 func Ready(url string) bool {
-	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true}}
+	client := http.Client{Timeout: timeout, Transport: &http.Transport{DisableKeepAlives: true}}
 	reply, err := client.Get(url + "/api/ready")
 	if err != nil {
 		return false
@@ -74,11 +79,11 @@ func Ready(url string) bool {
 // Await polls until done is true. If the program ends first or takes too long, it is stopped and the error
 // quotes its output.
 func (p *Process) Await(done func() bool) error {
-	for timeout := time.After(patience); !done(); {
+	for deadline := time.After(timeout); !done(); {
 		select {
 		case <-p.ended:
 			return errors.Join(errors.New("the program ended early"), p.Wait())
-		case <-timeout:
+		case <-deadline:
 			return errors.Join(fmt.Errorf("gave up waiting for the program:\n%s", p.Output()), p.Stop())
 		case <-time.After(5 * time.Millisecond):
 		}
@@ -113,7 +118,7 @@ func (p *Process) Kill() {
 func (p *Process) Wait() error {
 	select {
 	case <-p.ended:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		p.Kill()
 	}
 	if p.err != nil {
@@ -122,13 +127,13 @@ func (p *Process) Wait() error {
 	return nil
 }
 
-type transcript struct {
+type lockedBuffer struct {
 	mu   sync.Mutex
 	text strings.Builder
 }
 
-func (t *transcript) Write(chunk []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.text.Write(chunk)
+func (b *lockedBuffer) Write(chunk []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(chunk)
 }

@@ -2,26 +2,17 @@ package launch
 
 import (
 	"os/exec"
-	"strings"
+	"path/filepath"
 )
 
-// Valhalla starts a real router on the roads of an OpenStreetMap extract, and returns once it listens.
-// The tool takes the extract and a loopback port, and prints "ready". End the router with [Process.Kill].
-func Valhalla(tool, pbf string) (*Process, error) {
-	address, err := FreeAddress()
+// Valhalla starts the real router on the roads of an .osm.pbf extract, and returns once it listens. End it with
+// [Process.Kill]. It needs Node, Python and `npm ci` in e2e. e2e/valhalla/serve.js lists the calls that it answers.
+func Valhalla(extract string) (*Process, error) {
+	source, err := sourceDir()
 	if err != nil {
 		return nil, err
 	}
-	_, port, _ := strings.Cut(address, ":")
-	cmd := exec.Command(tool, pbf, port)
+	cmd := exec.Command("node", filepath.Join(source, "e2e", "valhalla", "serve.js"), extract)
 	EndWithParent(cmd)
-	p, err := Start(cmd)
-	if err != nil {
-		return nil, err
-	}
-	p.URL = "http://" + address
-	if err := p.Await(func() bool { return strings.Contains(p.Output(), "ready") }); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return startListener(cmd, func(string) bool { return true })
 }

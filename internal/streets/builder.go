@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"spotwatch/geo"
+	"spotwatch/osm/pbf"
 )
 
 // Real ids are sparse and do not fit in 32 bits. Ours are the same, so that a reader cannot come to rely on less.
@@ -12,9 +13,6 @@ const (
 	firstNodeID = 5_000_000_000
 	nodeIDStep  = 173
 )
-
-// unitsPerDegree is the precision of OpenStreetMap's coordinates.
-const unitsPerDegree = 1e7
 
 type node struct {
 	id int64
@@ -24,14 +22,14 @@ type node struct {
 // tags holds keys and values in turn.
 type tags []string
 
-func (t tags) get(key string) string {
+func (t tags) pairs() (pairs pbf.Tags) {
 	for i := 0; i < len(t); i += 2 {
-		if t[i] == key {
-			return t[i+1]
-		}
+		pairs = append(pairs, pbf.Tag{Key: t[i], Value: t[i+1]})
 	}
-	return ""
+	return pairs
 }
+
+func (t tags) get(key string) string { return t.pairs().Get(key) }
 
 // restriction forbids the right turn from one way to another at a node.
 type restriction struct{ fromWay, viaNode, toWay int64 }
@@ -52,8 +50,7 @@ type builder struct {
 
 func (b *builder) addNode(p geo.Point, t ...string) node {
 	b.nodes++
-	p = geo.Point{Lat: math.Round(p.Lat*unitsPerDegree) / unitsPerDegree, Lng: math.Round(p.Lng*unitsPerDegree) / unitsPerDegree}
-	n := node{id: firstNodeID + b.nodes*nodeIDStep, Point: p}
+	n := node{id: firstNodeID + b.nodes*nodeIDStep, Point: pbf.At(p).Point()}
 	b.out.node(n, t)
 	return n
 }
