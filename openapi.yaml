@@ -312,7 +312,7 @@ paths:
       summary: What changed since your last visit
       description: |
         Start without a cursor, apply each page, and ask again while `more` is true. You then hold exactly the public map.
-        A cursor works on any replica for 90 days. After that, or after a restore, it gets 410: drop your copy and start again.
+        A cursor works on any replica for 90 days. After that, after a restore, or if a snapshot or failover has lost changes that it had seen, it gets 410: drop your copy and start again.
       x-rate-limits: *read
       parameters:
         - {name: cursor, in: query, description: The last page's `cursor`., schema: {type: string}}

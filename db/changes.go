@@ -13,24 +13,39 @@ import (
 // loadTimeout allows for millions of spots.
 const loadTimeout = 5 * time.Minute
 
-// PublishChanges numbers up to most committed changes. It returns the head of the log, and whether changes may be left.
-func (s *Store) PublishChanges(ctx context.Context, most int) (head spot.Position, more bool, err error) {
+// PublishChanges numbers up to limit committed changes. It returns the head of the log, and whether changes may be left.
+func (s *Store) PublishChanges(ctx context.Context, limit int) (head spot.Position, more bool, err error) {
 	err = s.do(ctx, func(ctx context.Context) error {
-		return s.side.QueryRow(ctx, `SELECT head_epoch, head_seq, more FROM publish_changes($1)`, most).
+		return s.side.QueryRow(ctx, `SELECT head_epoch, head_seq, more FROM publish_changes($1)`, limit).
 			Scan(&head.Epoch, &head.Seq, &more)
 	})
 	return head, more, err
 }
 
+// PastEpochs returns the last number of each epoch of the log that leads up to the current one.
+func (s *Store) PastEpochs(ctx context.Context, current [16]byte) (lastSeqs map[[16]byte]int64, err error) {
+	lastSeqs = map[[16]byte]int64{}
+	err = s.do(ctx, func(ctx context.Context) error {
+		var end spot.Position
+		rows, _ := s.side.Query(ctx, `SELECT epoch, last_seq FROM past_epochs WHERE leads_to = $1`, current)
+		_, err := pgx.ForEachRow(rows, []any{&end.Epoch, &end.Seq}, func() error {
+			lastSeqs[end.Epoch] = end.Seq
+			return nil
+		})
+		return err
+	})
+	return lastSeqs, err
+}
+
 // ChangesAfter returns the first changes after seq, in order, and those of their spots that are public.
-func (s *Store) ChangesAfter(ctx context.Context, seq int64, most int) (changes []spot.Change, public []spot.Spot, err error) {
+func (s *Store) ChangesAfter(ctx context.Context, seq int64, limit int) (changes []spot.Change, public []spot.Spot, err error) {
 	err = s.do(ctx, func(ctx context.Context) error {
 		// The join is lateral so that it stays an index look-up, however stale the planner's statistics are.
 		rows, _ := s.side.Query(ctx, `
 			SELECT `+spotColumns+`, seq, spot_id
 			FROM (SELECT seq, spot_id FROM changes WHERE seq > $1 ORDER BY seq LIMIT $2) AS page
 			LEFT JOIN LATERAL (SELECT * FROM spots WHERE id = spot_id AND moderation = 'approved' LIMIT 1) AS spots ON true
-			ORDER BY seq`, seq, most)
+			ORDER BY seq`, seq, limit)
 		changes, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (change spot.Change, err error) {
 			if values := row.RawValues(); values[0] == nil {
 				skipSpot := make([]any, len(values)-2)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"os/exec"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -182,4 +183,60 @@ func TestACursorLastsNinetyDays(t *testing.T) {
 	s.Visitor().Get("/api/changes?cursor=" + idle.cursor).Expect(http.StatusGone)
 	s.Visitor().Get("/api/events?cursor=" + idle.cursor).Expect(http.StatusGone)
 	assert.Equal(t, []string{"cursor"}, faultyFields(s.Visitor().Get("/api/changes?cursor=nonsense")))
+}
+
+func TestCursorsFromALostHistoryExpire(t *testing.T) {
+	cluster := dbtest.NewCluster(t)
+	s := apitest.Start(t, "DATABASE_URL="+cluster.URL)
+	var folder string
+	runSQL(t, s, `CREATE TABLE folder (path text); COPY folder FROM PROGRAM 'pwd -P'`) // Postgres works in its data folder
+	require.NoError(t, s.SQL().QueryRow(t.Context(), `SELECT path FROM folder`).Scan(&folder))
+	whileStopped := func(script string) {
+		cluster.Kill()
+		output, err := exec.Command("sh", "-ec", script, "sh", folder, folder+".copy").CombinedOutput()
+		require.NoError(t, err, string(output))
+		cluster.Start()
+	}
+	syncAfter := func(newSpots int) *mirror {
+		s.Seed(make([]spot.Spot, newSpots)...)
+		client := newMirror()
+		client.requireExact(t, s)
+		return client
+	}
+
+	beforeCopy := syncAfter(2)
+	whileStopped(`cp -a "$1" "$2"`)
+	lost := syncAfter(1)
+	whileStopped(`true`)
+	lostLater := syncAfter(1)
+	whileStopped(`rm -r "$1"; mv "$2" "$1"`)
+	// The new history overtakes the lost one before the running replica can see that the log has gone back.
+	runSQL(t, s, `
+		INSERT INTO spots (title, lat, lng, category, severity) SELECT 'New', 0.3, 32.5, 'other', 1 FROM generate_series(1, 9);
+		SELECT publish_changes(100)`)
+	s.CatchUp()
+
+	for _, replica := range []*apitest.Server{s, s.Replica()} {
+		replica.Visitor().Get("/api/changes?cursor=" + lost.cursor).Expect(http.StatusGone)
+		replica.Visitor().Get("/api/changes?cursor=" + lostLater.cursor).Expect(http.StatusGone)
+		assert.Len(t, replica.Visitor().Get("/api/changes?cursor="+beforeCopy.cursor).List("spots"), 9, "a restart loses no cursor")
+	}
+	beforeCopy.requireExact(t, s)
+}
+
+func TestACursorPastTheEndOfItsEpochExpires(t *testing.T) {
+	s := apitest.Start(t)
+	client := newMirror()
+	s.Seed(spot.Spot{}, spot.Spot{})
+	client.requireExact(t, s)
+
+	// This is what a standby that missed the last change holds once it is promoted.
+	runSQL(t, s, `
+		DELETE FROM spots WHERE id = 2; DELETE FROM changes WHERE spot_id = 2; DELETE FROM change_outbox;
+		UPDATE change_head SET seq = 1, server_started_at = 'epoch';
+		INSERT INTO spots (title, lat, lng, category, severity) SELECT 'New', 0.3, 32.5, 'other', 1 FROM generate_series(1, 3);
+		SELECT publish_changes(100)`)
+	s.CatchUp()
+	s.Visitor().Get("/api/changes?cursor=" + client.cursor).Expect(http.StatusGone)
+	newMirror().requireExact(t, s)
 }

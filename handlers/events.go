@@ -93,7 +93,7 @@ func (s *Server) stream(ctx context.Context, conn net.Conn, cursor changes.Curso
 	pause := time.NewTimer(heartbeat)
 	defer pause.Stop()
 	for {
-		moved := s.Changes.Moved()
+		changed := s.Changes.Changed()
 		page, err := s.Changes.After(ctx, cursor)
 		if err != nil {
 			return err
@@ -103,7 +103,7 @@ func (s *Server) stream(ctx context.Context, conn net.Conn, cursor changes.Curso
 			_, err = io.WriteString(out, idle)
 		} else {
 			err = writeChanges(out, "event: changes\nid: "+page.Cursor.String()+"\ndata: ", page, "\n\n")
-			moved, wait = nil, eventGap
+			changed, wait = nil, eventGap
 		}
 		if err != nil {
 			return err
@@ -114,7 +114,7 @@ func (s *Server) stream(ctx context.Context, conn net.Conn, cursor changes.Curso
 
 		pause.Reset(wait)
 		select {
-		case <-moved:
+		case <-changed:
 		case <-pause.C:
 		case <-ctx.Done():
 			return nil

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tidwall/btree"
-
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
 )
@@ -17,22 +15,30 @@ const (
 	pollInterval = 400 * time.Millisecond
 	// stepSize keeps the log's lock, and the map's, short during a large import.
 	stepSize = 2000
-	// refreshPatience is the longest that a request waits for this replica to catch up.
-	refreshPatience = time.Second
+	// refreshTimeout is the longest that a request waits for this replica to catch up.
+	refreshTimeout = time.Second
 )
 
 // Source is the change log in the database.
 type Source interface {
 	LoadMap(ctx context.Context) (spot.Position, []spot.Change, []spot.Spot, error)
-	PublishChanges(ctx context.Context, most int) (head spot.Position, more bool, err error)
-	ChangesAfter(ctx context.Context, seq int64, most int) ([]spot.Change, []spot.Spot, error)
+	PublishChanges(ctx context.Context, limit int) (head spot.Position, more bool, err error)
+	PastEpochs(ctx context.Context, current [16]byte) (lastSeqs map[[16]byte]int64, err error)
+	ChangesAfter(ctx context.Context, seq int64, limit int) ([]spot.Change, []spot.Spot, error)
 	ListenForChanges(ctx context.Context, onHead func(seq int64)) error
 }
 
-// Follower is the only writer of a live.Map. Its methods are safe for concurrent use.
+// Map is what the follower keeps current. [live.Map] implements it.
+type Map interface {
+	Prepare(spots []spot.Spot) (install func())
+	Apply(put []spot.Spot, remove []int64)
+	Get(id int64) *live.Entry
+}
+
+// Follower is the only writer of a Map. Its methods are safe for concurrent use.
 type Follower struct {
 	source Source
-	spots  *live.Map
+	spots  Map
 	now    func() time.Time
 	wake   chan struct{}
 	loaded chan struct{}
@@ -41,15 +47,13 @@ type Follower struct {
 	nextRound *round
 
 	mu      sync.RWMutex // also makes the map and the log change together
-	at      spot.Position
+	log     *changeLog
 	asOf    time.Time
-	backlog bool                    // committed changes are waiting to be published
-	log     btree.Map[int64, int64] // spot ids by seq
-	seqOf   map[int64]int64
-	moved   chan struct{}
+	backlog bool // committed changes are waiting to be published
+	changed chan struct{}
 }
 
-// round is one pass of publishing and reading, which everyone who waits meanwhile shares.
+// A round is one pass of publishing changes and reading them. All the requests that wait for the next round share it.
 type round struct {
 	done chan struct{}
 	more bool
@@ -57,15 +61,15 @@ type round struct {
 }
 
 // NewFollower returns a follower that fills spots once it runs.
-func NewFollower(source Source, spots *live.Map, now func() time.Time) *Follower {
+func NewFollower(source Source, spots Map, now func() time.Time) *Follower {
 	return &Follower{
 		source: source, spots: spots, now: now,
-		wake: make(chan struct{}, 1), loaded: make(chan struct{}), moved: make(chan struct{}),
+		wake: make(chan struct{}, 1), loaded: make(chan struct{}), log: &changeLog{}, changed: make(chan struct{}),
 		nextRound: &round{done: make(chan struct{})},
 	}
 }
 
-// Run follows the log until ctx ends. It outlasts errors, and tells onError of the first in each run of them.
+// Run follows the log until ctx ends. It keeps trying after an error, and tells onError only of the first in a row.
 func (f *Follower) Run(ctx context.Context, onError func(error)) {
 	var listener sync.WaitGroup
 	defer listener.Wait()
@@ -96,7 +100,7 @@ func (f *Follower) Run(ctx context.Context, onError func(error)) {
 			onError(r.err)
 		}
 		if failing = r.err != nil; r.more {
-			f.poke()
+			f.wakeUp()
 		}
 	}
 }
@@ -105,8 +109,8 @@ func (f *Follower) Run(ctx context.Context, onError func(error)) {
 func (f *Follower) listen(ctx context.Context) {
 	for {
 		_ = f.source.ListenForChanges(ctx, func(seq int64) {
-			if seq > f.position().Seq {
-				f.poke()
+			if seq > f.Head().Seq {
+				f.wakeUp()
 			}
 		})
 		select {
@@ -117,7 +121,7 @@ func (f *Follower) listen(ctx context.Context) {
 	}
 }
 
-func (f *Follower) poke() {
+func (f *Follower) wakeUp() {
 	select {
 	case f.wake <- struct{}{}:
 	default:
@@ -130,10 +134,21 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if at := f.position(); head.Epoch != at.Epoch || head.Seq < at.Seq {
+	// Only this goroutine changes the log, so it may read it without the lock.
+	upstream := changeLog{head: head, pastEpochs: f.log.pastEpochs}
+	if head.Epoch != f.log.head.Epoch {
+		if upstream.pastEpochs, err = f.source.PastEpochs(ctx, head.Epoch); err != nil {
+			return false, err
+		}
+	}
+	if !upstream.passedThrough(f.log.head) {
 		return more, f.load(ctx, started, more)
 	}
-	for seq := f.position().Seq; seq < head.Seq; {
+	f.mu.Lock()
+	f.log.head.Epoch, f.log.pastEpochs = head.Epoch, upstream.pastEpochs
+	f.mu.Unlock()
+
+	for seq := f.log.head.Seq; seq < head.Seq; {
 		changes, public, err := f.source.ChangesAfter(ctx, seq, stepSize)
 		if err != nil {
 			return false, err
@@ -149,22 +164,28 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	return more, nil
 }
 
-// load replaces everything: at the start, and after the database is restored from a backup.
+// load replaces everything: at the start, and when the database has gone back to an earlier state.
+// Requests go on with the old map and log until the new ones are built.
 func (f *Follower) load(ctx context.Context, started time.Time, backlog bool) error {
 	head, changes, public, err := f.source.LoadMap(ctx)
 	if err != nil {
 		return err
 	}
+	log := &changeLog{head: head, seqOf: make(map[int64]int64, len(changes))}
+	if log.pastEpochs, err = f.source.PastEpochs(ctx, head.Epoch); err != nil {
+		return err
+	}
+	log.record(changes)
+	install := f.spots.Prepare(public)
+
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.seqOf == nil {
+	if f.log.seqOf == nil {
 		defer close(f.loaded)
 	}
-	f.log.Clear()
-	f.seqOf = make(map[int64]int64, len(changes))
-	f.at, f.asOf, f.backlog = head, started, backlog
-	f.record(changes)
-	f.spots.Replace(public)
+	f.log, f.asOf, f.backlog = log, started, backlog
+	install()
+	f.announce()
 	return nil
 }
 
@@ -182,43 +203,32 @@ func (f *Follower) apply(changes []spot.Change, public []spot.Spot, seq int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.spots.Apply(public, removed)
-	f.at.Seq = seq
-	f.record(changes)
+	f.log.head.Seq = seq
+	f.log.record(changes)
+	f.announce()
 }
 
-func (f *Follower) record(changes []spot.Change) {
-	for _, change := range changes {
-		if earlier, ok := f.seqOf[change.SpotID]; ok {
-			f.log.Delete(earlier)
-		}
-		f.seqOf[change.SpotID] = change.Seq
-		f.log.Set(change.Seq, change.SpotID)
-	}
-	close(f.moved)
-	f.moved = make(chan struct{})
-}
-
-func (f *Follower) position() spot.Position {
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	return f.at
+// announce wakes everyone who waits on [Follower.Changed]. It needs f.mu.
+func (f *Follower) announce() {
+	close(f.changed)
+	f.changed = make(chan struct{})
 }
 
 // Refresh waits, briefly, until the map shows everything committed before the call, and reports whether it does.
 func (f *Follower) Refresh(ctx context.Context) bool {
-	patience := time.NewTimer(refreshPatience)
-	defer patience.Stop()
+	timeout := time.NewTimer(refreshTimeout)
+	defer timeout.Stop()
 	for {
 		f.roundMu.Lock()
 		r := f.nextRound
 		f.roundMu.Unlock()
-		f.poke()
+		f.wakeUp()
 		select {
 		case <-r.done:
 			if r.err != nil || !r.more {
 				return r.err == nil
 			}
-		case <-patience.C:
+		case <-timeout.C:
 			return false
 		case <-ctx.Done():
 			return false
@@ -229,11 +239,11 @@ func (f *Follower) Refresh(ctx context.Context) bool {
 // Loaded is closed once the map has been filled.
 func (f *Follower) Loaded() <-chan struct{} { return f.loaded }
 
-// Moved is closed by the next change.
-func (f *Follower) Moved() <-chan struct{} {
+// Changed is closed by the next change.
+func (f *Follower) Changed() <-chan struct{} {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	return f.moved
+	return f.changed
 }
 
 // AsOf is when the map was last known to match the database.

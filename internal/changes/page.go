@@ -11,7 +11,7 @@ const pageSize = 1000
 
 // Why a cursor cannot be followed.
 var (
-	ErrExpired = errors.New("cursor is too old, or from before a restore")
+	ErrExpired = errors.New("cursor is too old, or from a history that the database has lost")
 	ErrBehind  = errors.New("this replica has not reached the cursor")
 )
 
@@ -27,7 +27,7 @@ type Page struct {
 func (f *Follower) Head() Cursor {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	return Cursor{Position: f.at, Hour: hourOf(f.asOf)}
+	return Cursor{Position: f.log.head, Hour: hourOf(f.asOf)}
 }
 
 // After returns what changed after cursor, which may come from any replica. Its error is [ErrExpired] or [ErrBehind].
@@ -39,9 +39,10 @@ func (f *Follower) After(ctx context.Context, cursor Cursor) (Page, error) {
 		return Page{}, ErrExpired
 	}
 	page, reached := f.page(cursor)
-	if reached && (!page.More || page.Cursor != cursor) {
+	if reached && (!page.More || page.Cursor.Seq != cursor.Seq) {
 		return page, nil
 	}
+	// Either the cursor came from a replica that is ahead of this one, or changes are still waiting to be published.
 	current := f.Refresh(ctx)
 	switch page, reached = f.page(cursor); {
 	case reached:
@@ -53,14 +54,22 @@ func (f *Follower) After(ctx context.Context, cursor Cursor) (Page, error) {
 	}
 }
 
+// Behind is the most changes that can follow cursor.
+func (f *Follower) Behind(cursor Cursor) int {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return int(min(f.log.head.Seq-max(cursor.Seq, 0), int64(f.log.spotAt.Len())))
+}
+
 func (f *Follower) page(cursor Cursor) (page Page, reached bool) {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	if cursor.Epoch != f.at.Epoch || cursor.Seq > f.at.Seq {
+	if !f.log.passedThrough(cursor.Position) {
 		return Page{}, false
 	}
 	page = Page{Cursor: cursor, More: f.backlog}
-	f.log.Ascend(cursor.Seq+1, func(seq, id int64) bool {
+	page.Cursor.Epoch = f.log.head.Epoch
+	f.log.spotAt.Ascend(cursor.Seq+1, func(seq, id int64) bool {
 		if len(page.Spots)+len(page.Removed) == pageSize {
 			page.More = true
 			return false
@@ -74,7 +83,7 @@ func (f *Follower) page(cursor Cursor) (page Page, reached bool) {
 		return true
 	})
 	if !page.More {
-		page.Cursor = Cursor{Position: f.at, Hour: hourOf(f.asOf)}
+		page.Cursor = Cursor{Position: f.log.head, Hour: hourOf(f.asOf)}
 	}
 	return page, true
 }

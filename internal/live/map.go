@@ -26,15 +26,18 @@ type Map struct {
 func New() *Map {
 	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
 	m.current.Store(newSnapshot(nil))
-	m.census.replace(nil)
+	m.census.replace(countAll(nil))
 	return m
 }
 
 // Ready reports whether the map has been loaded.
 func (m *Map) Ready() bool { return m.ready.Load() }
 
-// Replace makes spots, whose ids must differ, the whole map. Readers see the old one until the new one is built.
-func (m *Map) Replace(spots []spot.Spot) {
+// Replace makes spots, whose ids must differ, the whole map.
+func (m *Map) Replace(spots []spot.Spot) { m.Prepare(spots)() }
+
+// Prepare does the slow part of [Map.Replace]. Readers see the old map until install is called.
+func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	var scratch bytes.Buffer
 	byID, items, docs := make(map[int64]*Entry, len(spots)), make([]item, len(spots)), make([]words.Doc, len(spots))
 	for i := range spots {
@@ -43,15 +46,17 @@ func (m *Map) Replace(spots []spot.Spot) {
 	}
 	index := make(chan *words.Index)
 	go func() { index <- words.Build(docs) }()
-	m.census.replace(spots)
-	fresh := newSnapshot(items)
+	counted, fresh := countAll(spots), newSnapshot(items)
 	built := <-index
 
-	m.mu.Lock()
-	m.byID, m.words = byID, built
-	m.mu.Unlock()
-	m.current.Store(fresh)
-	m.ready.Store(true)
+	return func() {
+		m.census.replace(counted)
+		m.mu.Lock()
+		m.byID, m.words = byID, built
+		m.mu.Unlock()
+		m.current.Store(fresh)
+		m.ready.Store(true)
+	}
 }
 
 // Apply adds or updates the spots in put, then drops those in remove. Unknown ids in remove are ignored.

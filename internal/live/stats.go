@@ -94,7 +94,7 @@ func countedOf(s *spot.Spot) counted {
 	return counted{s.Status, s.ModeratorVerified, s.Seeded, s.CreatedAt.UnixMicro(), s.Category, s.Area, s.Severity}
 }
 
-func (c *census) replace(spots []spot.Spot) {
+func countAll(spots []spot.Spot) counts {
 	fresh := counts{
 		categories: map[spot.Category]int{},
 		areas:      map[string]*area{},
@@ -110,7 +110,10 @@ func (c *census) replace(spots []spot.Spot) {
 		}
 	}
 	slices.Sort(fresh.reportedAt)
+	return fresh
+}
 
+func (c *census) replace(fresh counts) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.counts = fresh
