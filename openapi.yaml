@@ -12,6 +12,9 @@ info:
 
     Each operation's `x-rate-limits` names the policies that it spends. Its replies carry the `RateLimit-*` headers of the
     policy that is closest to refusing. After a 429, wait for `Retry-After`: trying sooner lengthens the wait.
+
+    A list, export or stream backlog of over 1,000 spots also spends `download` and `download-net`, or `nearby` for a list
+    of a small area: one for each further thousand. A 304 spends none of these.
   license:
     name: MIT
     identifier: MIT
@@ -1986,6 +1989,9 @@ x-rate-limit-policies:
   tiles-net: 30000/min
   export: 10/hour
   export-net: 60/hour
+  download: 300/min
+  download-net: 1500/min
+  nearby: 300/min
   login: 10/15min
   login-account: 60/hour
   login-browser: 10/15min

@@ -26,7 +26,7 @@ func (s *Server) changes(c echo.Context) error {
 	header.Set(echo.HeaderCacheControl, "no-store")
 	header.Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
 	c.Response().WriteHeader(http.StatusOK)
-	return writeChanges(newPatientWriter(c), "", page, "")
+	return writeChanges(longReply(c), "", page, "")
 }
 
 // writeChanges writes page as one line of JSON between before and after. It holds little of it at a time,

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/changes"
+	"spotwatch/ratelimit"
 )
 
 const (
@@ -30,14 +30,11 @@ func (s *Server) events(c echo.Context) error {
 	if _, err := s.Changes.After(c.Request().Context(), cursor); err != nil {
 		return err
 	}
-	leave, err := s.streams.join(s.Throttle.Caller(c))
-	if errors.Is(err, errTooManyStreams) {
-		s.Throttle.Overrule(c, errTooManyStreams)
-	}
+	leave, err := s.startDownload(c, &s.gates.streams, ratelimit.Download, s.Changes.Behind(cursor))
 	if err != nil {
 		return err
 	}
-	conn, err := takeOver(c)
+	conn, err := hijack(c)
 	if err != nil {
 		leave()
 		return err
@@ -57,9 +54,9 @@ func (s *Server) events(c echo.Context) error {
 	return nil
 }
 
-// takeOver sends the headers and takes the connection from net/http, whose buffers and deep stack would cost an idle
+// hijack sends the headers and takes the connection from net/http, whose buffers and deep stack would cost an idle
 // stream three times what it needs.
-func takeOver(c echo.Context) (net.Conn, error) {
+func hijack(c echo.Context) (net.Conn, error) {
 	header := c.Response().Header()
 	header.Set(echo.HeaderContentType, "text/event-stream")
 	header.Set(echo.HeaderCacheControl, "no-store")
@@ -98,7 +95,7 @@ func (s *Server) stream(ctx context.Context, conn net.Conn, cursor changes.Curso
 		if err != nil {
 			return err
 		}
-		out, wait := patiently(conn, conn.SetWriteDeadline), heartbeat
+		out, wait := newDeadlineWriter(conn, conn.SetWriteDeadline), heartbeat
 		if len(page.Spots)+len(page.Removed) == 0 {
 			_, err = io.WriteString(out, idle)
 		} else {

@@ -86,10 +86,7 @@ func TestStreamsAreCappedByVisitorAndNetwork(t *testing.T) {
 func TestAStalledStreamHoldsUpNobody(t *testing.T) {
 	s := apitest.Start(t)
 	start := s.Visitor().Get("/api/changes").Text("cursor")
-	runSQL(t, s, `
-		INSERT INTO spots (title, description, lat, lng, category, severity)
-		SELECT 'Spot ' || i, repeat('🚨', 600), 0.3, 32.5, 'other', 1 FROM generate_series(1, 6000) AS i`)
-	s.CatchUp()
+	seedLongSpots(t, s, 6000)
 
 	stalled := openStream(t, s.Visitor(), "?cursor="+start) // far more than the sockets hold, and never read
 	listener := openStream(t, s.Visitor(), "")

@@ -1,12 +1,13 @@
 package handlers
 
 import (
+	"net/http"
+
 	"github.com/labstack/echo/v4"
 
-	"spotwatch/handlers/rest"
 	"spotwatch/internal/dataset"
-	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
+	"spotwatch/ratelimit"
 )
 
 func (s *Server) exportCSV(c echo.Context) error {
@@ -18,20 +19,27 @@ func (s *Server) exportGeoJSON(c echo.Context) error {
 }
 
 func (s *Server) export(c echo.Context, format dataset.Format, contentType string) error {
-	page, err := s.selected(c)
+	selection, err := s.strictSelection(c)
 	if err != nil {
 		return err
 	}
-	if err := s.downloads.enter(); err != nil {
-		return err
+	page, headOnly := s.Spots.List(selection), c.Request().Method == http.MethodHead
+	if !headOnly {
+		finish, err := s.startDownload(c, &s.gates.downloads, ratelimit.Download, page.Len)
+		if err != nil {
+			return err
+		}
+		defer finish()
 	}
-	defer s.downloads.leave()
 
 	header := c.Response().Header()
 	header.Set(echo.HeaderContentType, contentType)
 	header.Set(echo.HeaderContentDisposition, `attachment; filename="spots.`+string(format)+`"`)
 	header[echo.HeaderCacheControl] = noCache
-	out := dataset.NewExporter(newPatientWriter(c), format, s.Config.DataLicense)
+	if headOnly {
+		return c.NoContent(http.StatusOK)
+	}
+	out := dataset.NewExporter(longReply(c), format, s.Config.DataLicense)
 	for entry := range page.All() {
 		if err := out.WriteEncoded(&entry.Spot, entry.AppendJSON); err != nil {
 			return err
@@ -41,13 +49,13 @@ func (s *Server) export(c echo.Context, format dataset.Format, contentType strin
 }
 
 func (s *Server) feed(c echo.Context) error {
-	page, err := s.selected(c)
+	selection, err := s.strictSelection(c)
 	if err != nil {
 		return err
 	}
 	feed := dataset.Feed{Region: s.Config.Region.Name, PublicURL: s.Config.PublicURL, Self: c.Request().URL.RequestURI(), License: s.Config.DataLicense}
 	body, err := feed.Atom(func(yield func(*spot.Spot) bool) {
-		for entry := range page.All() {
+		for entry := range s.Spots.Select(selection) {
 			if !yield(&entry.Spot) {
 				return
 			}
@@ -57,14 +65,4 @@ func (s *Server) feed(c echo.Context) error {
 		return err
 	}
 	return sendTagged(c, "application/atom+xml; charset=utf-8", body)
-}
-
-// selected is every spot that the list's filters, read strictly, let through.
-func (s *Server) selected(c echo.Context) (live.Page, error) {
-	query := rest.NewQuery(c)
-	selection := s.readSelection(query, false)
-	if err := query.Err(); err != nil {
-		return live.Page{}, err
-	}
-	return s.Spots.List(selection), nil
 }

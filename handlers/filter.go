@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/live"
@@ -61,6 +63,13 @@ func (s *Server) readSelection(query *rest.Query, lenient bool) live.Query {
 		query.Issues.Add(spot.CodeInvalidValue, "radius", "needs near=lat,lng")
 	}
 	return selection
+}
+
+// strictSelection is readSelection for an endpoint that has no other parameters.
+func (s *Server) strictSelection(c echo.Context) (live.Query, error) {
+	query := rest.NewQuery(c)
+	selection := s.readSelection(query, false)
+	return selection, query.Err()
 }
 
 func parseDays(text string) (time.Duration, error) {

@@ -51,7 +51,9 @@ func TestHealthFailsWhileWritesDo(t *testing.T) {
 			_, err = operator.Exec(t.Context(), fault.end)
 			require.NoError(t, err)
 			waitFor(t, "health is back", func() bool { return s.Visitor().Get("/api/health").Status == http.StatusOK })
-			waitFor(t, "writes are back", func() bool { return s.Visitor().Post("/api/spots", apitest.NewReport(nil)).Status == http.StatusCreated })
+			waitFor(t, "writes are back", func() bool {
+				return s.Visitor().Post("/api/spots", apitest.NewReport(nil)).Status == http.StatusCreated
+			})
 			assert.Zero(t, countRows(t, s, `pg_tables WHERE tablename LIKE 'write_check%'`))
 		})
 	}

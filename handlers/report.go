@@ -112,10 +112,11 @@ func (s *Server) addReportOnce(c echo.Context, sub *db.Submission) (record spot.
 // storeOnce has all callers who flood take turns, since the look-up comes before the limiter can refuse them.
 func (s *Server) storeOnce(c echo.Context, key string, sub db.Submission, admit func() error) (record spot.Record, token string, err error) {
 	if s.Throttle.Flooding(c, ratelimit.Report) || s.Throttle.Flooding(c, ratelimit.Read) {
-		if err := s.floodLookups.enter(); err != nil {
+		leave, err := s.enter(c, &s.gates.floodLookups)
+		if err != nil {
 			return record, "", err
 		}
-		defer s.floodLookups.leave()
+		defer leave()
 	}
 	keyHash, reportHash, token := s.hashRetry(key, sub.Report)
 	sub.TokenHash = hashToken(token)

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,7 +29,7 @@ func (s *Server) checkRoute(c echo.Context) error {
 		return err
 	}
 	basis := s.scoringBasis()
-	meters, score, err := s.scoreLine(c.Request().Context(), body)
+	meters, score, err := s.scoreLine(c, body)
 	if err != nil {
 		return err
 	}
@@ -45,16 +44,17 @@ func (s *Server) checkRoute(c echo.Context) error {
 }
 
 // scoreLine is the part that needs the processor. The gate covers no more, so that a slow link holds no place in it.
-func (s *Server) scoreLine(ctx context.Context, body []byte) (meters float64, score route.Score, err error) {
-	if err := s.routeChecks.enter(); err != nil {
+func (s *Server) scoreLine(c echo.Context, body []byte) (meters float64, score route.Score, err error) {
+	leave, err := s.enter(c, &s.gates.routeChecks)
+	if err != nil {
 		return 0, score, err
 	}
-	defer s.routeChecks.leave()
+	defer leave()
 	line, err := s.readLine(body)
 	if err != nil {
 		return 0, score, err
 	}
-	if score, err = s.Routes.Score(ctx, line, ""); errors.Is(err, live.ErrTooComplex) {
+	if score, err = s.Routes.Score(c.Request().Context(), line, ""); errors.Is(err, live.ErrTooComplex) {
 		err = lineIssue(spot.CodeTooBig, "passes too many spots, or the same ones too often; check it in shorter parts")
 	}
 	return line.Length(), score, err

@@ -36,14 +36,15 @@ func (s *Server) scoringBasis() scoringBasis {
 // sendScores streams a reply that holds that many dangers, so that a slow reader never holds it all in memory.
 func (s *Server) sendScores(c echo.Context, dangers int, write func(*scoreWriter)) error {
 	if dangers > manyDangers {
-		if err := s.downloads.enter(); err != nil {
+		leave, err := s.enter(c, &s.gates.routeReplies)
+		if err != nil {
 			return err
 		}
-		defer s.downloads.leave()
+		defer leave()
 	}
 	rest.KeepPrivate(c)
 	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-	w := &scoreWriter{out: bufio.NewWriterSize(newPatientWriter(c), 32<<10)}
+	w := &scoreWriter{out: bufio.NewWriterSize(longReply(c), 32<<10)}
 	write(w)
 	if w.err != nil {
 		return w.err

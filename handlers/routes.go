@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"net/http"
-	"runtime"
 
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
@@ -21,9 +20,7 @@ const (
 // Handler returns the whole site, and each of its routes as "GET /api/spots/:id".
 func (s *Server) Handler() (handler http.Handler, routes []string) {
 	s.retries = s.Keys.Hasher("idempotency")
-	s.downloads = newGate(mostDownloads)
-	s.floodLookups = newGate(1)
-	s.routeChecks = newGate(2 * runtime.GOMAXPROCS(0))
+	s.gates.init()
 
 	e := echo.New()
 	e.HTTPErrorHandler = rest.ErrorHandler(s.Log)

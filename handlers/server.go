@@ -38,10 +38,7 @@ type Server struct {
 	// Stopping is closed when the server starts to shut down.
 	Stopping <-chan struct{}
 
-	retries      *visitor.Hasher
-	downloads    gate
-	routeChecks  gate
-	floodLookups gate
-	streams      streamCounts
-	lastStats    atomic.Pointer[encodedStats]
+	retries   *visitor.Hasher
+	gates     gates
+	lastStats atomic.Pointer[encodedStats]
 }

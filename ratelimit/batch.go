@@ -116,7 +116,7 @@ func (l *Limiter) newTally(b *batch, sendDue bool) *tally {
 	}
 	for i := range requests {
 		for _, s := range requests[i].claims.all() {
-			t.row(s).hits++
+			t.row(s).hits += int32(requests[i].claims.cost)
 		}
 	}
 	return t

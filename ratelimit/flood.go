@@ -25,5 +25,5 @@ func (l *Limiter) flooding(wanted claims) bool {
 func (l *Limiter) Flooding(rule Rule, caller Caller) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.flooding(l.claims(rule, caller))
+	return l.flooding(l.claims(rule, caller, 1))
 }

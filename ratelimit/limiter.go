@@ -118,7 +118,13 @@ func (l *Limiter) Run(ctx context.Context) error {
 
 // Hit counts a request and judges it. Its only error is that of ctx: a caller who has gone needs no answer.
 func (l *Limiter) Hit(ctx context.Context, rule Rule, caller Caller) (Verdict, error) {
-	wanted := l.claims(rule, caller)
+	return l.HitN(ctx, rule, caller, 1)
+}
+
+// HitN is Hit for a request that counts as cost hits. One that costs more than a limit is charged that whole limit,
+// or it could never pass.
+func (l *Limiter) HitN(ctx context.Context, rule Rule, caller Caller, cost int) (Verdict, error) {
+	wanted := l.claims(rule, caller, cost)
 	if wanted.n == 0 {
 		return Verdict{Allowed: true}, nil
 	}
@@ -145,14 +151,16 @@ func (l *Limiter) Refund(verdict Verdict) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, s := range verdict.claims.all() {
-		l.memory.count(s, counter{window: l.config.Table[s.policy].windowAt(verdict.at), current: -1}, l.now())
+		l.memory.count(s, counter{window: l.config.Table[s.policy].windowAt(verdict.at), current: -int32(verdict.claims.cost)}, l.now())
 	}
 }
 
-func (l *Limiter) claims(rule Rule, caller Caller) (wanted claims) {
+func (l *Limiter) claims(rule Rule, caller Caller, cost int) claims {
+	wanted := claims{cost: cost}
 	for _, policy := range l.policies[rule] {
 		wanted.slots[wanted.n] = slot{policy, caller.key(l.config.Table[policy].Per)}
 		wanted.n++
+		wanted.cost = min(wanted.cost, l.config.Table[policy].Limit)
 	}
 	return wanted
 }

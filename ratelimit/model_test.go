@@ -17,6 +17,7 @@ import (
 type model struct {
 	policies []ratelimit.Policy
 	hits     map[string][]time.Time
+	cost     int // of the current request
 }
 
 func modelKey(p ratelimit.Policy, who ratelimit.Caller) string {
@@ -41,7 +42,7 @@ func (m *model) left(p ratelimit.Policy, who ratelimit.Caller, now time.Time) in
 }
 
 func (m *model) refusing(who ratelimit.Caller, now time.Time) []ratelimit.Policy {
-	return slices.DeleteFunc(slices.Clone(m.policies), func(p ratelimit.Policy) bool { return m.left(p, who, now) > 0 })
+	return slices.DeleteFunc(slices.Clone(m.policies), func(p ratelimit.Policy) bool { return m.left(p, who, now) >= m.cost })
 }
 
 func (m *model) hit(who ratelimit.Caller, now time.Time) (allowed bool) {
@@ -49,7 +50,7 @@ func (m *model) hit(who ratelimit.Caller, now time.Time) (allowed bool) {
 	for _, p := range m.policies {
 		refuses := slices.ContainsFunc(refusing, func(q ratelimit.Policy) bool { return q.Name == p.Name })
 		if len(refusing) == 0 || refuses && !p.Shared {
-			m.hits[modelKey(p, who)] = append(m.hits[modelKey(p, who)], now)
+			m.hits[modelKey(p, who)] = append(m.hits[modelKey(p, who)], slices.Repeat([]time.Time{now}, m.cost)...)
 		}
 	}
 	return len(refusing) == 0
@@ -88,11 +89,24 @@ func checkHistory(t *testing.T, random *rand.Rand, rule ratelimit.Rule, inMemory
 		if random.IntN(4) == 0 {
 			d.wait(time.Duration(random.Int64N(3_000_000)) * time.Microsecond)
 		}
-		before, verdict := plain.refusing(who, d.now()), r.hit(rule, who)
+		cost := 1
+		if random.IntN(4) == 0 {
+			cost += random.IntN(4)
+		}
+		plain.cost = cost
+		for _, p := range plain.policies {
+			plain.cost = min(plain.cost, p.Limit)
+		}
+		hit := func() ratelimit.Verdict {
+			verdict, err := r.HitN(t.Context(), rule, who, cost)
+			require.NoError(t, err)
+			return verdict
+		}
+		before, verdict := plain.refusing(who, d.now()), hit()
 		require.Equal(t, plain.hit(who, d.now()), verdict.Allowed, d.limits)
 
 		if verdict.Allowed {
-			require.Equal(t, plain.left(*verdict.Policy, who, d.now()), verdict.Remaining)
+			require.Equal(t, plain.left(*verdict.Policy, who, d.now())/plain.cost, verdict.Remaining)
 			for _, p := range plain.policies {
 				require.LessOrEqual(t, verdict.Remaining, plain.left(p, who, d.now()), "%s is closer", p.Name)
 			}
@@ -107,7 +121,7 @@ func checkHistory(t *testing.T, random *rand.Rand, rule ratelimit.Rule, inMemory
 		require.Empty(t, plain.refusing(who, d.now().Add(wait)))
 		if random.IntN(8) == 0 {
 			d.wait(wait)
-			require.True(t, plain.hit(who, d.now()) && r.hit(rule, who).Allowed, "waiting Retry-After must do")
+			require.True(t, plain.hit(who, d.now()) && hit().Allowed, "waiting Retry-After must do")
 		}
 	}
 	require.Positive(t, refusals)

@@ -21,6 +21,8 @@ const (
 	Read         Rule = "read"
 	Tiles        Rule = "tiles"
 	Export       Rule = "export"
+	Download     Rule = "download"      // charged by size, on top of Read or Export
+	Nearby       Rule = "nearby"        // in place of Download, for a small area
 	Login        Rule = "login"         // set-up, password and TOTP changes
 	SignIn       Rule = "sign-in"       // Login, and the budget of the account named
 	KnownBrowser Rule = "known-browser" // in place of SignIn, for a browser that has signed in before
@@ -79,6 +81,9 @@ var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrid
 	network("tiles-net", 30000, time.Minute, "tile requests", Tiles),
 	own("export", 10, time.Hour, PerVisitor, "exports", "You have downloaded a lot of exports recently. Please try again later.", Export),
 	network("export-net", 60, time.Hour, "exports", Export),
+	shared("download", 300, time.Minute, PerVisitor, "thousands of spots in long lists and exports", "You have downloaded a lot of spots. Please wait a minute, or follow /api/changes instead.", Download),
+	shared("download-net", 1500, time.Minute, PerNetwork, "thousands of spots in long lists and exports", "Your network has downloaded a lot of spots. Please try again in a minute.", Download),
+	shared("nearby", 300, time.Minute, PerVisitor, "thousands of spots in long lists of a small area", "You have loaded a lot of spots. Please wait a little and try again.", Nearby),
 	own("login", 10, 15*time.Minute, PerNetwork, "sign-in, set-up, password and TOTP attempts", tooManySignIns, Login, SignIn),
 	shared("login-account", 60, time.Hour, PerAccount, "sign-in attempts", tooManySignIns, SignIn),
 	own("login-browser", 10, 15*time.Minute, PerBrowser, "sign-in attempts from a known browser", tooManySignIns, KnownBrowser),

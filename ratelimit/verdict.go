@@ -29,7 +29,8 @@ type Verdict struct {
 	Allowed bool
 	// Policy is the one to tell the client of: of those that refuse, the one with the longest wait, or else the one
 	// with the fewest requests left. It is nil when every policy of the rule is off.
-	Policy    *Policy
+	Policy *Policy
+	// Remaining is how many more requests of the same cost Policy has room for.
 	Remaining int
 	// ResetSeconds is the time to the end of Policy's window.
 	ResetSeconds int
@@ -51,6 +52,7 @@ type slot struct {
 type claims struct {
 	slots [maxPolicies]slot
 	n     int
+	cost  int // the hits that it adds to each
 }
 
 func (c *claims) all() []slot { return c.slots[:c.n] }
@@ -62,7 +64,7 @@ func (t Table) judge(wanted claims, counters [maxPolicies]*counter, now instant)
 	for i, s := range wanted.all() {
 		policy, count := &t[s.policy], counters[i]
 		*count = count.in(policy.windowAt(now))
-		left[i] = policy.Limit - policy.estimate(*count, now) - 1
+		left[i] = policy.Limit - policy.estimate(*count, now) - wanted.cost
 		verdict.Allowed = verdict.Allowed && left[i] >= 0
 	}
 
@@ -73,15 +75,15 @@ func (t Table) judge(wanted claims, counters [maxPolicies]*counter, now instant)
 			continue
 		}
 		if verdict.Allowed || !policy.Shared {
-			*count = count.plus(counter{window: count.window, current: 1})
+			*count = count.plus(counter{window: count.window, current: int32(wanted.cost)})
 		}
 		freeAt := now
-		if left[i] <= 0 {
-			freeAt = policy.freeAt(*count)
+		if left[i] < wanted.cost {
+			freeAt = policy.freeAt(*count, wanted.cost)
 		}
-		if verdict.Policy == nil || refuses && freeAt > passesAt || !refuses && left[i] < verdict.Remaining {
+		if verdict.Policy == nil || refuses && freeAt > passesAt || !refuses && left[i]/wanted.cost < verdict.Remaining {
 			verdict.Policy, verdict.deciding = policy, s
-			verdict.Remaining, verdict.ResetSeconds = max(left[i], 0), now.secondsUntil(policy.windowEnd(*count))
+			verdict.Remaining, verdict.ResetSeconds = max(left[i], 0)/wanted.cost, now.secondsUntil(policy.windowEnd(*count))
 		}
 		passesAt = max(passesAt, freeAt)
 	}

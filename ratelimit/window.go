@@ -71,12 +71,12 @@ func (r Rate) estimate(c counter, now instant) int {
 	return int(c.current) + int(weight+min(rest, 1))
 }
 
-// freeAt is the first instant at which a full counter has room for one hit, if no other comes.
-func (r Rate) freeAt(c counter) instant {
-	if int(c.current) >= r.Limit {
+// freeAt is the first instant at which a full counter has room for that many hits, if no others come.
+func (r Rate) freeAt(c counter, hits int) instant {
+	if int(c.current)+hits > r.Limit {
 		c = c.in(c.window + 1)
 	}
-	room := r.Limit - int(c.current) - 1
+	room := r.Limit - int(c.current) - hits
 	overlap, _ := mulDiv(int64(room), int64(r.micros()), int64(c.previous))
 	return r.windowEnd(c) - instant(overlap)
 }

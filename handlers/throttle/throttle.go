@@ -56,20 +56,25 @@ func (t *Throttle) Limit(rule ratelimit.Rule) echo.MiddlewareFunc {
 // Charge spends one request of rule, sets the headers, and returns a refusal as a [*rest.Error].
 // A request may be charged to several rules: its headers then describe the closest policy of all.
 func (t *Throttle) Charge(c echo.Context, rule ratelimit.Rule) error {
-	return t.charge(c, rule, ratelimit.Key{})
+	return t.ChargeN(c, rule, 1)
+}
+
+// ChargeN is Charge for a request that counts as cost hits.
+func (t *Throttle) ChargeN(c echo.Context, rule ratelimit.Rule, cost int) error {
+	return t.charge(c, rule, ratelimit.Key{}, cost)
 }
 
 // ChargeAccount is Charge for a rule that counts by account or browser.
 func (t *Throttle) ChargeAccount(c echo.Context, rule ratelimit.Rule, account string) error {
-	return t.charge(c, rule, key(t.hasher.Sum("account", account)))
+	return t.charge(c, rule, key(t.hasher.Sum("account", account)), 1)
 }
 
-func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit.Key) error {
+func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit.Key, cost int) error {
 	client := t.visitors.Client(c.Request())
 	caller := t.caller(client)
 	caller.Account = account
 	rest.ReadAhead(c.Request())
-	verdict, err := t.limiter.Hit(c.Request().Context(), rule, caller)
+	verdict, err := t.limiter.HitN(c.Request().Context(), rule, caller, cost)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,34 @@ type Query struct {
 	After        *Cursor // the Next of the page before
 }
 
+// Bounds is a box that holds every spot that q can select.
+func (q Query) Bounds() geo.Box {
+	switch {
+	case q.Box != nil:
+		return *q.Box
+	case q.Near != nil && q.RadiusMeters > 0:
+		return geo.BoxAround(*q.Near, q.RadiusMeters)
+	default:
+		return geo.Box{West: -180, South: -90, East: 180, North: 90}
+	}
+}
+
+// Select yields the spots that q selects in no particular order, which is far quicker than [Map.List].
+// It ignores q.Limit.
+func (m *Map) Select(q Query) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		for it := range m.items(q) {
+			if !yield(it.entry) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Map) items(q Query) iter.Seq[*item] {
+	return func(yield func(*item) bool) { newSelection(q).walk(m.current.Load().byPlace, yield) }
+}
+
 // Page is the answer to a query, as the map stood when it was asked.
 type Page struct {
 	Len int

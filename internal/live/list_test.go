@@ -70,6 +70,11 @@ func TestListEqualsAScan(t *testing.T) {
 			want, whole := scan(spots, q), w.List(q)
 			require.True(t, slices.Equal(want, spotsOf(whole)), "%+v", q)
 			require.Equal(t, len(want), whole.Len)
+			var unordered []spot.Spot
+			for e := range w.Select(q) {
+				unordered = append(unordered, e.Spot)
+			}
+			require.True(t, slices.Equal(want, scan(unordered, q)) && len(unordered) == len(want), "%+v", q)
 
 			q.Limit = pick(w, []int{7, 100, max(1, len(want))})
 			paged, hash := readPages(t, w.Map, q, func() { require.Less(t, q.Limit, len(want)) })

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"math"
 
 	"spotwatch/geo"
@@ -16,20 +17,10 @@ type selection struct {
 }
 
 func newSelection(q Query) *selection {
-	s := &selection{
-		compiledFilter: q.compile(), box: geo.Box{West: -180, South: -90, East: 180, North: 90},
-		near: q.Near, radiusMeters: math.Inf(1), after: q.After,
+	return &selection{
+		compiledFilter: q.compile(), box: q.Bounds(),
+		near: q.Near, radiusMeters: cmp.Or(q.RadiusMeters, math.Inf(1)), after: q.After,
 	}
-	if q.Box != nil {
-		s.box = *q.Box
-	}
-	if q.RadiusMeters > 0 {
-		s.radiusMeters = q.RadiusMeters
-	}
-	if q.RadiusMeters > 0 && q.Near != nil && q.Box == nil { // a box rules spots out with no trigonometry
-		s.box = geo.BoxAround(*q.Near, q.RadiusMeters)
-	}
-	return s
 }
 
 // locate returns an item's place in the list, and whether it is in the list at all.
@@ -59,7 +50,28 @@ func (s *selection) bound(n *node) (Cursor, bool) {
 
 // covers is true only if the filter alone decides which spots under n are in the list.
 func (s *selection) covers(n *node) bool {
-	return math.IsInf(s.radiusMeters, 1) && s.after == nil &&
+	if s.near != nil {
+		if _, farthest := n.distances(*s.near); farthest > s.radiusMeters {
+			return false
+		}
+	}
+	return s.after == nil &&
 		s.box.Contains(geo.Point{Lat: n.box.South, Lng: n.box.West}) &&
 		s.box.Contains(geo.Point{Lat: n.box.North, Lng: n.box.East})
+}
+
+// walk yields the selected items under n, in no particular order. It returns false if yield did.
+func (s *selection) walk(n *node, yield func(*item) bool) bool {
+	if _, ok := s.bound(n); !ok {
+		return true
+	}
+	if s.covers(n) {
+		return s.compiledFilter.walk(n, yield)
+	}
+	for i := range n.items {
+		if _, ok := s.locate(&n.items[i]); ok && !yield(&n.items[i]) {
+			return false
+		}
+	}
+	return n.isLeaf() || s.walk(n.children[0], yield) && s.walk(n.children[1], yield)
 }
