@@ -21,14 +21,6 @@ func (s bitset) grownFor(i uint32) bitset {
 	return append(s, make(bitset, max(0, int(i/blockSize)+1-len(s)))...)
 }
 
-func (s bitset) count() int {
-	n := 0
-	for _, block := range s {
-		n += bits.OnesCount64(block)
-	}
-	return n
-}
-
 // inAll returns the members of one block that are in every set.
 func inAll(sets []bitset, block int) uint64 {
 	members := ^uint64(0)

@@ -5,26 +5,33 @@ package words
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
-// Doc is the part of a spot that search reads.
+// Doc is the part of a spot or a place that search reads.
 type Doc struct {
 	ID                       int64
 	Title, Area, Description string
+	Category                 string // an id: see [Index.SetLabels]
 	Severity                 int
 }
 
-// Index holds documents for searching. Searches may run together, but Put and Remove must run alone.
+// Index holds documents for searching. Searches may run together, but any change must run alone.
 type Index struct {
 	vocabulary vocabulary
-	slotOf     map[int64]uint32
-	docs       []Doc    // by slot
-	names      []string // by slot: see joinName
+	byCategory map[string]*postings
+	labels     map[string][]string // the words of each category's labels
 
-	// A block of slots holds one severity and, mostly, neighbouring ids. Its highest rank lets a search that has enough
-	// hits skip the whole block.
-	maxRanks []rank
-	free     map[int][]uint32 // by severity
+	slotOf map[int64]uint32
+	docs   []Doc    // by slot
+	ids    []int64  // by slot: a compact copy, which stays in the CPU's cache
+	names  []string // by slot: see joinName
+
+	// A block of slots holds one severity and, mostly, neighbouring ids. A search visits the blocks from the highest
+	// rank down, and stops at the first that cannot improve its reply.
+	maxRanks     []rank // by block
+	blocksByRank []int
+	free         map[int][]uint32 // by severity
 }
 
 // rank orders documents that score the same.
@@ -33,16 +40,26 @@ type rank struct {
 	id       int64
 }
 
+func (r rank) compare(other rank) int {
+	if r.severity != other.severity {
+		return r.severity - other.severity
+	}
+	return cmp.Compare(r.id, other.id)
+}
+
 // New returns an empty index.
 func New() *Index { return Build(nil) }
 
 // Build indexes docs, whose ids must differ.
 func Build(docs []Doc) *Index {
+	slots := len(docs) + len(docs)/16
 	x := &Index{
 		vocabulary: vocabulary{byText: map[string]*word{}, prefixes: map[string]*word{}},
+		byCategory: map[string]*postings{},
 		slotOf:     make(map[int64]uint32, len(docs)),
-		docs:       make([]Doc, 0, len(docs)+len(docs)/16),
-		names:      make([]string, 0, len(docs)+len(docs)/16),
+		docs:       make([]Doc, 0, slots),
+		ids:        make([]int64, 0, slots),
+		names:      make([]string, 0, slots),
 		free:       map[int][]uint32{},
 	}
 	docs = slices.Clone(docs)
@@ -51,6 +68,18 @@ func Build(docs []Doc) *Index {
 		x.Put(doc)
 	}
 	return x
+}
+
+// SetLabels takes the labels of each category, in any languages. Their words, and those of its id, then find its documents.
+func (x *Index) SetLabels(labels map[string][]string) {
+	x.labels = make(map[string][]string, len(labels))
+	for id, texts := range labels {
+		eachWord(strings.ReplaceAll(id, "_", " ")+" "+strings.Join(texts, " "), func(word string) {
+			if !stopWords[word] && !slices.Contains(x.labels[id], word) {
+				x.labels[id] = append(x.labels[id], word)
+			}
+		})
+	}
 }
 
 // Put adds doc, or replaces the one with its id. If nothing changed, it costs one comparison.
@@ -62,10 +91,13 @@ func (x *Index) Put(doc Doc) {
 	x.Remove(doc.ID)
 
 	slot := x.takeSlot(doc.Severity)
-	x.slotOf[doc.ID], x.docs[slot], x.names[slot] = slot, doc, joinName(doc)
-	maxRank := &x.maxRanks[slot/blockSize]
-	maxRank.id = max(maxRank.id, doc.ID)
+	x.slotOf[doc.ID], x.docs[slot], x.ids[slot], x.names[slot] = slot, doc, doc.ID, joinName(doc)
+	x.raiseRank(int(slot/blockSize), doc.ID)
 	doc.eachWord(func(text string, f field) { x.vocabulary.add(text, f, slot, len(x.maxRanks)) })
+	if x.byCategory[doc.Category] == nil {
+		x.byCategory[doc.Category] = &postings{}
+	}
+	x.byCategory[doc.Category].add(slot, len(x.maxRanks))
 }
 
 // Remove forgets a document, if it is there.
@@ -76,6 +108,7 @@ func (x *Index) Remove(id int64) {
 	}
 	doc := x.docs[slot]
 	doc.eachWord(func(text string, f field) { x.vocabulary.remove(text, f, slot) })
+	x.byCategory[doc.Category].remove(slot)
 	delete(x.slotOf, id)
 	x.docs[slot], x.names[slot] = Doc{}, ""
 	x.free[doc.Severity] = append(x.free[doc.Severity], slot)
@@ -86,6 +119,7 @@ func (x *Index) takeSlot(severity int) uint32 {
 	if len(free) == 0 {
 		free = appendBlock(free, len(x.docs))
 		x.docs = append(x.docs, make([]Doc, blockSize)...)
+		x.ids = append(x.ids, make([]int64, blockSize)...)
 		x.names = append(x.names, make([]string, blockSize)...)
 		x.maxRanks = append(x.maxRanks, rank{severity: severity})
 	}
@@ -94,20 +128,32 @@ func (x *Index) takeSlot(severity int) uint32 {
 	return slot
 }
 
+// raiseRank notes that block holds id, and moves it to its place in blocksByRank.
+func (x *Index) raiseRank(block int, id int64) {
+	x.maxRanks[block].id = max(x.maxRanks[block].id, id)
+	if at := slices.Index(x.blocksByRank, block); at >= 0 {
+		x.blocksByRank = slices.Delete(x.blocksByRank, at, at+1)
+	}
+	at, _ := slices.BinarySearchFunc(x.blocksByRank, block, func(a, b int) int { return x.maxRanks[b].compare(x.maxRanks[a]) })
+	x.blocksByRank = slices.Insert(x.blocksByRank, at, block)
+}
+
 func (d Doc) eachWord(visit func(text string, f field)) {
-	first := true
 	for text := range split(d.Title) {
-		if first {
-			visit(text, firstWord)
-			first = false
+		visit(text, firstWord)
+		break
+	}
+	eachWord(d.Title, func(text string) { visit(text, name) })
+	eachWord(d.Area, func(text string) { visit(text, name) })
+	eachWord(d.Description, func(text string) { visit(text, description) })
+}
+
+// eachWord visits every word under which text is indexed.
+func eachWord(text string, visit func(word string)) {
+	for word, elided := range split(text) {
+		if visit(word); elided != "" {
+			visit(elided)
 		}
-		visit(text, name)
-	}
-	for text := range split(d.Area) {
-		visit(text, name)
-	}
-	for text := range split(d.Description) {
-		visit(text, description)
 	}
 }
 

@@ -24,20 +24,27 @@ type readDoc struct {
 	joined                   string
 }
 
+// labels has a few words of the demo's spots, and of the crowded ones.
+var labels = map[string][]string{"robbery": {"Robbery", "Wizi"}, "mob_action": {"Mob action"}, "abab": {"abc caab", "ббба"}}
+
+func wordsOf(text string) (words []string) {
+	eachWord(text, func(word string) { words = append(words, word) })
+	return words
+}
+
 func read(doc Doc) readDoc {
-	title := slices.Collect(split(doc.Title))
-	return readDoc{
-		doc, title, slices.AppendSeq(slices.Clone(title), split(doc.Area)),
-		slices.Collect(split(doc.Description)), joinName(doc),
-	}
+	return readDoc{doc, wordsOf(doc.Title), append(wordsOf(doc.Title), wordsOf(doc.Area)...), wordsOf(doc.Description), joinName(doc)}
 }
 
 func (d readDoc) hasWordStarting(text string) bool {
 	return slices.ContainsFunc(d.name, func(word string) bool { return strings.HasPrefix(word, text) })
 }
 
-func (d readDoc) grade(q query, i int) grade {
-	t, best := q.terms[i], unmatched
+func (d readDoc) describes(word string) bool { return slices.Contains(d.description, word) }
+
+func (d readDoc) grade(q query, i int, label []string) grade {
+	t := q.terms[i]
+	best := t.inLabel(label)
 	for _, word := range d.name {
 		best = max(best, t.inName(word))
 	}
@@ -48,35 +55,43 @@ func (d readDoc) grade(q query, i int) grade {
 		if slices.Contains(d.name, left) && d.hasWordStarting(right) {
 			best = max(best, respaced)
 		}
+		if couldBeCompound(left, right) && d.describes(left) && d.describes(right) {
+			best = max(best, describedPartly)
+		}
 	}
 	if slices.ContainsFunc(q.joins(i), d.hasWordStarting) {
 		best = max(best, respaced)
 	}
+	if slices.ContainsFunc(q.joins(i), d.describes) {
+		best = max(best, describedPartly)
+	}
 	return best
 }
 
-func (d readDoc) score(q query) int {
-	points, weakest, spare := 0, whole, q.spareTerms()
+func (d readDoc) score(q query, label []string) int {
+	total, weakest, spare := 0, whole, 0
 	for i, t := range q.terms {
-		best := d.grade(q, i)
-		points, weakest = points+int(best), min(weakest, best)
-		if best == unmatched {
-			spare--
-		} else if i == 0 && (len(d.title) == 0 || t.inName(d.title[0]) != best) {
-			points -= notFirstWordCost
+		best := d.grade(q, i, label)
+		switch weakest = min(weakest, best); {
+		case best == unmatched:
+			total, spare = total+q.sparePoints(i), spare+1
+		case best != guess && len(d.title) > 0 && t.inName(d.title[0]) == best:
+			total += points(i, best, firstWord)
+		default:
+			total += points(i, best, name)
 		}
 	}
-	if spare < 0 || len(q.terms) == 0 {
+	if spare > 1 || len(q.terms) == 0 {
 		return 0
 	}
-	return q.score(points, weakest, strings.Contains(d.joined, q.phrase))
+	return q.score(total, weakest, q.isPhraseIn(d.joined))
 }
 
-func scoreEvery(docs map[int64]readDoc, text string, limit int) []Hit {
+func scoreEvery(x *Index, docs map[int64]readDoc, text string, limit int) []Hit {
 	q := parseQuery(text)
 	var hits []Hit
 	for id, doc := range docs {
-		if score := float64(doc.score(q)) / fullScore; score > 0.5 {
+		if score := float64(doc.score(q, x.labels[doc.Category])) / fullScore; score > 0.5 {
 			hits = append(hits, Hit{id, score})
 		}
 	}
@@ -89,7 +104,7 @@ func scoreEvery(docs map[int64]readDoc, text string, limit int) []Hit {
 func demoDocs(seed uint64, n int) []Doc {
 	docs := make([]Doc, n)
 	for i, s := range demo.Spots(seed, n, spot.Uganda(), time.Now()) {
-		docs[i] = Doc{s.ID, s.Title, s.Area, s.Description, s.Severity}
+		docs[i] = Doc{s.ID, s.Title, s.Area, s.Description, string(s.Category), s.Severity}
 	}
 	return docs
 }
@@ -108,7 +123,7 @@ func crowdedDocs(random *rand.Rand, n int, alphabet []rune) []Doc {
 	}
 	docs := make([]Doc, n)
 	for i := range docs {
-		docs[i] = Doc{int64(i + 1), text(4), text(2), text(5), 1 + random.IntN(5)}
+		docs[i] = Doc{int64(i + 1), text(4), text(2), text(5), []string{"abab", "other"}[random.IntN(2)], 1 + random.IntN(5)}
 	}
 	return docs
 }
@@ -147,21 +162,24 @@ func garble(random *rand.Rand, doc Doc) string {
 }
 
 func TestSearchEqualsScoringEveryDocument(t *testing.T) {
-	const size = 700
+	const size = 400
 	random := rand.New(rand.NewPCG(1, 2))
 	for kind, pool := range map[string][]Doc{
-		"demo spots":    demoDocs(3, 2*size),
-		"three letters": crowdedDocs(random, 2*size, []rune("abc")),
-		"mixed scripts": crowdedDocs(random, 2*size, []rune("aaéбббббकि1_東🔥")),
+		"demo spots":     demoDocs(3, 2*size),
+		"three letters":  crowdedDocs(random, 2*size, []rune("abc")),
+		"abbreviations":  crowdedDocs(random, 2*size, []rune("rdstoa'.")),
+		"mixed scripts":  crowdedDocs(random, 2*size, []rune("aaéбббббकि1_東🔥")),
+		"embedded words": crowdedDocs(random, 2*size, []rune("الรถ")),
 	} {
 		t.Run(kind, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			anyDoc := func() Doc { return pool[random.IntN(len(pool))] }
 			x, docs := Build(pool[:size]), map[int64]readDoc{}
+			x.SetLabels(labels)
 			for _, doc := range pool[:size] {
 				docs[doc.ID] = read(doc)
 			}
-			const searches = 700
+			const searches = 400
 			answered := 0
 			for range searches {
 				// Additions, edits of text or severity, and puts that change nothing.
@@ -175,8 +193,11 @@ func TestSearchEqualsScoringEveryDocument(t *testing.T) {
 				delete(docs, gone)
 
 				text, limit := garble(random, anyDoc()), []int{1, 8, 8, len(pool)}[random.IntN(4)]
-				want, got := scoreEvery(docs, text, limit), x.Search(text, limit)
+				want, got := scoreEvery(x, docs, text, limit), x.Search(text, limit)
 				require.True(t, slices.Equal(want, got), "%q, limit %d:\nwant %v\ngot  %v", text, limit, want, got)
+				x.EachMatch(text, func(hit Hit, _ Closeness) {
+					require.Equal(t, float64(docs[hit.ID].score(parseQuery(text), x.labels[docs[hit.ID].Category]))/fullScore, hit.Score)
+				})
 				answered += min(len(want), 1)
 			}
 			assert.Greater(t, answered, searches/2)

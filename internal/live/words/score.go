@@ -1,34 +1,43 @@
 package words
 
 import (
-	"iter"
+	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
 // The scoring rule. A query's words are its terms, and a document's name is its title and its area.
 //
-//   - Each term earns the points of its best grade in the document. One term of three or more may earn nothing.
+//   - Each term earns the points of its best grade in the document.
 //   - The first term earns a little less, unless it has that grade in the title's first word.
-//   - The score is the terms' mean. It is marked down if there are several, and the name lacks them as a phrase.
+//   - One term may be unmatched: see sparePoints.
+//   - The score is the mean of the points. It is marked down if there are several words, and the name lacks them as a phrase.
 //   - A score of a half or less is no match.
 //
-// A score depends on the query and the one document alone, so replicas agree whatever else they hold.
+// A score depends only on the query and the one document, so replicas agree whatever else they hold.
 
 // grade is how well a term matches. Its value is its points, out of 100.
 type grade int
 
 const (
-	whole          grade = 100 // a word of the name
-	prefix         grade = 94  // the start of one
-	inside         grade = 88  // another part of one
-	respaced       grade = 82  // a space is missing or extra: see halves and joins
-	typo           grade = 76
-	looseTypo      grade = 70 // two typos, or one in an unfinished word
-	described      grade = 66 // a word of the description
-	describedStart grade = 62 // the start of one
-	unmatched      grade = 0
+	whole    grade = 100 // a word of the name
+	variant  grade = 96  // its abbreviation, plural or the like
+	prefix   grade = 92  // its start
+	inside   grade = 88  // another part of it
+	respaced grade = 84  // with a space missing or extra: see halves and joins
+
+	category grade = 80 // a word of the category's label, a variant of one, or its start
+
+	typo      grade = 76 // a word of the name, with one typo
+	looseTypo grade = 70 // with two typos, or with one in an unfinished or short word
+
+	described       grade = 66 // a word of the description
+	describedPartly grade = 62 // a variant of one, its start, or respaced
+	describedTypo   grade = 56
+
+	// guess is a typo that could as well be another word: park for dark. It is no match unless other terms bear it out.
+	guess     grade = 52
+	unmatched grade = 0
 )
 
 const (
@@ -37,127 +46,121 @@ const (
 
 	fullScore = 1000
 	minScore  = fullScore / 2
-
-	// maxTerms bounds the work of one query. Later words count only towards the phrase.
-	maxTerms = 8
 )
 
-// The fewest characters a term needs for each kind of match. Shorter terms would match by chance.
+// The fewest characters that a term needs for each kind of match. Shorter terms would match by chance.
 const (
 	minHalf           = 2
+	minUnspacedInside = 2
 	minInside         = 3
 	minDescribedStart = 4
-	minTypo           = 4 // at this length, only a swap or a dropped letter: park is not dark
+	shortWord         = 4 // up to this length, most typos make another word
 	minUnfinishedTypo = 6
 	minTwoTypos       = 9
 )
 
-type query struct {
-	terms  []term
-	phrase string // every word, joined
-}
-
-type term struct {
-	text   string
-	length int // in characters
-	typos  int // how many are forgiven
-}
-
-func parseQuery(text string) query {
-	q := query{phrase: joinWords(text)}
-	for word := range split(text) {
-		if q.terms = append(q.terms, newTerm(word)); len(q.terms) == maxTerms {
-			break
-		}
-	}
-	return q
-}
-
-func newTerm(text string) term {
-	t := term{text: text, length: utf8.RuneCountInString(text)}
-	switch {
-	case strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }):
-		// Plot 1234 is not Plot 1235.
-	case t.length >= minTwoTypos:
-		t.typos = 2
-	case t.length >= minTypo:
-		t.typos = 1
-	}
-	return t
-}
-
 // inName grades t against one word of a name.
-func (t term) inName(word string) grade {
+func (t *term) inName(word string) grade {
 	switch {
 	case word == t.text:
 		return whole
+	case slices.Contains(t.variants, word):
+		return variant
 	case strings.HasPrefix(word, t.text):
 		return prefix
-	case t.length >= minInside && strings.Contains(word, t.text):
+	case t.length >= t.minInside && strings.Contains(word, t.text):
 		return inside
-	case t.typos == 0, t.length == minTypo && strings.Trim(t.text, word) != "":
-		return unmatched
-	case mistyped(t.text, word, 1, false):
-		return typo
-	case t.typos == 2 && mistyped(t.text, word, 2, false),
-		t.length >= minUnfinishedTypo && mistyped(t.text, word, 1, true):
-		return looseTypo
 	default:
-		return unmatched
+		inName, _ := t.typoGrades(word)
+		return inName
 	}
 }
 
 // inDescription grades t against one word of a description.
-func (t term) inDescription(word string) grade {
+func (t *term) inDescription(word string) grade {
 	switch {
 	case word == t.text:
 		return described
-	case t.length >= minDescribedStart && strings.HasPrefix(word, t.text):
-		return describedStart
+	case slices.Contains(t.variants, word), t.length >= minDescribedStart && strings.HasPrefix(word, t.text),
+		t.embedded && t.length >= t.minInside && strings.Contains(word, t.text):
+		return describedPartly
 	default:
-		return unmatched
+		_, inDescription := t.typoGrades(word)
+		return inDescription
 	}
 }
 
-// halves yields the ways in which t could be two words run together. It is respaced in a name that has the first as
-// a word and the second as the start of one.
-func (t term) halves() iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		count := 0
-		for i := range t.text {
-			if count >= minHalf && t.length-count >= minHalf && !yield(t.text[:i], t.text[i:]) {
-				return
-			}
-			count++
+// inLabel grades t against the words of a category's labels.
+func (t *term) inLabel(words []string) grade {
+	best := unmatched
+	for _, word := range words {
+		best = max(best, t.inDescription(word))
+	}
+	if best >= describedPartly {
+		return category
+	}
+	return best
+}
+
+// typoGrades grades t as a typo for word. Descriptions hold so many words that they are judged more strictly.
+func (t *term) typoGrades(word string) (inName, inDescription grade) {
+	switch {
+	case t.maxTypos == 0:
+		return unmatched, unmatched
+	case !mistyped(t.text, word, 1, false):
+		if t.maxTypos == 2 && mistyped(t.text, word, 2, false) || t.length >= minUnfinishedTypo && mistyped(t.text, word, 1, true) {
+			return looseTypo, unmatched
 		}
+		return unmatched, unmatched
+	case t.length < shortWord:
+		return guess, unmatched
+	}
+	typed, _ := cutRune(t.text)
+	meant, _ := cutRune(word)
+	// A swapped or dropped letter seldom makes another word, and people seldom get the first letter wrong.
+	plausible := t.length > shortWord || strings.Trim(t.text, word) == ""
+	switch {
+	case plausible && typed == meant:
+		return typo, describedTypo
+	case plausible:
+		return typo, guess
+	case typed == meant && utf8.RuneCountInString(word) >= shortWord:
+		return looseTypo, guess
+	default:
+		return guess, guess
 	}
 }
 
-// joins lists term i run together with each neighbour. It is respaced in a name with a word that starts with either.
-func (q query) joins(i int) []string {
-	var joins []string
-	for left := max(i-1, 0); left <= i && left+1 < len(q.terms); left++ {
-		joins = append(joins, q.terms[left].text+q.terms[left+1].text)
+// points is what term i earns for a grade in field f.
+func points(i int, g grade, f field) int {
+	if i == 0 && f != firstWord {
+		return int(g) - notFirstWordCost
 	}
-	return joins
+	return int(g)
 }
 
-// spareTerms is how many terms may be unmatched.
-func (q query) spareTerms() int {
-	if len(q.terms) >= 3 {
-		return 1
+// sparePoints is what term i earns when it is unmatched. Of three terms or more, any one may be spare, and earns
+// nothing. Of two, the other must be a whole word that could name a place by itself, as in "kalerwe kampala". These points
+// lift just such a match over minScore, the more so if it is the first term, and leave it below most matches of both terms.
+func (q *query) sparePoints(i int) int {
+	if len(q.terms) != 2 || q.terms[1-i].generic || q.terms[1-i].length < shortWord {
+		return 0
 	}
-	return 0
+	return [...]int{15, 19}[i]
 }
 
 // joinName is the text in which a phrase is looked for. No phrase spans its one space.
-func joinName(doc Doc) string { return joinWords(doc.Title) + " " + joinWords(doc.Area) }
+func joinName(doc Doc) string { return Normalize(doc.Title) + " " + Normalize(doc.Area) }
+
+func (q *query) isPhraseIn(joinedName string) bool {
+	return strings.Contains(joinedName, q.phrase) || q.expandedPhrase != q.phrase && strings.Contains(joinedName, q.expandedPhrase)
+}
 
 // score is out of fullScore. It takes the sum of the terms' points, the weakest of their grades, and whether the
-// joined name holds the phrase.
-func (q query) score(points int, weakest grade, holdsPhrase bool) int {
+// name holds the phrase.
+func (q *query) score(points int, weakest grade, holdsPhrase bool) int {
 	percent := 100
-	if len(q.terms) > 1 && (!holdsPhrase || weakest < respaced) {
+	if q.words > 1 && (!holdsPhrase || weakest < respaced) {
 		percent = notPhrasePercent
 	}
 	return fullScore * points * percent / (int(whole) * 100 * len(q.terms))

@@ -4,23 +4,43 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
+
+	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/demo"
 	"spotwatch/internal/spot"
 )
 
+// BenchmarkSearch also reports CPU time, which is steadier than the clock on a busy machine.
 func BenchmarkSearch(b *testing.B) {
+	cpuTime := func() int64 {
+		var usage syscall.Rusage
+		require.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return usage.Utime.Nano() + usage.Stime.Nano()
+	}
 	for _, size := range []int{1000, 10_000, 100_000} {
 		x, spots := Build(demoDocs(1, size)), demo.Spots(1, size, spot.Uganda(), time.Now())
-		for _, kind := range demo.QueryKinds {
-			queries := kind.Queries(1, 20_000, spots)
-			b.Run(fmt.Sprint(size, "/", kind.Name), func(b *testing.B) {
+		run := func(name string, queries []string) {
+			b.Run(fmt.Sprint(size, "/", name), func(b *testing.B) {
+				start := cpuTime()
 				for i := 0; b.Loop(); i++ {
 					x.Search(queries[i%len(queries)], 8)
 				}
+				b.ReportMetric(float64(cpuTime()-start)/float64(b.N), "cpu-ns/op")
 			})
+		}
+		for _, kind := range demo.QueryKinds {
+			run(kind.Name, kind.Queries(1, 20_000, spots))
+		}
+		for _, length := range []int{2, 3, 4, 5} {
+			prefixes := demo.QueryKinds[0].Queries(1, 20_000, spots)
+			for i, word := range prefixes {
+				prefixes[i] = word[:min(length, len(word))]
+			}
+			run(fmt.Sprint(length, " letters"), prefixes)
 		}
 	}
 }

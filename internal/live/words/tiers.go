@@ -7,140 +7,154 @@ type tier struct {
 	docs   bitset
 }
 
-// grader sorts the documents into tiers for one term.
+// grader finds the documents that match one term, from the best grade to the worst.
 type grader struct {
 	*search
-	term  term
-	first bool
-	tiers []tier // best first
+	i    int
+	term *term
 }
 
-// tiersOf grades every document for term i.
-func (s *search) tiersOf(i int, tiers []tier) []tier {
-	g := grader{search: s, term: s.terms[i], first: i == 0, tiers: tiers}
+// gradeTerm fills in the tiers of term i. For a query of one word it offers the documents directly instead, and stops as
+// soon as the reply is full.
+func (s *search) gradeTerm(i int) {
+	g := grader{search: s, i: i, term: &s.terms[i]}
 	v, t := &s.vocabulary, g.term
 
-	var exact []*word
-	if w := v.byText[t.text]; w != nil {
-		exact = []*word{w}
+	exact := v.find(t.text)
+	if g.addNames(whole, exact); g.done() {
+		return
 	}
-	if g.addNamed(whole, exact); g.enough() {
-		return g.tiers
+	variants := v.find(t.variants...)
+	g.addNames(variant, variants)
+	starting := v.starting(t.text)
+	if g.addNames(prefix, starting); g.done() {
+		return
 	}
-	starting := v.starting(nil, t.text)
-	if g.addNamed(prefix, starting); g.enough() {
-		return g.tiers
+	var containing []*word
+	if t.length >= t.minInside {
+		containing = v.containing(t.text)
+	}
+	g.addNames(inside, containing)
+	joins := s.joins(i)
+	for _, joined := range joins {
+		g.addWords(respaced, name, v.starting(joined))
+	}
+	g.addHalves(respaced, name)
+	labels := map[grade][]*postings{}
+	for id, words := range s.labels {
+		if grade := t.inLabel(words); grade != unmatched && s.byCategory[id] != nil {
+			labels[grade] = append(labels[grade], s.byCategory[id])
+		}
+	}
+	if g.add(category, description, labels[category]...); g.done() {
+		return
 	}
 
-	if t.length >= minInside {
-		var containing []*word
-		for w := range v.mayContain(t.text) {
-			if !w.in[name].empty() && t.inName(w.text) == inside {
-				containing = append(containing, w)
+	inNames, inDescriptions := map[grade][]*word{}, map[grade][]*word{}
+	if t.maxTypos > 0 {
+		for w := range v.mayResemble(t) {
+			if inName, inDescription := t.typoGrades(w.text); inName != unmatched {
+				inNames[inName] = append(inNames[inName], w)
+				inDescriptions[inDescription] = append(inDescriptions[inDescription], w)
 			}
 		}
-		g.addNamed(inside, containing)
 	}
-	if g.addRespaced(s.joins(i)); g.enough() {
-		return g.tiers
-	}
-	if t.typos > 0 {
-		g.addTypos()
-	}
+	g.addNames(typo, inNames[typo])
+	g.addNames(looseTypo, inNames[looseTypo])
 
-	g.add(described, description, exact)
-	var continuing []*word
-	for _, w := range starting {
-		if t.inDescription(w.text) == describedStart {
-			continuing = append(continuing, w)
-		}
+	g.addWords(described, description, exact)
+	g.addWords(describedPartly, description, variants)
+	if t.embedded {
+		g.addWords(describedPartly, description, containing)
+	} else if t.length >= minDescribedStart {
+		g.addWords(describedPartly, description, starting)
 	}
-	g.add(describedStart, description, continuing)
-	return g.tiers
+	g.addWords(describedPartly, description, v.find(joins...))
+	g.addHalves(describedPartly, description)
+	for _, grade := range []grade{describedTypo, guess} {
+		g.addWords(grade, name, inNames[grade])
+		g.addWords(grade, description, inDescriptions[grade])
+		g.add(grade, description, labels[grade]...)
+	}
 }
 
-// enough reports that weaker tiers cannot matter: this is the only term, and its tiers already fill the reply.
-func (g *grader) enough() bool {
-	return len(g.terms) == 1 && len(g.tiers) > 0 && g.tiers[len(g.tiers)-1].docs.count() >= g.limit
-}
+// done reports that weaker grades cannot change the reply.
+func (g *grader) done() bool { return g.direct && len(g.best) == g.limit }
 
-func (g *grader) addTypos() {
-	var near, loose []*word
-	for w := range g.vocabulary.mayResemble(g.term) {
-		switch g.term.inName(w.text) {
-		case typo:
-			near = append(near, w)
-		case looseTypo:
-			loose = append(loose, w)
-		}
-	}
-	g.addNamed(typo, near)
-	g.addNamed(looseTypo, loose)
-}
-
-func (g *grader) addRespaced(joins []string) {
-	v := &g.vocabulary
-	for _, joined := range joins {
-		g.add(respaced, name, v.starting(nil, joined))
-	}
-	var withLeft, withRight bitset
+// addHalves finds the term as two words. In a name, the second may be unfinished.
+func (g *grader) addHalves(grade grade, f field) {
+	var both, withRight bitset
 	for left, right := range g.term.halves() {
-		w := v.byText[left]
-		if w == nil || w.in[name].empty() {
+		w := g.vocabulary.byText[left]
+		if w == nil || w.in[f].empty() {
 			continue
 		}
-		rights := v.starting(nil, right)
+		var rights []*word
+		if f == name {
+			rights = g.vocabulary.starting(right)
+		} else if couldBeCompound(left, right) {
+			rights = g.vocabulary.find(right)
+		}
 		if len(rights) == 0 {
 			continue
 		}
-		if withLeft == nil {
-			withLeft, withRight = g.newSet(), g.newSet()
+		if both == nil {
+			both, withRight = g.newSet(), g.newSet()
 		}
-		clear(withLeft)
+		clear(both)
 		clear(withRight)
-		w.in[name].addTo(withLeft)
+		w.in[f].addTo(both)
 		for _, r := range rights {
-			r.in[name].addTo(withRight)
+			r.in[f].addTo(withRight)
 		}
-		docs := g.tierFor(respaced, name)
-		for block := range docs {
-			docs[block] |= withLeft[block] & withRight[block]
+		for block := range both {
+			both[block] &= withRight[block]
 		}
+		g.add(grade, f, &postings{dense: &countedSet{bitset: both}})
 	}
 }
 
-func (g *grader) addNamed(grade grade, words []*word) {
-	if g.first {
-		g.add(grade, firstWord, words)
+func (g *grader) addNames(grade grade, words []*word) {
+	if g.i == 0 {
+		if g.addWords(grade, firstWord, words); g.done() {
+			return
+		}
 	}
-	g.add(grade, name, words)
+	g.addWords(grade, name, words)
 }
 
-// add gives a grade to the documents that hold any of words in f. Calls must come in falling order of points.
-func (g *grader) add(grade grade, f field, words []*word) {
+func (g *grader) addWords(grade grade, f field, words []*word) {
 	for _, w := range words {
-		if !w.in[f].empty() {
-			w.in[f].addTo(g.tierFor(grade, f))
+		g.add(grade, f, &w.in[f])
+	}
+}
+
+// add gives a grade to documents. Calls must come in falling order of points.
+func (g *grader) add(grade grade, f field, lists ...*postings) {
+	for _, docs := range lists {
+		switch points := points(g.i, grade, f); {
+		case docs.empty():
+		case g.direct:
+			g.offerAll(docs, g.score(points, grade, true))
+		default:
+			docs.addTo(g.tierFor(grade, points))
 		}
 	}
 }
 
-// tierFor returns the documents of the last tier, which it first opens if that has other points.
-func (g *grader) tierFor(grade grade, f field) bitset {
-	points := int(grade)
-	if g.first && f != firstWord {
-		points -= notFirstWordCost
-	}
-	last := len(g.tiers) - 1
-	if last >= 0 && g.tiers[last].points == points {
-		return g.tiers[last].docs
+// tierFor returns the documents of the last tier. If that has other points, it first starts a new one as a copy.
+func (g *grader) tierFor(grade grade, points int) bitset {
+	tiers := g.tiers[g.i]
+	last := len(tiers) - 1
+	if last >= 0 && tiers[last].points == points {
+		return tiers[last].docs
 	}
 	docs := g.newSet()
 	if last >= 0 {
-		copy(docs, g.tiers[last].docs)
+		copy(docs, tiers[last].docs)
 	} else {
 		clear(docs)
 	}
-	g.tiers = append(g.tiers, tier{grade, points, docs})
+	g.tiers[g.i] = append(tiers, tier{grade, points, docs})
 	return docs
 }

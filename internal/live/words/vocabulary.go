@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tidwall/btree"
 )
 
 // field is where in a document a word stands.
@@ -38,6 +40,7 @@ const (
 // letters is hashed to a bitset of the words that have it.
 type vocabulary struct {
 	byText     map[string]*word
+	sorted     btree.Map[string, *word]
 	prefixes   map[string]*word // of the words of names
 	byNumber   []*word          // nil where free
 	signatures []signature      // by number
@@ -106,6 +109,7 @@ func (v *vocabulary) addWord(text string) *word {
 	}
 	w := &word{text: strings.Clone(text), number: pop(&v.free)} // a substring would keep the whole text in memory
 	v.byText[w.text], v.byNumber[w.number], v.signatures[w.number] = w, w, signatureOf(text)
+	v.sorted.Set(w.text, w)
 	v.eachGram(text, func(gram bitset) { gram.add(w.number) })
 	return w
 }
@@ -113,6 +117,7 @@ func (v *vocabulary) addWord(text string) *word {
 func (v *vocabulary) removeWord(w *word) {
 	v.eachGram(w.text, func(gram bitset) { gram.remove(w.number) })
 	delete(v.byText, w.text)
+	v.sorted.Delete(w.text)
 	v.byNumber[w.number] = nil
 	v.free = append(v.free, w.number)
 }
@@ -175,31 +180,37 @@ func (v *vocabulary) filter(keep func(block int) uint64) iter.Seq[*word] {
 	}
 }
 
-// mayContain yields the words that contain text, which has three characters or more, and a few that do not.
-func (v *vocabulary) mayContain(text string) iter.Seq[*word] {
-	grams := v.pairs(v.triples(make([]bitset, 0, 2*len(text)), text), text, false)
-	triples := utf8.RuneCountInString(text) - 2
-	rare, common := grams[:min(triples, 3)], slices.Delete(grams, triples, triples+1) // without the boundary
-	return v.filter(func(block int) uint64 {
+// containing returns the words that contain text, which has two characters or more.
+func (v *vocabulary) containing(text string) []*word {
+	grams := v.triples(make([]bitset, 0, 2*len(text)), text)
+	rare := grams[:min(len(grams), 3)]                                           // a cheap first test, which most blocks fail
+	grams = slices.Delete(v.pairs(grams, text, false), len(grams), len(grams)+1) // the first pair marks a word's start
+	var words []*word
+	for w := range v.filter(func(block int) uint64 {
 		if inAll(rare, block) == 0 {
 			return 0
 		}
-		return inAll(common, block)
-	})
+		return inAll(grams, block)
+	}) {
+		if strings.Contains(w.text, text) {
+			words = append(words, w)
+		}
+	}
+	return words
 }
 
 // mayResemble yields the words that t could be a typo for, and a few others.
-func (v *vocabulary) mayResemble(t term) iter.Seq[*word] {
+func (v *vocabulary) mayResemble(t *term) iter.Seq[*word] {
 	pairs := v.pairs(make([]bitset, 0, t.length+1), t.text, t.length < minUnfinishedTypo)
 	letters, typed := v.letters(make([]bitset, 0, t.length), t.text), signatureOf(t.text)
 	return v.filter(func(block int) uint64 {
-		members := inMost(pairs, block, 2*t.typos)
+		members := inMost(pairs, block, 2*t.maxTypos)
 		if members == 0 {
 			return 0
 		}
-		members &= inMost(letters, block, t.typos)
+		members &= inMost(letters, block, t.maxTypos)
 		for rest := members; rest != 0; {
-			if number := takeLast(&rest, block); !v.signatures[number].mayBeTypedAs(typed, t.typos) {
+			if number := takeLast(&rest, block); !v.signatures[number].mayBeTypedAs(typed, t.maxTypos) {
 				members &^= 1 << (number % blockSize)
 			}
 		}
@@ -207,16 +218,28 @@ func (v *vocabulary) mayResemble(t term) iter.Seq[*word] {
 	})
 }
 
-// starting appends the words that start with text. A short prefix stands for all of its words, in names only.
-func (v *vocabulary) starting(words []*word, text string) []*word {
-	if utf8.RuneCountInString(text) <= shortPrefix {
-		if p := v.prefixes[text]; p != nil {
-			words = append(words, p)
-		}
-		return words
+// starting returns the words that start with text. A short prefix stands for all of its words, in names only.
+func (v *vocabulary) starting(text string) []*word {
+	var words []*word
+	if utf8.RuneCountInString(text) > shortPrefix {
+		v.sorted.Ascend(text, func(key string, w *word) bool {
+			if strings.HasPrefix(key, text) {
+				words = append(words, w)
+				return true
+			}
+			return false
+		})
+	} else if p := v.prefixes[text]; p != nil {
+		words = append(words, p)
 	}
-	for w := range v.mayContain(text) {
-		if strings.HasPrefix(w.text, text) {
+	return words
+}
+
+// find returns those of texts that are in use.
+func (v *vocabulary) find(texts ...string) []*word {
+	var words []*word
+	for _, text := range texts {
+		if w := v.byText[text]; w != nil {
 			words = append(words, w)
 		}
 	}

@@ -32,8 +32,8 @@ func TestFilteringKeepsEveryWordThatWasMistyped(t *testing.T) {
 				typed[at], typed[at+1] = typed[at+1], typed[at]
 			}
 		}
-		term := newTerm(string(typed))
-		if grade := term.inName(string(word)); grade == typo || grade == looseTypo {
+		term := &parseQuery(string(typed) + " next").terms[0]
+		if grade := term.inName(string(word)); grade != unmatched && grade <= typo {
 			forgiven++
 			require.Len(t, slices.Collect(x.vocabulary.mayResemble(term)), 1, "%s typed as %s", string(word), term.text)
 		}
