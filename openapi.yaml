@@ -90,8 +90,9 @@ paths:
         - name: Idempotency-Key
           in: header
           description: |
-            A random value, new for each report. For 30 days, sending the same report with it again returns the same
-            spot and token, and spends the `read` budget instead. Whoever can guess it can get the token, so use a UUID.
+            A random value such as a UUID, new for each report. For 30 days, sending the same report with it again returns
+            the same spot and token, and spends the `read` budget instead. A key that could be guessed counts only for the
+            device that sent it or, without `X-Device-Id`, the address and `User-Agent`.
           schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
@@ -116,7 +117,7 @@ paths:
                     description: Up to 10 other public spots of this category within 100 m, nearest first.
                     items: {$ref: "#/components/schemas/Summary"}
                   withdraw_token: {type: string, description: Lets its holder follow and withdraw the report. Keep it private.}
-                  message: {type: string, description: "Why the report waits, when the form's timing is the cause. Show it."}
+                  message: {type: string, description: "Why the report waits, when the form's timing is the cause, or why the token is empty. Show it."}
         "400": {$ref: "#/components/responses/Invalid"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "410": {$ref: "#/components/responses/Gone"}
@@ -132,7 +133,7 @@ paths:
       operationId: getSpot
       tags: [Spots]
       summary: Read one spot
-      description: With its withdrawal token, the spot is returned in any state, and has `moderation`.
+      description: With its withdrawal token, the spot is returned in any state, with the members that only its author sees.
       x-rate-limits: *read
       security: [{}, {withdrawToken: []}]
       responses:
@@ -149,7 +150,7 @@ paths:
       security: [{withdrawToken: []}]
       responses:
         "202":
-          description: Others confirmed the spot, or a moderator verified it or merged another into it, so it stays until moderators decide.
+          description: Another network confirmed the spot, or a moderator verified it or merged another into it, so it stays until moderators decide.
           headers: *limitHeaders
           content:
             application/json:
@@ -189,7 +190,17 @@ paths:
                 value: {$ref: "#/components/schemas/Vote"}
             example: {value: 1}
       responses:
-        "200": {$ref: "#/components/responses/OneSpot"}
+        "200":
+          description: The vote is stored.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spot, counted]
+                properties:
+                  spot: {$ref: "#/components/schemas/Spot"}
+                  counted: {type: boolean, description: "False if two others on the voter's network have said the same, so that no total moved."}
         "400": {$ref: "#/components/responses/Invalid"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -203,7 +214,7 @@ paths:
       operationId: flag
       tags: [Spots]
       summary: Ask moderators to look at a spot
-      description: Flags from enough networks hide a spot that no moderator has verified. A second flag gets 409.
+      description: Flags from enough networks hide a spot that no moderator has verified. A second flag gets 409 while the first is open.
       x-rate-limits: *flag
       parameters:
         - $ref: "#/components/parameters/Id"
@@ -621,13 +632,27 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [name, bounds, country, timezone, categories, emergency, places_as_you_type, route_modes, data_license, basemap, demo, now]
+                required: [name, bounds, country, timezone, categories, report_bounds, emergency, places_as_you_type, route_modes, data_license, basemap, demo, now]
                 properties:
                   name: {type: string}
                   bounds: {type: array, description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number}}
                   country: {type: string, description: "ISO 3166 alpha-2, or empty."}
                   timezone: {type: string}
                   categories: {type: array, items: {$ref: "#/components/schemas/Category"}}
+                  report_bounds:
+                    type: object
+                    description: What a form should check before it sends a report. Lengths count characters.
+                    required: [min_title, max_title, max_description, max_area, max_source_url, min_severity, max_severity, earliest_incident, max_note]
+                    properties:
+                      min_title: {type: integer}
+                      max_title: {type: integer}
+                      max_description: {type: integer}
+                      max_area: {type: integer}
+                      max_source_url: {type: integer}
+                      min_severity: {type: integer}
+                      max_severity: {type: integer}
+                      earliest_incident: {type: string, format: date}
+                      max_note: {type: integer}
                   emergency: {type: array, description: Phone numbers., items: {type: string}}
                   route_modes:
                     type: array
@@ -1147,7 +1172,8 @@ paths:
       tags: [Moderation]
       summary: Merge a duplicate into another spot
       description: |
-        Its votes move, each voter counting once. The reply has the spot that stays. It cannot be reverted.
+        The spot that stays takes the duplicate's votes, each voter counting once, the higher severity and the verified
+        mark. The reply has that spot. One revert undoes the merge for both.
       x-rate-limits: *moderator
       security: *signedIn
       requestBody:
@@ -1159,6 +1185,7 @@ paths:
               required: [into]
               properties:
                 into: {type: integer, format: int64}
+                into_version: {$ref: "#/components/schemas/SeenVersion"}
                 note: {$ref: "#/components/schemas/Note"}
                 version: {$ref: "#/components/schemas/SeenVersion"}
             example: {into: 2}
@@ -1181,8 +1208,8 @@ paths:
       tags: [Moderation]
       summary: Undo what one reporter or network sent
       description: |
-        Rejects this spot and its source's other recent reports, voids its votes and flags, and holds its new reports
-        for review.
+        Rejects a source's recent reports, voids its votes and flags, and holds its new reports for review. The source is
+        that of this spot, which is rejected however old it is, unless `source` names another.
       x-rate-limits: *moderator
       security: *signedIn
       requestBody:
@@ -1193,6 +1220,8 @@ paths:
               type: object
               properties:
                 scope: {type: string, enum: [reporter, network], default: reporter}
+                source: {type: string, description: "The `reporter` or `network` label on a vote or a flag."}
+                version: {$ref: "#/components/schemas/SeenVersion"}
                 hours: {type: integer, description: How far back to go., minimum: 1, maximum: 2160, default: 24}
                 hold_hours: {type: integer, description: How long new reports are held., minimum: 0, maximum: 2160, default: 24}
                 dry_run: {type: boolean, description: Only count., default: false}
@@ -1358,20 +1387,26 @@ paths:
       tags: [Team and settings]
       summary: Change the settings
       description: |
-        A setting that is left out stays as it is.
+        A setting that is left out stays as it is. With `seen`, the settings as you read them, the reply is 409 if they have changed since.
       x-rate-limits: *moderator
       security: *signedIn
       requestBody:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Settings"}
+            schema:
+              type: object
+              allOf:
+                - $ref: "#/components/schemas/Settings"
+              properties:
+                seen: {$ref: "#/components/schemas/Settings"}
             example: {requireApproval: false, autoHideThreshold: 3}
       responses:
         "200": {$ref: "#/components/responses/CurrentSettings"}
         "400": {$ref: "#/components/responses/Invalid"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -1696,6 +1731,7 @@ components:
         time_of_day: {$ref: "#/components/schemas/TimeOfDay"}
         incident_date: {type: [string, "null"], description: "As 2026-03-31, and not after today in the region. Empty means none."}
         source_url: {type: [string, "null"], description: An http or https link. Empty means none., maxLength: 300}
+        rough: {type: [boolean, "null"], description: "Moves the point to the middle of a fixed 100 m cell. The exact one is kept nowhere."}
     NewReport:
       type: object
       required: [title, lat, lng, category, severity, time_of_day]
@@ -1726,7 +1762,7 @@ components:
       type: object
       allOf:
         - $ref: "#/components/schemas/Summary"
-      required: [description, time_of_day, incident_date, source_url, created_at, last_confirmed_at, confirmations, denials, seeded]
+      required: [description, time_of_day, incident_date, source_url, created_at, last_confirmed_at, confirmations, denials, seeded, rough]
       properties:
         description: {type: string, maxLength: 600}
         time_of_day: {$ref: "#/components/schemas/TimeOfDay"}
@@ -1737,7 +1773,11 @@ components:
         confirmations: {type: integer, minimum: 0}
         denials: {type: integer, minimum: 0}
         seeded: {type: boolean, description: True if it was imported.}
+        rough: {type: boolean, description: True if the position is the middle of a 100 m cell.}
         moderation: {$ref: "#/components/schemas/Moderation"}
+        withdrawal_requested: {type: boolean, description: "For its author only: moderators have been asked to remove it."}
+        withdrawable: {type: boolean, description: "For its author only: withdrawing would erase it at once."}
+        merged_into: {type: [integer, "null"], format: int64, description: For its author and moderators only.}
     Changes:
       type: object
       required: [spots, removed, cursor, more]
@@ -1862,9 +1902,10 @@ components:
       description: A spot with what only moderators see.
       allOf:
         - $ref: "#/components/schemas/Spot"
-      required: [moderation, version, queued_for, flags, similar, reporter, network, merged_into]
+      required: [moderation, version, active, queued_for, flags, votes, similar, reporter, network, merged_into]
       properties:
-        version: {type: integer, description: Rises with each action or edit and when flags hide the spot. Votes leave it alone.}
+        version: {type: integer, description: "Rises with each action, edit or flag. Votes leave it alone."}
+        active: {type: boolean, description: "Whether routes and warnings count it, while it is public."}
         queued_for:
           type: array
           description: Why the spot waits for a moderator.
@@ -1874,18 +1915,31 @@ components:
           description: The newest 50 open flags.
           items:
             type: object
-            required: [reason, note, created_at]
+            required: [reason, note, created_at, reporter, network]
             properties:
+              reporter: {$ref: "#/components/schemas/Label"}
+              network: {$ref: "#/components/schemas/Label"}
               reason: {$ref: "#/components/schemas/FlagReason"}
               note: {type: string}
               created_at: {type: string, format: date-time}
+        votes:
+          type: array
+          description: "The newest 50 votes that have not been voided, besides the author's own."
+          items:
+            type: object
+            required: [value, created_at, reporter, network]
+            properties:
+              value: {$ref: "#/components/schemas/Vote"}
+              created_at: {type: string, format: date-time}
+              reporter: {$ref: "#/components/schemas/Label"}
+              network: {$ref: "#/components/schemas/Label"}
         similar:
           type: array
           description: Up to 3 other public spots of this category within 100 m, nearest first.
           items: {$ref: "#/components/schemas/Summary"}
-        reporter: {type: [string, "null"], description: An opaque label. Null if the spot was imported or is over 90 days old.}
-        network: {type: [string, "null"], description: The same for the reporter's network.}
-        merged_into: {type: [integer, "null"], format: int64}
+        reporter: {$ref: "#/components/schemas/Label"}
+        network: {$ref: "#/components/schemas/Label"}
+    Label: {type: [string, "null"], description: "Stands for one person or network. Null for an import, and once the link has been dropped."}
     Result:
       type: object
       required: [id, ok, status]
@@ -1916,7 +1970,7 @@ components:
         after: {type: [object, "null"], additionalProperties: true}
         reverts: {type: [integer, "null"], format: int64}
         reverted_by: {type: [integer, "null"], format: int64}
-        revertible: {type: boolean, description: False if it can never be reverted.}
+        revertible: {type: boolean, description: "False if it can never be reverted, as when a later change that cannot be reverted stands in its way."}
     Refusal:
       type: object
       required: [minute, policy, key, count]

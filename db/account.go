@@ -25,7 +25,6 @@ func scanAccount(row pgx.Row, a *auth.Account, more ...any) error {
 	if errors.Is(err, pgx.ErrNoRows) {
 		return auth.ErrNoAccount
 	}
-	inUTC(&a.CreatedAt)
 	return err
 }
 
@@ -112,7 +111,7 @@ func insertAccount(ctx context.Context, tx pgx.Tx, c *auth.Credentials, by auth.
 	} else if err != nil {
 		return err
 	}
-	return logAccount(ctx, tx, Signature{by, c.CreatedAt}, "account_added", nil, &c.Account)
+	return logAccount(ctx, tx, AuditInfo{by, c.CreatedAt}, "account_added", nil, &c.Account)
 }
 
 // ChangeAccount runs change on the locked account and stores the result. A new password ends the account's
@@ -143,7 +142,7 @@ func (s *Store) ChangeAccount(
 		if _, err := tx.Exec(ctx, `UPDATE moderators SET version = $2 WHERE id = $1`, id, after.Version); err != nil {
 			return err
 		}
-		return logAccount(ctx, tx, Signature{by, now}, action, &before.Account, &after.Account)
+		return logAccount(ctx, tx, AuditInfo{by, now}, action, &before.Account, &after.Account)
 	})
 	return after, err
 }
@@ -164,7 +163,7 @@ func updateAccount(ctx context.Context, tx pgx.Tx, id int64, change func(*auth.C
 
 // RemoveAccount deletes an account and its sessions, given the version that the admin saw, or zero. It returns
 // [auth.ErrNoAccount], [auth.ErrStale] or [auth.ErrLastAdmin].
-func (s *Store) RemoveAccount(ctx context.Context, id int64, version int, sig Signature) error {
+func (s *Store) RemoveAccount(ctx context.Context, id int64, version int, audit AuditInfo) error {
 	return s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, _ bool) error {
 		var removed auth.Account
 		if err := scanAccount(tx.QueryRow(ctx, `DELETE FROM moderators WHERE id = $1 RETURNING `+accountColumns, id), &removed); err != nil {
@@ -173,12 +172,12 @@ func (s *Store) RemoveAccount(ctx context.Context, id int64, version int, sig Si
 		if err := removed.CheckVersion(version); err != nil {
 			return err
 		}
-		return logAccount(ctx, tx, sig, "account_removed", &removed, nil)
+		return logAccount(ctx, tx, audit, "account_removed", &removed, nil)
 	})
 }
 
-func logAccount(ctx context.Context, tx pgx.Tx, sig Signature, action spot.Action, before, after *auth.Account) error {
-	entry := sig.entry(action)
+func logAccount(ctx context.Context, tx pgx.Tx, audit AuditInfo, action spot.Action, before, after *auth.Account) error {
+	entry := audit.entry(action)
 	entry.Before, entry.After = spot.FieldsOf(before), spot.FieldsOf(after)
-	return appendEntries(ctx, tx, entry)
+	return appendEntry(ctx, tx, entry)
 }

@@ -1,52 +1,49 @@
 package db
 
 import (
-	"context"
+	"reflect"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"spotwatch/internal/spot"
 )
 
-// AddFlag stores a flag and reports whether that hid the spot. It returns [spot.ErrNotFound] or [spot.ErrAlreadyFlagged].
-func (s *Store) AddFlag(ctx context.Context, id int64, flagger spot.Author, flag spot.Flag, now time.Time) (hidden bool, err error) {
-	err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		before, err := lockSpot(ctx, tx, id)
-		if err != nil {
-			return err
-		}
-		if !before.Public() {
-			return spot.ErrNotFound
-		}
-		added, err := tx.Exec(ctx, `
-			INSERT INTO flags (spot_id, flagger_hash, network_hash, reason, note, created_at)
-			VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING`,
-			id, flagger.Person, flagger.Network, flag.Reason, flag.Note, now)
-		if err != nil {
-			return err
-		}
-		if added.RowsAffected() == 0 {
-			return spot.ErrAlreadyFlagged
-		}
+func flagColumns(f *spot.StoredFlag) columns {
+	return columns{
+		{"flagger_hash", &f.Flagger.Person}, {"network_hash", &f.Flagger.Network}, {"reason", (*string)(&f.Reason)}, {"note", &f.Note},
+		{"created_at", &f.CreatedAt}, {"closed_at", &f.ClosedAt}, {"closed_by", &f.ClosedBy},
+	}
+}
 
-		var (
-			networks int
-			policy   spot.Policy
-		)
-		err = tx.QueryRow(ctx, `
-			SELECT (SELECT count(DISTINCT network_hash) FROM flags WHERE spot_id = $1 AND closed_at IS NULL), `+policyColumns+`
-			FROM settings`, id).Scan(&networks, &policy.RequireApproval, &policy.AutoHideThreshold)
-		if err != nil {
-			return err
+func storedFlagColumns(f *spot.StoredFlag) columns {
+	return append(flagColumns(f), columns{{"id", &f.ID}}...)
+}
+
+var (
+	flagRow     = append(flagColumns(&spot.StoredFlag{}), columns{{name: "spot_id"}}...)
+	selectFlags = `SELECT ` + storedFlagColumns(&spot.StoredFlag{}).list() + `, spot_id FROM flags WHERE spot_id = ANY ($1) ORDER BY id`
+	insertFlag  = `INSERT INTO flags (` + flagRow.list() + `) VALUES (` + flagRow.placeholders() + `)`
+	updateFlag  = updateByID("flags", flagColumns(&spot.StoredFlag{}))
+)
+
+// saveFlags relies on rules never removing a flag, and adding new ones at the end.
+func (w *write) saveFlags(spotID int64, stored, flags []spot.StoredFlag) {
+	for i, f := range flags {
+		if i >= len(stored) {
+			w.batch.Queue(insertFlag, flagColumns(&f).fields(spotID)...)
+		} else if !reflect.DeepEqual(stored[i], f) {
+			w.batch.Queue(updateFlag, flagColumns(&f).fields(f.ID)...)
 		}
-		after := before
-		if hidden = after.AddFlag(networks, policy); hidden {
-			if err := logAutomatic(ctx, tx, string(after.Hold), id, &before, &after, now); err != nil {
-				return err
-			}
+	}
+}
+
+// AddFlag stores a flag. It returns what [spot.Record.AddFlag] does.
+func (s *Store) AddFlag(id int64, flagger spot.Author, flag spot.Flag, now time.Time) (spot.Record, error) {
+	return s.changeSpot(id, spotChange{now: now, apply: func(w *write, r *spot.Record) error {
+		before := r.Clone()
+		err := r.AddFlag(flagger, flag, w.rules)
+		if err == nil && !r.Public() {
+			w.logAutomatic(spot.Action(r.Hold), &before, r)
 		}
-		return saveSpot(ctx, tx, &after)
-	})
-	return hidden, err
+		return err
+	}})
 }

@@ -2,105 +2,94 @@ package db
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/pgxpool"
+	"spotwatch/internal/spot"
 )
 
-// largestGroup keeps a shared transaction, and so its locks, short.
-const largestGroup = 32
+// maxGroup keeps a shared transaction short.
+const maxGroup = 100
 
-// errAlone has a write try again in a transaction of its own.
-var errAlone = errors.New("cannot share a transaction")
+// A spotChange is a write to one spot. Changes to a spot take turns in any case, so those that wait for the same one
+// share a transaction (group commit). A crowd then needs one connection and a few round trips, not a few each.
+type spotChange struct {
+	now time.Time
+	// read, if set, queues what apply needs to know besides the spot.
+	read func(*write)
+	// apply may be run more than once. If it fails, the record is put back as it was, and it must have queued nothing.
+	apply func(*write, *spot.Record) error
 
-// A quickWrite takes two round trips, which it shares with the others that arrived meanwhile, and so the flush to disk.
-type quickWrite struct {
-	spotID int64 // that it locks, or 0
-	// read must not wait for a lock unless it is alone. If it could not have one, decide returns errAlone.
-	read   func(batch *pgx.Batch, alone bool)
-	decide func(batch *pgx.Batch, alone bool) error
-
-	deadline time.Time
-	err      error
-	done     chan struct{}
+	result spot.Record
+	err    error
+	done   chan struct{}
 }
 
-type writeQueue struct {
-	mu      sync.Mutex
-	waiting []*quickWrite
-	busy    bool
+// waitingChanges has an entry for each spot that this replica is writing to.
+type waitingChanges struct {
+	mu     sync.Mutex
+	bySpot map[int64][]*spotChange
 }
 
-// writeQuickly returns once w is on disk. Like tx, it does not care whether the caller is still there.
-func (s *Store) writeQuickly(w *quickWrite) error {
-	w.deadline, w.done = time.Now().Add(workTimeout), make(chan struct{})
-	s.writes.mu.Lock()
-	s.writes.waiting = append(s.writes.waiting, w)
-	if !s.writes.busy {
-		s.writes.busy = true
-		go s.writeGroups()
+// changeSpot returns the spot as the change left it, once that is on disk. It returns [spot.ErrNotFound], or apply's error.
+func (s *Store) changeSpot(id int64, change spotChange) (spot.Record, error) {
+	change.done = make(chan struct{})
+	s.waiting.mu.Lock()
+	earlier, busy := s.waiting.bySpot[id]
+	s.waiting.bySpot[id] = append(earlier, &change)
+	s.waiting.mu.Unlock()
+	if !busy {
+		go s.writeGroups(id)
 	}
-	s.writes.mu.Unlock()
-
-	if <-w.done; errors.Is(w.err, errAlone) {
-		s.writeGroup([]*quickWrite{w}, true)
-	}
-	return w.err
+	<-change.done
+	return change.result, change.err
 }
 
-func (s *Store) writeGroups() {
-	for group := s.writes.next(); len(group) > 0; group = s.writes.next() {
-		s.writeGroup(group, false)
-		for _, w := range group {
-			close(w.done)
+func (s *Store) writeGroups(id int64) {
+	for group := s.waiting.take(id); len(group) > 0; group = s.waiting.take(id) {
+		err := s.write(context.Background(), workTimeout, group[0].now, func(w *write) error { return w.applyGroup(id, group) })
+		for _, change := range group {
+			if err != nil {
+				change.err = err
+			}
+			close(change.done)
 		}
 	}
 }
 
-// next takes at most one write for each spot, since a second would not see what the first has done.
-func (q *writeQueue) next() (group []*quickWrite) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	var later []*quickWrite
-	locked := map[int64]bool{}
-	for _, w := range q.waiting {
-		if len(group) == largestGroup || locked[w.spotID] {
-			later = append(later, w)
-		} else {
-			group, locked[w.spotID] = append(group, w), w.spotID != 0
-		}
+func (c *waitingChanges) take(id int64) []*spotChange {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	waiting := c.bySpot[id]
+	size := min(len(waiting), maxGroup)
+	if c.bySpot[id] = waiting[size:]; size == 0 {
+		delete(c.bySpot, id)
 	}
-	q.waiting, q.busy = later, len(group) > 0
-	return group
+	return waiting[:size]
 }
 
-// writeGroup sets each write's err. Time spent in the queue counts, so a stuck database cannot make it grow for ever.
-func (s *Store) writeGroup(group []*quickWrite, alone bool) {
-	err := s.within(context.Background(), time.Until(group[len(group)-1].deadline), func(ctx context.Context) error {
-		return s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { // the pool closes one left in a transaction
-			var reads, writes pgx.Batch
-			reads.Queue("BEGIN")
-			for _, w := range group {
-				w.read(&reads, alone)
-			}
-			if err := conn.SendBatch(ctx, &reads).Close(); err != nil {
-				return err
-			}
-			for _, w := range group {
-				w.err = w.decide(&writes, alone)
-			}
-			writes.Queue("COMMIT")
-			return conn.SendBatch(ctx, &writes).Close()
-		})
-	})
-	if _, rejected := errors.AsType[*pgconn.PgError](err); rejected && len(group) > 1 {
-		err = errAlone // nothing was stored, and the fault may be one write's
+func (w *write) applyGroup(id int64, group []*spotChange) error {
+	var reads []func(*write)
+	for _, change := range group {
+		if change.read != nil {
+			reads = append(reads, change.read)
+		}
 	}
-	for i := 0; err != nil && i < len(group); i++ {
-		group[i].err = err
+	locked, err := w.lock([]int64{id}, reads...)
+	if err != nil {
+		return err
 	}
+	for _, change := range group {
+		if change.err = spot.ErrNotFound; len(locked) == 0 || w.erased[id] {
+			continue
+		}
+		r := locked[0]
+		before := r.Clone()
+		w.rules.Now = change.now
+		if change.err = change.apply(w, r); change.err != nil {
+			*r = before
+		}
+		change.result = r.Clone()
+	}
+	return nil
 }

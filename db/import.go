@@ -117,33 +117,19 @@ func (im *Importer) Add(ctx context.Context, spots []*spot.Spot) error {
 	return nil
 }
 
-// importColumns ends with the id, which is left off for Postgres to choose.
-var importColumns = []string{
-	"title", "description", "lat", "lng", "area", "category", "severity", "time_of_day", "incident_date", "source_url",
-	"created_at", "last_confirmed_at", "confirmations", "denials", "carried_confirmations", "carried_denials",
-	"moderator_verified", "seeded", "dispute_open", "id",
-}
-
 func (im *Importer) copySpots(ctx context.Context, count int, at func(int) *spot.Spot, withID bool) error {
 	if count == 0 {
 		return nil
 	}
-	columns := importColumns
-	if !withID {
-		columns = columns[:len(columns)-1]
+	var r spot.Record
+	copied := recordColumns(&r)
+	if withID {
+		copied = append(copied, columns{{"id", &r.ID}}...)
 	}
-	values := make([]any, 0, len(importColumns))
-	_, err := im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, columns, pgx.CopyFromSlice(count, func(i int) (_ []any, err error) {
-		s := at(i)
-		var incident pgtype.Date
-		if incident.Valid = s.IncidentDate != nil; incident.Valid {
-			incident.Time, err = time.Parse(time.DateOnly, *s.IncidentDate)
-		}
-		// No votes stand behind imported totals, so they are all carried.
-		return append(values, s.Title, s.Description, s.Lat, s.Lng, s.Area, string(s.Category), s.Severity,
-			string(s.TimeOfDay), incident, s.SourceURL, s.CreatedAt, s.LastConfirmedAt, s.Confirmations, s.Denials,
-			s.Confirmations, s.Denials, s.ModeratorVerified, s.Seeded, s.Tally.Status() == spot.Disputed, s.ID,
-		)[:len(columns)], err
+	fields := copied.fields()
+	_, err := im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, copied.names(), pgx.CopyFromSlice(count, func(i int) ([]any, error) {
+		r = spot.Imported(*at(i))
+		return fields, nil
 	}))
 	if err != nil {
 		return fmt.Errorf("store spots: %w", err)

@@ -3,72 +3,56 @@ package db
 import (
 	"context"
 	"slices"
-	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"spotwatch/internal/spot"
 )
 
-// Ruling is a spot after a moderator's change, and the log entry of that change.
-type Ruling struct {
-	Case    spot.Case
+// ModerationResult is a spot after a moderator's change, and the log entry of that change.
+type ModerationResult struct {
+	spot.Record
 	EntryID int64
 }
 
-// Moderate acts on a spot. It returns [spot.ErrNotFound], or what [spot.Record.CheckVersion] does.
-func (s *Store) Moderate(ctx context.Context, id int64, version *int, decision spot.Decision, sig Signature) (Ruling, error) {
-	entry := sig.entry(decision.Action)
-	entry.Note = decision.Note
-	return s.rule(ctx, id, version, entry, func(ctx context.Context, tx pgx.Tx, locked *step) error {
-		return docket{locked}.moderate(ctx, tx, decision.Action, sig.At)
+// Moderate acts on a spot. It returns [spot.ErrNotFound], or what [spot.Record.CheckChangeable] does.
+func (s *Store) Moderate(id int64, version *int, decision spot.Decision, audit AuditInfo) (ModerationResult, error) {
+	return s.moderateOne(id, version, audit.noted(decision.Action, decision.Note), func(r *spot.Record, entryID int64, rules spot.Rules) error {
+		r.Moderate(decision.Action, entryID, rules)
+		return nil
 	})
 }
 
-// Edit replaces a spot's report with what edit makes of it. It returns edit's error, or what [Store.Moderate] does.
-func (s *Store) Edit(ctx context.Context, id int64, version *int, note string, sig Signature, edit func(spot.Report) (spot.Report, error)) (Ruling, error) {
-	entry := sig.entry(spot.ActionEdit)
-	entry.Note = note
-	return s.rule(ctx, id, version, entry, func(_ context.Context, _ pgx.Tx, locked *step) error {
-		edited, err := edit(locked.Report)
-		locked.Edit(edited)
-		return err
+// Edit changes a spot's report. It returns [spot.Issues], or what [Store.Moderate] does.
+func (s *Store) Edit(id int64, edit spot.Edit, region spot.Region, audit AuditInfo) (ModerationResult, error) {
+	return s.moderateOne(id, edit.Version, audit.noted(spot.ActionEdit, edit.Note), func(r *spot.Record, _ int64, rules spot.Rules) error {
+		return r.Edit(edit, region, rules)
 	})
 }
 
-func (s *Store) rule(ctx context.Context, id int64, version *int, entry spot.Entry, change func(context.Context, pgx.Tx, *step) error) (ruling Ruling, err error) {
-	err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		locked, err := openStep(ctx, tx, id, entry)
+// A moderationRule changes a locked spot, and is told the id of the log entry that will say so.
+type moderationRule func(r *spot.Record, entryID int64, rules spot.Rules) error
+
+func (s *Store) moderateOne(id int64, version *int, entry spot.LogEntry, rule moderationRule) (result ModerationResult, err error) {
+	result.Record, err = s.changeSpot(id, spotChange{now: entry.At, apply: func(w *write, r *spot.Record) error {
+		if err := r.CheckChangeable(version); err != nil {
+			return err
+		}
+		ids, err := w.reserveEntries(1)
 		if err != nil {
 			return err
 		}
-		if err := locked.CheckVersion(version); err != nil {
-			return err
-		}
-		if err := change(ctx, tx, locked); err != nil {
-			return err
-		}
-		if err := (docket{locked}).file(ctx, tx); err != nil {
-			return err
-		}
-		ruling.EntryID = locked.entry.ID
-		return scanCase(tx.QueryRow(ctx, selectCase, id), &ruling.Case)
-	})
-	return ruling, err
+		result.EntryID, entry.ID = ids[0], ids[0]
+		return w.applyAndLog(r, entry, rule)
+	}})
+	return result, err
 }
 
-func (d docket) moderate(ctx context.Context, tx pgx.Tx, action spot.Action, now time.Time) error {
-	for _, s := range d {
-		s.Moderate(action, now)
+func (w *write) applyAndLog(r *spot.Record, entry spot.LogEntry, rule moderationRule) error {
+	before := r.Clone()
+	err := rule(r, entry.ID, w.rules)
+	if err == nil {
+		w.log(entry, &before, r)
 	}
-	switch {
-	case action.ClosesFlags():
-		return d.exec(ctx, tx, closeOpenFlags, now)
-	case action == spot.ClearDenials:
-		return d.exec(ctx, tx, `UPDATE votes SET voided_by = step.entry`+fromSteps+`AND value = -1 AND voided_by IS NULL`)
-	default:
-		return nil
-	}
+	return err
 }
 
 // Outcome is how a change went for one of many spots.
@@ -78,48 +62,52 @@ type Outcome struct {
 }
 
 // ModerateMany acts on those of the spots that it can. The entry id is 0 if there were none.
-func (s *Store) ModerateMany(ctx context.Context, bulk spot.Bulk, sig Signature) (entryID int64, outcomes []Outcome, err error) {
-	err = s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		d, err := openDocket(ctx, tx, bulk.IDs, sig.entry(bulk.Action))
+func (s *Store) ModerateMany(ctx context.Context, bulk spot.Bulk, audit AuditInfo) (entryID int64, outcomes []Outcome, err error) {
+	err = s.write(ctx, batchTimeout, audit.At, func(w *write) error {
+		locked, err := w.lock(bulk.IDs)
 		if err != nil {
 			return err
 		}
-		steps := d.bySpot()
-		for _, id := range bulk.IDs {
-			outcome := Outcome{id, spot.ErrNotFound}
-			if locked := steps[id]; locked != nil {
-				outcome.Err = locked.CheckVersion(bulk.Versions[id])
+		byID := recordsByID(locked)
+		entryID, outcomes = 0, make([]Outcome, len(bulk.IDs))
+		for i, id := range bulk.IDs {
+			if outcomes[i] = (Outcome{id, spot.ErrNotFound}); byID[id] != nil {
+				outcomes[i].Err = byID[id].CheckChangeable(bulk.Versions[id])
 			}
-			outcomes = append(outcomes, outcome)
 		}
-		if d = slices.DeleteFunc(d, func(s *step) bool { return s.CheckVersion(bulk.Versions[s.ID]) != nil }); len(d) == 0 {
+		locked = slices.DeleteFunc(locked, func(r *spot.Record) bool { return r.CheckChangeable(bulk.Versions[r.ID]) != nil })
+		if len(locked) == 0 {
 			return nil
 		}
-		if err := d.moderate(ctx, tx, bulk.Action, sig.At); err != nil {
+		head := audit.noted(bulk.Action.InBulk(), bulk.Note)
+		if head.ID, err = w.changeBatch(locked, audit, func(r *spot.Record, entry *spot.LogEntry) {
+			entry.Action = bulk.Action
+			r.Moderate(bulk.Action, entry.ID, w.rules)
+		}); err != nil {
 			return err
 		}
-		head := sig.entry(bulk.Action.InBulk())
-		head.Note, head.After = bulk.Note, d.summary()
-		entryID, err = d.fileUnder(ctx, tx, head)
-		return err
+		entryID, head.After, head.NoteAbout = head.ID, spotList(idsOf(locked)), bulk.IDs
+		queueEntry(w.batch, head)
+		return nil
 	})
 	return entryID, outcomes, err
 }
 
-// Erase deletes a spot and, by the schema's cascades, its text everywhere. It returns [spot.ErrNotFound] or [spot.ErrStale].
-func (s *Store) Erase(ctx context.Context, id int64, version *int, sig Signature) error {
-	return s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		locked, err := openStep(ctx, tx, id, sig.entry(spot.ActionErase))
-		if err != nil {
-			return err
+// Erase deletes a spot and its text everywhere. It returns [spot.ErrNotFound] or [spot.ErrStale].
+func (s *Store) Erase(id int64, version *int, audit AuditInfo) error {
+	_, err := s.changeSpot(id, spotChange{now: audit.At, apply: func(w *write, r *spot.Record) error {
+		err := r.CheckVersion(version)
+		if err == nil {
+			w.erase(r, audit.entry(spot.ActionErase))
 		}
-		if version != nil && *version != locked.Version {
-			return spot.ErrStale
-		}
-		if _, err := tx.Exec(ctx, `DELETE FROM spots WHERE id = $1`, id); err != nil {
-			return err
-		}
-		locked.entry.Describe(&locked.before, nil)
-		return appendEntries(ctx, tx, locked.entry)
-	})
+		return err
+	}})
+	return err
+}
+
+// erase deletes a spot. The schema's cascades and triggers take its votes, its flags, its duplicates and its text in the log.
+func (w *write) erase(r *spot.Record, entry spot.LogEntry) {
+	w.erased[r.ID] = true
+	w.batch.Queue(`DELETE FROM spots WHERE id = $1`, r.ID)
+	w.log(entry, r, nil)
 }

@@ -1,11 +1,8 @@
 package db
 
 import (
-	"context"
 	"fmt"
-	"math"
-
-	"github.com/jackc/pgx/v5"
+	"strings"
 )
 
 // Page is a stretch of a list that runs from the newest id down.
@@ -14,38 +11,31 @@ type Page struct {
 	Size  int
 }
 
-func (p Page) bound() int64 {
-	if p.Below == 0 {
-		return math.MaxInt64
-	}
-	return p.Below
+// keysetQuery builds the end of a query for one page, from WHERE on.
+type keysetQuery struct {
+	conditions []string
+	args       []any
+	order      string
 }
 
-// A walk is the condition and the order that read a page off one index. $1 is the page's bound.
-type walk struct{ where, order string }
-
-var walkByID = walk{`id < $1`, `id DESC`}
-
-// walkWithin reads the rows that have one value in column, off an index on (column, id). Given a plain equality, the
-// planner may scan by id alone and hope that the value is common, which for a rare one reads the whole table.
-func walkWithin(column, value string) walk {
-	return walk{
-		where: fmt.Sprintf(`%[1]s >= %[2]s AND %[1]s <= %[2]s AND (%[1]s, id) < (%[2]s, $1)`, column, value),
-		order: column + ` DESC, id DESC`,
+func (p Page) query(idColumn string) *keysetQuery {
+	q := &keysetQuery{conditions: []string{"true"}, order: fmt.Sprintf(`ORDER BY %s DESC LIMIT %d`, idColumn, p.Size)}
+	if p.Below != 0 {
+		q.where(idColumn+` < %s`, p.Below)
 	}
+	return q
 }
 
-func (w walk) and(condition string) walk { return walk{w.where + ` AND ` + condition, w.order} }
+// where adds a condition, in which each %s stands for one of args.
+func (q *keysetQuery) where(condition string, args ...any) {
+	placeholders := make([]any, len(args))
+	for i, arg := range args {
+		q.args = append(q.args, arg)
+		placeholders[i] = fmt.Sprint("$", len(q.args))
+	}
+	q.conditions = append(q.conditions, fmt.Sprintf(condition, placeholders...))
+}
 
-func (w walk) String() string { return `WHERE ` + w.where + ` ORDER BY ` + w.order }
-
-// readPage runs a query for one page of a list. Every list has an index in its order, and a generic plan keeps the
-// planner on it whatever the statistics say.
-func (s *Store) readPage(ctx context.Context, sql string, args []any, read func(pgx.Rows) error) error {
-	return s.do(ctx, func(ctx context.Context) error {
-		var batch pgx.Batch // one transaction, so the setting ends with it
-		batch.Queue(`SELECT set_config('plan_cache_mode', 'force_generic_plan', true)`)
-		batch.Queue(sql, args...).Query(read)
-		return s.pool.SendBatch(ctx, &batch).Close()
-	})
+func (q *keysetQuery) String() string {
+	return `WHERE ` + strings.Join(q.conditions, ` AND `) + ` ` + q.order
 }

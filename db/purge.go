@@ -1,33 +1,30 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"spotwatch/internal/spot"
 )
 
-const (
-	// retention is how long a report stays tied to its reporter, and a rejected one is kept.
-	retention = 90 * 24 * time.Hour
-	// purgeStep keeps each statement short. Replicas skip the rows that another is purging.
-	purgeStep = 500
-)
+// purgeStep keeps each statement short. Replicas skip the rows that another is purging.
+const purgeStep = 500
 
 // PurgeReports drops what we no longer need to know about reports and the people behind them.
 func (s *Store) PurgeReports(ctx context.Context, now time.Time) error {
-	old := now.Add(-retention)
 	// The spare day allows for clocks that differ.
 	oldestCursor := now.Add(-spot.CursorLifetime - 24*time.Hour)
 	return errors.Join(
-		s.unlinkReporters(ctx, old), // first, since only a merged spot knows which of the votes that it gave up is its author's
-		s.purge(ctx, `DELETE FROM spots`, `spots WHERE rejected_at < $1 AND moderation = 'rejected'`, old),
+		s.inSteps(ctx, now, (*write).forgetOldReporters),
+		s.purge(ctx, `DELETE FROM spots`, `spots WHERE rejected_at < $1 AND moderation = 'rejected'`, now.Add(-spot.RejectedLifetime)),
+		s.inSteps(ctx, now, (*write).forgetMergedReporters),
 		s.purge(ctx, `UPDATE flags SET flagger_hash = NULL, network_hash = NULL`,
-			`flags WHERE closed_at IS NOT NULL AND created_at < $1 AND flagger_hash IS NOT NULL`, old),
-		s.purge(ctx, `DELETE FROM idempotency_keys`, `idempotency_keys WHERE created_at < $1`, now.Add(-idempotencyLifetime)),
+			`flags WHERE closed_at IS NOT NULL AND created_at < $1 AND flagger_hash IS NOT NULL`, now.Add(-spot.LinkLifetime)),
+		s.purge(ctx, `DELETE FROM idempotency_keys`, `idempotency_keys WHERE created_at < $1`, now.Add(-spot.RetryLifetime)),
 		s.purge(ctx, `DELETE FROM source_holds`, `source_holds WHERE held_until < $1`, now),
 		s.purge(ctx, `DELETE FROM changes`, `changes WHERE changed_at < $1
 			AND NOT EXISTS (SELECT FROM spots WHERE id = spot_id AND moderation = 'approved')`, oldestCursor),
@@ -50,42 +47,46 @@ func (s *Store) purge(ctx context.Context, statement, from string, cutoff time.T
 	return nil
 }
 
-func (s *Store) unlinkReporters(ctx context.Context, before time.Time) error {
-	for ctx.Err() == nil {
-		err := s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error { return unlinkReporter(ctx, tx, before) })
-		if errors.Is(err, pgx.ErrNoRows) {
-			return nil
-		} else if err != nil {
+// inSteps runs step, each time in a write of its own, until it has no more to do.
+func (s *Store) inSteps(ctx context.Context, now time.Time, step func(*write) (more bool, err error)) (err error) {
+	for more := true; more && err == nil; {
+		err = cmp.Or(ctx.Err(), s.write(ctx, batchTimeout, now, func(w *write) (err error) {
+			more, err = step(w)
 			return err
-		}
+		}))
 	}
-	return ctx.Err()
+	return err
 }
 
-// unlinkReporter unlinks one spot. The author's vote goes too, wherever a merge has put it: its time would give them away.
-func unlinkReporter(ctx context.Context, tx pgx.Tx, before time.Time) error {
-	var (
-		id, votedOn int64
-		r           spot.Record
-		author      spot.Author
-		standing    spot.Standing
-		batch       pgx.Batch
-	)
-	err := tx.QueryRow(ctx, `
-		SELECT id, coalesce(merged_into, id), reporter_hash, network_hash FROM spots
-		WHERE reporter_hash IS NOT NULL AND created_at < $1
-		ORDER BY created_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`, before).Scan(&id, &votedOn, &author.Person, &author.Network)
-	if err != nil {
-		return err
+// changeSelected applies change to a step's worth of the spots whose ids a query selects.
+func (w *write) changeSelected(change func(*spot.Record), sql string, args ...any) (more bool, err error) {
+	ids, err := w.selectIDs(fmt.Sprint(sql, ` LIMIT `, purgeStep), args...)
+	if err != nil || len(ids) == 0 {
+		return false, err
 	}
-	lockStanding(&batch, votedOn, author, true, &r, &standing)
-	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
-		return err
+	locked, err := w.lock(ids)
+	for _, r := range locked {
+		change(r)
 	}
-	r.ForgetVote(standing)
-	var forget pgx.Batch
-	forget.Queue(`DELETE FROM votes WHERE spot_id = $1 AND voter_hash = $2`, votedOn, author.Person)
-	forget.Queue(`UPDATE spots SET carried_confirmations = $2, carried_denials = $3 WHERE id = $1`, votedOn, r.Carried.Confirmations, r.Carried.Denials)
-	forget.Queue(`UPDATE spots SET reporter_hash = NULL, network_hash = NULL WHERE id = $1`, id)
-	return tx.SendBatch(ctx, &forget).Close()
+	return len(ids) == purgeStep, err
+}
+
+func (w *write) forgetOldReporters() (more bool, err error) {
+	return w.changeSelected((*spot.Record).ForgetReporter,
+		`SELECT id FROM spots WHERE reporter_hash IS NOT NULL AND created_at < $1`, w.rules.Now.Add(-spot.LinkLifetime))
+}
+
+// forgetMergedReporters forgets the votes that came with reports which have been merged, and then erased or unlinked.
+func (w *write) forgetMergedReporters() (more bool, err error) {
+	reports, err := w.selectIDs(`
+		SELECT DISTINCT merged_report FROM votes
+		WHERE merged_report IS NOT NULL AND NOT EXISTS (SELECT FROM spots WHERE id = merged_report AND reporter_hash IS NOT NULL)`)
+	if err != nil || len(reports) == 0 {
+		return false, err
+	}
+	return w.changeSelected(func(r *spot.Record) {
+		r.ForgetVotes(func(v *spot.StoredVote) bool {
+			return v.MergedReport != nil && slices.Contains(reports, *v.MergedReport)
+		})
+	}, `SELECT DISTINCT spot_id FROM votes WHERE merged_report = ANY ($1)`, reports)
 }

@@ -1,103 +1,98 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"slices"
-
-	"github.com/jackc/pgx/v5"
 
 	"spotwatch/internal/spot"
 )
 
-// Revert undoes a log entry. Of a batch it undoes what it can, and the outcomes say which spots it left alone.
-// When nothing can be undone it returns [spot.ErrNoEntry], or what [spot.Record.Undo] does.
-func (s *Store) Revert(ctx context.Context, id int64, sig Signature) (entryID int64, outcomes []Outcome, err error) {
-	err = s.batchTx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		// Batches take turns, so what is read here of the log's reverts stays true.
-		entry, err := readEntry(ctx, tx, id)
+// Revert undoes a log entry. Of a batch it undoes what it can, and the outcomes say which spots it left alone. A merge
+// is undone whole or not at all. When nothing can be undone it returns [spot.ErrNoEntry], or what [spot.LogEntry.CheckRevert] does.
+func (s *Store) Revert(ctx context.Context, id int64, audit AuditInfo) (entryID int64, outcomes []Outcome, err error) {
+	err = s.write(ctx, batchTimeout, audit.At, func(w *write) error {
+		// Reverts take turns, so that two moderators cannot both undo one entry.
+		w.batch.Queue(`SELECT pg_advisory_xact_lock('moderation_log'::regclass::integer, 0)`)
+		head, parts, err := w.readRevert(id)
 		if err != nil {
 			return err
 		}
-		if err := entry.CheckRevert(); err != nil {
+		locked, err := w.lock(spotsOf(parts), func(w *write) { queueSince(w.batch, parts) })
+		if err != nil {
 			return err
 		}
-		undone, isBatch := []spot.Entry{entry}, entry.SpotID == nil
-		if isBatch {
-			rows, _ := tx.Query(ctx, selectEntries+`WHERE batch_id = $1 ORDER BY log.id`, id)
-			if undone, err = pgx.CollectRows(rows, scanEntry); err != nil {
-				return err
-			}
-		}
-		var d docket
-		if d, outcomes, err = undo(ctx, tx, undone, sig); err != nil {
+		var undoable map[int64]spot.LogEntry
+		undoable, outcomes = checkParts(parts, recordsByID(locked))
+		failure := firstError(outcomes)
+
+		var holds int64
+		queueRow(w.batch, `WITH lifted AS (DELETE FROM source_holds WHERE held_by = $1 RETURNING 1) SELECT count(*) FROM lifted`, []any{head.ID}, &holds)
+		if err := w.flush(); err != nil {
 			return err
 		}
-		lifted, err := tx.Exec(ctx, `DELETE FROM source_holds WHERE held_by = $1`, id)
-		switch {
-		case err != nil:
-			return err
-		case len(d) == 0 && len(outcomes) > 0 && lifted.RowsAffected() == 0:
-			return outcomes[0].Err
-		case !isBatch:
-			entryID = d[0].entry.ID
-			return d.file(ctx, tx)
+		if failure != nil && (head.SpotID != nil || len(undoable) == 0 && holds == 0) {
+			return failure
 		}
-		head := sig.entry(spot.ActionRevert)
-		head.Reverts, head.After = &id, d.summary()
-		entryID, err = d.fileUnder(ctx, tx, head)
+		locked = slices.DeleteFunc(locked, func(r *spot.Record) bool { return undoable[r.ID].ID == 0 })
+		entryID, err = w.undo(head, undoable, locked, audit)
 		return err
 	})
 	return entryID, outcomes, err
 }
 
-// undo takes back entries, each on a different spot. The docket has the spots for which that worked.
-func undo(ctx context.Context, tx pgx.Tx, entries []spot.Entry, sig Signature) (docket, []Outcome, error) {
-	spotIDs, entryIDs := make([]int64, len(entries)), make([]int64, len(entries))
-	for i, entry := range entries {
-		spotIDs[i], entryIDs[i] = *entry.SpotID, entry.ID
+// readRevert returns the entry to revert, and the entries on spots that it is made of. Either half of a merge means both.
+func (w *write) readRevert(id int64) (head spot.LogEntry, parts []spot.LogEntry, err error) {
+	queueEntries(w.batch, &parts, `WHERE log.id = $1 OR batch_id = $1 ORDER BY log.id`, id)
+	if err := w.flush(); err != nil || len(parts) == 0 {
+		return head, nil, cmp.Or(err, spot.ErrNoEntry)
 	}
-	d, err := openDocket(ctx, tx, spotIDs, sig.entry(spot.ActionRevert))
-	if err != nil {
-		return nil, nil, err
+	head = parts[slices.IndexFunc(parts, func(e spot.LogEntry) bool { return e.ID == id })]
+	if head.Action == spot.ActionAbsorb && head.BatchID != nil {
+		return w.readRevert(*head.BatchID)
 	}
-	rows, _ := tx.Query(ctx, selectEntries+`
-		JOIN unnest($1::bigint[], $2::bigint[]) AS undone (spot, entry) ON log.spot_id = undone.spot AND log.id > undone.entry`,
-		spotIDs, entryIDs)
-	later, err := pgx.CollectRows(rows, scanEntry)
-	if err != nil {
-		return nil, nil, err
-	}
-	since := map[int64][]spot.Entry{}
-	for _, entry := range later {
-		since[*entry.SpotID] = append(since[*entry.SpotID], entry)
-	}
-
-	steps, outcomes := d.bySpot(), make([]Outcome, len(entries))
-	for i, entry := range entries {
-		outcomes[i] = Outcome{*entry.SpotID, spot.ErrNotFound}
-		if s := steps[*entry.SpotID]; s != nil {
-			if outcomes[i].Err = s.Undo(entry, since[s.ID]); outcomes[i].Err == nil {
-				s.entry.Reverts = &entry.ID
-			}
-		}
-	}
-	d = slices.DeleteFunc(d, func(s *step) bool { return s.entry.Reverts == nil })
-	return d, outcomes, d.restore(ctx, tx)
+	return head, slices.DeleteFunc(parts, func(e spot.LogEntry) bool { return e.SpotID == nil }), head.CheckRevert()
 }
 
-// restore brings back exactly the votes and flags that the reverted entries struck or closed.
-func (d docket) restore(ctx context.Context, tx pgx.Tx) error {
-	err := d.exec(ctx, tx, `
-		WITH restored AS (UPDATE votes SET voided_by = NULL`+fromSteps+`AND voided_by = step.reverts)
-		UPDATE flags SET closed_at = NULL, closed_by = NULL`+fromSteps+`AND closed_by = step.reverts`)
-	if err != nil {
-		return err
+// checkParts returns, by spot, the entries that can be undone, and how each would go.
+func checkParts(parts []spot.LogEntry, spots map[int64]*spot.Record) (map[int64]spot.LogEntry, []Outcome) {
+	undoable, outcomes := map[int64]spot.LogEntry{}, make([]Outcome, len(parts))
+	for i, part := range parts {
+		if outcomes[i] = (Outcome{*part.SpotID, spot.ErrNotFound}); spots[*part.SpotID] != nil {
+			outcomes[i].Err = part.CheckRevert()
+		}
+		if outcomes[i].Err == nil {
+			undoable[*part.SpotID] = part
+		}
 	}
-	if err := d.readEvidence(ctx, tx); err != nil {
-		return err
+	return undoable, outcomes
+}
+
+func firstError(outcomes []Outcome) (err error) {
+	for _, outcome := range outcomes {
+		err = cmp.Or(err, outcome.Err)
 	}
-	for _, s := range d {
-		s.Weigh(s.evidence)
+	return err
+}
+
+func (w *write) undo(head spot.LogEntry, parts map[int64]spot.LogEntry, locked []*spot.Record, audit AuditInfo) (entryID int64, err error) {
+	revert := audit.entry(spot.ActionRevert)
+	if len(locked) == 1 && parts[locked[0].ID].ID == head.ID {
+		ids, err := w.reserveEntries(1)
+		if err != nil {
+			return 0, err
+		}
+		revert.ID, revert.Reverts = ids[0], &head.ID
+		return revert.ID, w.applyAndLog(locked[0], revert, func(r *spot.Record, _ int64, rules spot.Rules) error {
+			r.Undo(head, rules)
+			return nil
+		})
 	}
-	return nil
+	revert.ID, err = w.changeBatch(locked, audit, func(r *spot.Record, entry *spot.LogEntry) {
+		entry.Action, entry.Reverts = spot.ActionRevert, new(parts[r.ID].ID)
+		r.Undo(parts[r.ID], w.rules)
+	})
+	revert.Reverts, revert.After = &head.ID, spotList(idsOf(locked))
+	queueEntry(w.batch, revert)
+	return revert.ID, err
 }

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"spotwatch/internal/spot"
 )
 
 // WithSalt returns a database URL on whose connections reports, votes and flags fail with [ErrUnavailable] once the
@@ -46,20 +49,27 @@ func (s *Store) OldSaltInUse(ctx context.Context) (inUse bool, err error) {
 	return inUse, err
 }
 
+// RetrySecret returns the key of the hashes behind retries, which is first unless the database has one already.
+func (s *Store) RetrySecret(ctx context.Context, first []byte) (secret []byte, err error) {
+	if err := s.pool.QueryRow(ctx, `SELECT retry_secret FROM settings`).Scan(&secret); err != nil || secret != nil {
+		return secret, err
+	}
+	err = s.pool.QueryRow(ctx, `UPDATE settings SET retry_secret = coalesce(retry_secret, $1) RETURNING retry_secret`, first).Scan(&secret)
+	return secret, err
+}
+
 // RotateSalt records a new salt's fingerprint and, in the same transaction, forgets every hash made with the old
-// one. Spots keep their totals, and flags stay open.
+// one. The public sees no change to any spot, flags stay open, and retries are still known.
 func (s *Store) RotateSalt(ctx context.Context, fingerprint []byte) error {
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		// Every write starts at spots, so that lock waits for those under way and holds back the rest.
+		if _, err := tx.Exec(ctx, `LOCK spots IN EXCLUSIVE MODE`); err != nil {
+			return err
+		}
+		if err := forgetEveryone(ctx, tx); err != nil {
+			return err
+		}
 		_, err := tx.Exec(ctx, `
-			LOCK spots IN EXCLUSIVE MODE;
-			UPDATE spots
-			SET carried_confirmations = confirmations, carried_denials = denials, reporter_hash = NULL, network_hash = NULL
-			WHERE (carried_confirmations, carried_denials) <> (confirmations, denials)
-				OR reporter_hash IS NOT NULL OR network_hash IS NOT NULL;
 			UPDATE flags SET flagger_hash = NULL, network_hash = NULL WHERE flagger_hash IS NOT NULL OR network_hash IS NOT NULL;
-			DELETE FROM votes;
-			DELETE FROM idempotency_keys;
 			DELETE FROM source_holds;
 			DELETE FROM place_cache;
 			DELETE FROM rate_limit_refusals;
@@ -70,4 +80,26 @@ func (s *Store) RotateSalt(ctx context.Context, fingerprint []byte) error {
 		_, err = tx.Exec(ctx, `INSERT INTO salt (fingerprint) VALUES ($1)`, fingerprint)
 		return err
 	})
+}
+
+func forgetEveryone(ctx context.Context, tx pgx.Tx) error {
+	rows, _ := tx.Query(ctx, `SELECT spot_id FROM votes UNION SELECT id FROM spots WHERE reporter_hash IS NOT NULL`)
+	ids, err := pgx.CollectRows(rows, pgx.RowTo[int64])
+	if err != nil {
+		return err
+	}
+	for step := range slices.Chunk(ids, purgeStep) {
+		err := writeWithin(ctx, tx, time.Now(), func(w *write) error {
+			locked, err := w.lock(step)
+			for _, r := range locked {
+				r.ForgetVotes(func(*spot.StoredVote) bool { return true })
+				r.ForgetReporter()
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,88 +3,140 @@ package db
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"spotwatch/internal/spot"
 )
 
-// spotColumns and recordColumns are what scanSpot and scanRecord read, in order.
-const (
-	spotColumns = `spots.id, title, description, lat, lng, area, category, severity, time_of_day,
-		to_char(incident_date, 'YYYY-MM-DD'), source_url, spots.created_at, last_confirmed_at,
-		confirmations, denials, moderator_verified, seeded`
-	recordColumns = spotColumns + `, moderation, hold, version, carried_confirmations, carried_denials,
-		flagged, withdrawal_requested, dispute_open, merged_into, rejected_at`
+// publicColumns are those that anyone may see, but for the id. The trigger note_changed_spot must watch them all.
+func publicColumns(s *spot.Spot) columns {
+	return columns{
+		{"title", &s.Title}, {"description", &s.Description}, {"lat", &s.Lat}, {"lng", &s.Lng}, {"area", &s.Area},
+		{"category", (*string)(&s.Category)}, {"severity", &s.Severity}, {"time_of_day", (*string)(&s.TimeOfDay)},
+		{"incident_date", dateText{&s.IncidentDate}}, {"source_url", &s.SourceURL}, {"rough", &s.Rough},
+		{"created_at", &s.CreatedAt}, {"last_confirmed_at", &s.LastConfirmedAt},
+		{"confirmations", &s.Confirmations}, {"denials", &s.Denials},
+		{"moderator_verified", &s.ModeratorVerified}, {"seeded", &s.Seeded},
+	}
+}
+
+// recordColumns are all of a spot's columns but for the id.
+func recordColumns(r *spot.Record) columns {
+	return append(publicColumns(&r.Spot), columns{
+		{"moderation", (*string)(&r.Moderation)}, {"hold", (*string)(&r.Hold)}, {"version", &r.Version},
+		{"flagged", &r.Flagged}, {"dispute_open", &r.DisputeOpen}, {"withdrawal_requested", &r.WithdrawalRequested},
+		{"merged_into", &r.MergedInto}, {"rejected_at", &r.RejectedAt},
+		{"reporter_hash", &r.Reporter.Person}, {"network_hash", &r.Reporter.Network}, {"withdraw_hash", &r.TokenHash},
+		{"carried_confirmations", &r.BaseTally.Confirmations}, {"carried_denials", &r.BaseTally.Denials},
+		{"history", &r.History},
+	}...)
+}
+
+var (
+	// spotColumns is what scanSpot reads.
+	spotColumns = publicColumns(&spot.Spot{}).list() + `, spots.id`
+
+	allColumns    = append(recordColumns(&spot.Record{}), columns{{name: "id"}}...)
+	selectRecords = `SELECT ` + allColumns.list() + ` FROM spots `
+	insertRecord  = `INSERT INTO spots (` + allColumns.list() + `) VALUES (` + allColumns.placeholders() + `)`
+	updateRecord  = updateByID("spots", recordColumns(&spot.Record{}))
 )
 
-// scanSpot reads spotColumns into s, and any further columns into more. A missing row is [spot.ErrNotFound].
+// scanSpot reads spotColumns into s, and any further columns into more.
 func scanSpot(row pgx.Row, s *spot.Spot, more ...any) error {
-	err := row.Scan(append([]any{
-		&s.ID, &s.Title, &s.Description, &s.Lat, &s.Lng, &s.Area, (*string)(&s.Category), &s.Severity,
-		(*string)(&s.TimeOfDay), &s.IncidentDate, &s.SourceURL, &s.CreatedAt, &s.LastConfirmedAt,
-		&s.Confirmations, &s.Denials, &s.ModeratorVerified, &s.Seeded,
-	}, more...)...)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return spot.ErrNotFound
-	}
+	err := row.Scan(append(publicColumns(s).fields(&s.ID), more...)...)
 	s.Status = s.Tally.Status()
-	inUTC(&s.CreatedAt)
-	inUTC(s.LastConfirmedAt)
 	return err
 }
 
-// scanRecord is scanSpot for recordColumns.
-func scanRecord(row pgx.Row, r *spot.Record, more ...any) error {
-	err := scanSpot(row, &r.Spot, append([]any{
-		(*string)(&r.Moderation), (*string)(&r.Hold), &r.Version, &r.Carried.Confirmations, &r.Carried.Denials,
-		&r.Flagged, &r.WithdrawalRequested, &r.DisputeOpen, &r.MergedInto, &r.RejectedAt,
-	}, more...)...)
-	inUTC(r.RejectedAt)
-	return err
-}
-
-func inUTC(t *time.Time) {
-	if t != nil {
-		*t = t.UTC()
-	}
-}
-
-const (
-	selectRecord = `SELECT ` + recordColumns + ` FROM spots WHERE id = $1`
-	lockRecord   = selectRecord + ` FOR NO KEY UPDATE`
-)
-
-// lockSpot comes before any change to a spot, its votes or its flags. It returns [spot.ErrNotFound].
-func lockSpot(ctx context.Context, tx pgx.Tx, id int64) (spot.Record, error) {
-	var r spot.Record
-	err := scanRecord(tx.QueryRow(ctx, lockRecord, id), &r)
-	return r, err
-}
-
-// saveSpot stores every field that can change after a spot is reported.
-func saveSpot(ctx context.Context, tx pgx.Tx, r *spot.Record) error {
-	_, err := tx.Exec(ctx, `
-		UPDATE spots SET title = $2, description = $3, lat = $4, lng = $5, area = $6, category = $7, severity = $8,
-			time_of_day = $9, incident_date = $10, source_url = $11, last_confirmed_at = $12, confirmations = $13,
-			denials = $14, moderator_verified = $15, moderation = $16, hold = $17, version = $18,
-			carried_confirmations = $19, carried_denials = $20, flagged = $21, withdrawal_requested = $22,
-			dispute_open = $23, merged_into = $24, rejected_at = $25
-		WHERE id = $1`,
-		r.ID, r.Title, r.Description, r.Lat, r.Lng, r.Area, r.Category, r.Severity,
-		r.TimeOfDay, r.IncidentDate, r.SourceURL, r.LastConfirmedAt, r.Confirmations,
-		r.Denials, r.ModeratorVerified, r.Moderation, r.Hold, r.Version,
-		r.Carried.Confirmations, r.Carried.Denials, r.Flagged, r.WithdrawalRequested,
-		r.DisputeOpen, r.MergedInto, r.RejectedAt)
-	return err
-}
-
-// Spot returns a spot in any state, or [spot.ErrNotFound]. owned says whether tokenHash is its withdrawal token's.
-func (s *Store) Spot(ctx context.Context, id int64, tokenHash []byte) (r spot.Record, owned bool, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		return scanRecord(s.pool.QueryRow(ctx, `
-			SELECT `+recordColumns+`, (withdraw_hash = $2) IS TRUE FROM spots WHERE id = $1`, id, tokenHash), &r, &owned)
+// queueRecords reads the spots that a query starting with selectRecords finds. They lack their votes and flags.
+func queueRecords(batch *pgx.Batch, records *[]*spot.Record, sql string, args ...any) {
+	batch.Queue(sql, args...).Query(func(rows pgx.Rows) (err error) {
+		*records, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*spot.Record, error) {
+			r := new(spot.Record)
+			err := row.Scan(recordColumns(r).fields(&r.ID)...)
+			r.Status = r.Tally.Status()
+			return r, err
+		})
+		return err
 	})
-	return r, owned, err
+}
+
+// queueVotesAndFlags completes the records with those ids, which must have been read by the time it runs.
+func queueVotesAndFlags(batch *pgx.Batch, records *[]*spot.Record, ids []int64) {
+	queueChildren(batch, records, selectVotes, ids, voteColumns, func(r *spot.Record, v spot.StoredVote) { r.Votes = append(r.Votes, v) })
+	queueChildren(batch, records, selectFlags, ids, storedFlagColumns, func(r *spot.Record, f spot.StoredFlag) { r.Flags = append(r.Flags, f) })
+}
+
+// queueChildren reads rows that end in their spot's id.
+func queueChildren[T any](batch *pgx.Batch, records *[]*spot.Record, sql string, ids []int64, columnsOf func(*T) columns, add func(*spot.Record, T)) {
+	batch.Queue(sql, ids).Query(func(rows pgx.Rows) error {
+		var (
+			child  T
+			spotID int64
+			byID   = recordsByID(*records)
+		)
+		_, err := pgx.ForEachRow(rows, columnsOf(&child).fields(&spotID), func() error {
+			if r := byID[spotID]; r != nil {
+				add(r, child)
+			}
+			return nil
+		})
+		return err
+	})
+}
+
+func recordsByID(records []*spot.Record) map[int64]*spot.Record {
+	byID := make(map[int64]*spot.Record, len(records))
+	for _, r := range records {
+		byID[r.ID] = r
+	}
+	return byID
+}
+
+func idsOf(records []*spot.Record) []int64 {
+	ids := make([]int64, len(records))
+	for i, r := range records {
+		ids[i] = r.ID
+	}
+	return ids
+}
+
+const selectHasDuplicates = `SELECT EXISTS (SELECT FROM spots WHERE merged_into = $1)`
+
+// Spot returns a spot in any state, and whether others were merged into it. If it was merged itself, MergedInto is
+// the spot that has it now, which may be several merges on. It returns [spot.ErrNotFound].
+func (s *Store) Spot(ctx context.Context, id int64) (r spot.Record, hasDuplicates bool, err error) {
+	var (
+		batch      pgx.Batch
+		found      []*spot.Record
+		mergedInto *int64
+	)
+	queueRecords(&batch, &found, selectRecords+`WHERE id = $1`, id)
+	queueVotesAndFlags(&batch, &found, []int64{id})
+	queueRow(&batch, selectHasDuplicates, []any{id}, &hasDuplicates)
+	queueRow(&batch, `
+		WITH RECURSIVE chain (id, merges) AS (
+			SELECT $1::bigint, 0
+			UNION ALL SELECT merged_into, merges + 1 FROM chain JOIN spots USING (id) WHERE merged_into IS NOT NULL)
+		SELECT id FROM chain WHERE merges > 0 ORDER BY merges DESC LIMIT 1`, []any{id}, &mergedInto)
+	if err := s.read(ctx, &batch); err != nil {
+		return r, false, err
+	}
+	if len(found) == 0 {
+		return r, false, spot.ErrNotFound
+	}
+	found[0].MergedInto = mergedInto
+	return *found[0], hasDuplicates, nil
+}
+
+// queueRow scans a query's row, if it has one, into targets.
+func queueRow(batch *pgx.Batch, sql string, args []any, targets ...any) {
+	batch.Queue(sql, args...).QueryRow(func(row pgx.Row) error {
+		if err := row.Scan(targets...); !errors.Is(err, pgx.ErrNoRows) {
+			return err
+		}
+		return nil
+	})
 }

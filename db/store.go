@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
@@ -22,16 +23,13 @@ const (
 	defaultConnections = 16
 )
 
-// A connection keeps its plans, and one made to scan a table that was empty would go on scanning it as it fills.
-const sessionSettings = `SET enable_seqscan = off; SET jit = off; SET default_transaction_isolation = 'read committed'`
-
 // Store is the database. It is safe for concurrent use.
 type Store struct {
 	pool *pgxpool.Pool
 	// side serves the change follower and the probe, which must not queue behind requests.
-	side   *pgxpool.Pool
-	health health
-	writes writeQueue
+	side    *pgxpool.Pool
+	health  health
+	waiting waitingChanges
 }
 
 // Open connects to a migrated database.
@@ -46,15 +44,11 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sessionSettings)
-		return err
-	}
-	closeUnusableSessions(config.ConnConfig)
+	config.AfterConnect = prepareConnection
 	sideConfig := config.Copy()
 	sideConfig.MinConns, sideConfig.MaxConns = 0, 2
 
-	s := &Store{}
+	s := &Store{waiting: waitingChanges{bySpot: map[int64][]*spotChange{}}}
 	s.health.init()
 	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
@@ -70,6 +64,14 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return s, nil
 }
 
+// prepareConnection has times read in UTC, and undoes a stricter default isolation, under which writes that take
+// turns would fail.
+func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
+	conn.TypeMap().RegisterType(&pgtype.Type{Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC}})
+	_, err := conn.Exec(ctx, `SET default_transaction_isolation = 'read committed'`)
+	return err
+}
+
 // Close waits for work in progress, then disconnects.
 func (s *Store) Close() {
 	s.pool.Close()
@@ -81,10 +83,16 @@ func (s *Store) do(ctx context.Context, work func(context.Context) error) error 
 	return s.within(ctx, workTimeout, work)
 }
 
-// tx runs work in one transaction. It finishes even if the caller hangs up: phones do, having sent all they meant to.
+// read sends queries in one round trip.
+func (s *Store) read(ctx context.Context, batch *pgx.Batch) error {
+	return s.do(ctx, func(ctx context.Context) error { return s.pool.SendBatch(ctx, batch).Close() })
+}
+
+// tx runs work on accounts or settings in one transaction, which finishes even if the caller hangs up. Work on spots
+// goes through [Store.write].
 func (s *Store) tx(ctx context.Context, work func(context.Context, pgx.Tx) error) error {
 	return s.do(context.WithoutCancel(ctx), func(ctx context.Context) error {
-		return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error { return work(ctx, tx) })
+		return pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{BeginQuery: `BEGIN; ` + setIdleTimeout}, func(tx pgx.Tx) error { return work(ctx, tx) })
 	})
 }
 

@@ -2,7 +2,7 @@ package db
 
 import (
 	"context"
-	"errors"
+	"reflect"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -10,74 +10,54 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// CastVote stores a new or changed vote. It returns [spot.ErrNotFound] or [spot.ErrSameVote].
-func (s *Store) CastVote(id int64, voter spot.Author, vote spot.Vote, now time.Time) (spot.Spot, error) {
-	var (
-		r        spot.Record
-		standing spot.Standing
-	)
-	read := func(batch *pgx.Batch, alone bool) { lockStanding(batch, id, voter, alone, &r, &standing) }
-	err := s.writeQuickly(&quickWrite{spotID: id, read: read, decide: func(write *pgx.Batch, alone bool) error {
-		if r.ID == 0 && !alone {
-			return errAlone
-		}
-		if err := r.CastVote(standing, vote, now); err != nil {
-			return err
-		}
-		write.Queue(`
-			WITH vote AS (
-				INSERT INTO votes (spot_id, voter_hash, network_hash, value, cast_at) VALUES ($1, $2, $3, $4, $5)
-				ON CONFLICT (spot_id, voter_hash) DO UPDATE SET value = $4, cast_at = $5, voided_by = NULL
-			)
-			UPDATE spots SET confirmations = $6, denials = $7, last_confirmed_at = $8, dispute_open = $9 WHERE id = $1`,
-			id, voter.Person, voter.Network, int16(vote), now, r.Confirmations, r.Denials, r.LastConfirmedAt, r.DisputeOpen)
-		return nil
-	}})
-	return r.Spot, err
+func voteColumns(v *spot.StoredVote) columns {
+	return columns{
+		{"voter_hash", &v.Voter.Person}, {"network_hash", &v.Voter.Network}, {"value", (*int)(&v.Value)}, {"cast_at", &v.CastAt},
+		{"voided_by", &v.VoidedBy}, {"merged_by", &v.MergedBy}, {"merged_report", &v.MergedReport},
+	}
 }
 
-// lockStanding locks a spot into r, then reads the voter's standing: two voters could otherwise miss each other's vote.
-// r is left empty if there is no such spot or, unless wait is set, if another transaction has it.
-func lockStanding(batch *pgx.Batch, id int64, voter spot.Author, wait bool, r *spot.Record, standing *spot.Standing) {
-	lock := lockRecord + ` SKIP LOCKED`
-	if wait {
-		lock = lockRecord
+var (
+	voteRow     = append(voteColumns(&spot.StoredVote{}), columns{{name: "spot_id"}}...)
+	selectVotes = `SELECT ` + voteRow.list() + ` FROM votes WHERE spot_id = ANY ($1) ORDER BY cast_at, voter_hash`
+	upsertVote  = `INSERT INTO votes (` + voteRow.list() + `) VALUES (` + voteRow.placeholders() + `)
+		ON CONFLICT (spot_id, voter_hash) DO UPDATE SET (` + voteRow.list() + `) = (` + voteRow.placeholders() + `)`
+)
+
+func (w *write) saveVotes(spotID int64, stored, votes []spot.StoredVote) {
+	left := make(map[string]spot.StoredVote, len(stored))
+	for _, v := range stored {
+		left[string(v.Voter.Person)] = v
 	}
-	*r = spot.Record{}
-	batch.Queue(lock, id).QueryRow(func(row pgx.Row) error {
-		if err := scanRecord(row, r); !errors.Is(err, spot.ErrNotFound) {
-			return err
+	for _, v := range votes {
+		if !reflect.DeepEqual(left[string(v.Voter.Person)], v) {
+			w.batch.Queue(upsertVote, voteColumns(&v).fields(spotID)...)
 		}
-		return nil
-	})
-	batch.Queue(`
-		WITH own AS (SELECT value, voided_by, network_hash FROM votes WHERE spot_id = $1 AND voter_hash = $2)
-		SELECT coalesce((SELECT value FROM own), 0), EXISTS (SELECT FROM own WHERE voided_by IS NOT NULL),
-			count(*) FILTER (WHERE value = 1), count(*) FILTER (WHERE value = -1)
-		FROM votes
-		WHERE spot_id = $1 AND network_hash = coalesce((SELECT network_hash FROM own), $3) AND voided_by IS NULL`,
-		id, voter.Person, voter.Network,
-	).QueryRow(func(row pgx.Row) error {
-		return row.Scan((*int)(&standing.Vote), &standing.Voided, &standing.Network.Confirmations, &standing.Network.Denials)
-	})
+		delete(left, string(v.Voter.Person))
+	}
+	for _, v := range left {
+		w.batch.Queue(`DELETE FROM votes WHERE spot_id = $1 AND voter_hash = $2`, spotID, v.Voter.Person)
+	}
+}
+
+// CastVote stores a vote. It returns what [spot.Record.CastVote] does.
+func (s *Store) CastVote(id int64, voter spot.Author, vote spot.Vote, now time.Time) (r spot.Record, counted bool, err error) {
+	r, err = s.changeSpot(id, spotChange{now: now, apply: func(w *write, r *spot.Record) (err error) {
+		counted, err = r.CastVote(voter, vote, w.rules)
+		return err
+	}})
+	return r, counted, err
 }
 
 // VotesOf returns a person's votes on public spots, by spot id.
 func (s *Store) VotesOf(ctx context.Context, person []byte) (map[int64]spot.Vote, error) {
-	votes := map[int64]spot.Vote{}
-	err := s.do(ctx, func(ctx context.Context) error {
-		rows, _ := s.pool.Query(ctx, `
-			SELECT spot_id, value FROM votes JOIN spots ON spots.id = spot_id
-			WHERE voter_hash = $1 AND moderation = 'approved'`, person)
-		var (
-			id   int64
-			vote spot.Vote
-		)
-		_, err := pgx.ForEachRow(rows, []any{&id, &vote}, func() error {
-			votes[id] = vote
-			return nil
-		})
-		return err
-	})
+	var (
+		batch pgx.Batch
+		votes map[int64]spot.Vote
+	)
+	queueRow(&batch, `
+		SELECT coalesce(json_object_agg(spot_id, value), '{}') FROM votes JOIN spots ON spots.id = spot_id
+		WHERE voter_hash = $1 AND moderation = 'approved'`, []any{person}, &votes)
+	err := s.read(ctx, &batch)
 	return votes, err
 }

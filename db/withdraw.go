@@ -1,45 +1,26 @@
 package db
 
 import (
-	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"spotwatch/internal/spot"
 )
 
-// Withdraw erases a report for the holder of its token, or asks moderators to.
-// It returns spot.ErrNotFound or spot.ErrNotAuthor.
-func (s *Store) Withdraw(ctx context.Context, id int64, tokenHash []byte, now time.Time) (erased bool, err error) {
-	err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		before, err := lockSpot(ctx, tx, id)
-		if err != nil {
-			return err
-		}
-		var byAuthor, backedByOthers bool
-		err = tx.QueryRow(ctx, `
-			SELECT (withdraw_hash = $2) IS TRUE, EXISTS (SELECT FROM spots WHERE merged_into = $1) OR EXISTS (
-				SELECT FROM votes
-				WHERE spot_id = $1 AND value = 1 AND voided_by IS NULL AND voter_hash IS DISTINCT FROM reporter_hash)
-			FROM spots WHERE id = $1`, id, tokenHash).Scan(&byAuthor, &backedByOthers)
-		if err != nil {
-			return err
-		}
-		after := before
-		switch erased, err = after.Withdraw(byAuthor, backedByOthers); {
-		case err != nil:
-			return err
-		case erased:
-			if _, err := tx.Exec(ctx, `DELETE FROM spots WHERE id = $1`, id); err != nil {
-				return err
+// Withdraw erases a report for the holder of its token, or asks moderators to. It returns what [spot.Record.Withdraw] does.
+func (s *Store) Withdraw(id int64, tokenHash []byte, now time.Time) (erased bool, err error) {
+	var hasDuplicates bool
+	_, err = s.changeSpot(id, spotChange{
+		now:  now,
+		read: func(w *write) { queueRow(w.batch, selectHasDuplicates, []any{id}, &hasDuplicates) },
+		apply: func(w *write, r *spot.Record) (err error) {
+			before := r.Clone()
+			if erased, err = r.Withdraw(tokenHash, hasDuplicates, w.rules); erased {
+				w.erase(r, spot.LogEntry{At: now, Action: spot.ActionWithdrawn})
+			} else if r.Version != before.Version {
+				w.logAutomatic(spot.ActionWithdrawalRequested, &before, r)
 			}
-			return logAutomatic(ctx, tx, "withdrawn", id, &before, nil, now)
-		case before.WithdrawalRequested:
-			return nil
-		}
-		if err := saveSpot(ctx, tx, &after); err != nil {
 			return err
-		}
-		return logAutomatic(ctx, tx, "withdrawal_requested", id, &before, &after, now)
+		},
 	})
 	return erased, err
 }

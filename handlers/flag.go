@@ -15,22 +15,17 @@ func (s *Server) flag(c echo.Context) error {
 		return err
 	}
 	var flag spot.Flag
-	err = s.Spec.Bind(c, &flag, func() (err error) {
-		flag, err = flag.Check(s.Config.Region)
-		return err
-	})
-	if err != nil {
+	if err := s.Spec.Bind(c, &flag, func() error { return flag.Check(s.Config.Region) }); err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
-	hidden, err := s.Store.AddFlag(ctx, id, s.author(c), flag, s.Now())
+	flagged, err := s.Store.AddFlag(id, s.author(c), flag, s.Now())
 	if err != nil {
 		return err
 	}
 	result := "flagged"
-	if hidden {
+	if !flagged.Public() {
 		result = "hidden"
-		s.Changes.Refresh(ctx)
+		s.Changes.Refresh(c.Request().Context())
 	}
 	return c.JSON(http.StatusOK, echo.Map{"result": result})
 }

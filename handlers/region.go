@@ -8,6 +8,13 @@ import (
 	"spotwatch/internal/spot"
 )
 
+// reportBounds lets a form check a report before it is sent.
+var reportBounds = echo.Map{
+	"min_title": spot.MinTitle, "max_title": spot.MaxTitle, "max_description": spot.MaxDescription, "max_area": spot.MaxArea,
+	"max_source_url": spot.MaxSourceURL, "min_severity": spot.MinSeverity, "max_severity": spot.MaxSeverity,
+	"earliest_incident": spot.EarliestIncident, "max_note": spot.MaxNote,
+}
+
 func (s *Server) region(c echo.Context) error {
 	var license *string
 	if s.Config.DataLicense != "" {
@@ -21,6 +28,7 @@ func (s *Server) region(c echo.Context) error {
 		"country":            region.Country,
 		"timezone":           region.Zone.String(),
 		"categories":         spot.Categories,
+		"report_bounds":      reportBounds,
 		"emergency":          region.Emergency,
 		"places_as_you_type": s.Places.AsYouType(),
 		"route_modes":        s.Routes.Modes(),

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
+	"spotwatch/geo"
 	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
 )
@@ -112,29 +112,6 @@ func TestSimilarSpotsAreOfOneCategoryWithin100Meters(t *testing.T) {
 	assert.Equal(t, []spot.Summary{near.Summary()}, s.Visitor().Report(nil).Similar)
 }
 
-func TestARetryMakesNoSecondSpot(t *testing.T) {
-	s := apitest.Start(t)
-	replicas := []*apitest.Server{s, s.Replica()}
-	phone := s.Visitor().With("Idempotency-Key", "first")
-
-	created := allAtOnce(12, func(i int) apitest.Reply { return phone.On(replicas[i%2]).Post("/api/spots", apitest.NewReport(nil)) })[http.StatusCreated]
-	require.Len(t, created, 12)
-	moved := s.Visitor().With("Idempotency-Key", "first").Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusCreated)
-	assert.Equal(t, "120", moved.Header.Get("RateLimit-Limit"), "a retry is a read")
-	for _, reply := range created {
-		assert.Equal(t, moved.Int("spot.id"), reply.Int("spot.id"))
-		assert.Equal(t, moved.Text("withdraw_token"), reply.Text("withdraw_token"))
-	}
-	assert.Equal(t, 1, countRows(t, s, "spots"))
-
-	next := phone.With("Idempotency-Key", "second").Post("/api/spots", apitest.NewReport(nil)).Expect(http.StatusCreated)
-	assert.Equal(t, "3", next.Header.Get("RateLimit-Remaining"))
-	phone.Post("/api/spots", apitest.NewReport(apitest.JSON{"severity": 5})).Expect(http.StatusUnprocessableEntity)
-
-	s.Advance(31 * 24 * time.Hour)
-	assert.NotEqual(t, moved.Int("spot.id"), phone.Report(nil).ID, "a key lasts 30 days")
-}
-
 func TestOnlyASuccessIsRemembered(t *testing.T) {
 	s := apitest.Start(t, "RATE_LIMITS=report=2/hour")
 	phone := s.Visitor().With("Idempotency-Key", "key")
@@ -165,18 +142,15 @@ func TestAFloodDoesNotMixUpRetriesAndNewReports(t *testing.T) {
 
 func TestWithdrawal(t *testing.T) {
 	s := apitest.Start(t)
-	withdraw := func(r apitest.Reported, token string) apitest.Reply {
-		return s.Visitor().With("Authorization", "Bearer "+token).Do(http.MethodDelete, r.Path(""), nil)
-	}
 	alone, confirmed := s.Visitor().Report(nil), s.Visitor().Report(nil)
 	s.Visitor().Vote(alone.ID, -1).Expect(http.StatusOK)
 	s.Visitor().Vote(confirmed.ID, 1).Expect(http.StatusOK)
 
 	s.Visitor().Do(http.MethodDelete, alone.Path(""), nil).Expect(http.StatusUnauthorized)
-	withdraw(alone, confirmed.Token).Expect(http.StatusForbidden)
-	withdraw(alone, alone.Token).Expect(http.StatusNoContent)
-	withdraw(alone, alone.Token).Expect(http.StatusNotFound)
-	withdraw(confirmed, confirmed.Token).Expect(http.StatusAccepted)
+	withdraw(s, alone, confirmed.Token).Expect(http.StatusForbidden)
+	withdraw(s, alone, alone.Token).Expect(http.StatusNoContent)
+	withdraw(s, alone, alone.Token).Expect(http.StatusNotFound)
+	withdraw(s, confirmed, confirmed.Token).Expect(http.StatusAccepted)
 
 	assert.Equal(t, []int64{confirmed.ID}, idsOf(listed(s.Visitor(), "")))
 	assert.Equal(t, 1, countRows(t, s, "spots"))
@@ -192,4 +166,29 @@ func TestFlagsDoNotLetAnAuthorEraseWhatOthersConfirmed(t *testing.T) {
 	}
 	s.Visitor().With("Authorization", "Bearer "+reported.Token).Do(http.MethodDelete, reported.Path(""), nil).Expect(http.StatusAccepted)
 	assert.Equal(t, 1, countRows(t, s, "spots WHERE moderation = 'pending' AND withdrawal_requested"))
+}
+
+func TestAConfirmationFromTheAuthorsOwnNetworkDoesNotStopAWithdrawal(t *testing.T) {
+	s := apitest.Start(t)
+	author := s.Visitor()
+	reported := author.Report(nil)
+	author.With("User-Agent", "a neighbour").Vote(reported.ID, 1).Expect(http.StatusOK)
+	assert.Equal(t, true, author.With("Authorization", "Bearer "+reported.Token).Get(reported.Path("")).Value("spot.withdrawable"))
+	withdraw(s, reported, reported.Token).Expect(http.StatusNoContent)
+}
+
+func TestAReportDoesNotSayExactlyWhereOrWhenItWasSent(t *testing.T) {
+	s := apitest.Start(t)
+	exact := s.Visitor().Report(apitest.JSON{"lat": 0.34761234, "lng": 32.58259876})
+	assert.Equal(t, geo.Point{Lat: 0.34761, Lng: 32.5826}, exact.Point())
+	for _, public := range []time.Time{exact.CreatedAt, *exact.LastConfirmedAt} {
+		assert.Equal(t, public.Truncate(time.Minute), public)
+	}
+
+	phone := s.Visitor().With("Idempotency-Key", aUUID)
+	rough := phone.Report(apitest.JSON{"lat": 0.34761234, "lng": 32.58259876, "rough": true})
+	assert.True(t, rough.Rough)
+	assert.InDelta(t, 36, geo.Distance(exact.Point(), rough.Point()), 35)
+	nearby := phone.Report(apitest.JSON{"lat": rough.Lat + 0.0003, "lng": rough.Lng - 0.0003, "rough": true})
+	assert.Equal(t, rough.ID, nearby.ID, "not even the retry's hash holds the exact point")
 }

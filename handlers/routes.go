@@ -19,7 +19,6 @@ const (
 
 // Handler returns the whole site, and each of its routes as "GET /api/spots/:id".
 func (s *Server) Handler() (handler http.Handler, routes []string) {
-	s.retries = s.Keys.Hasher("idempotency")
 	s.gates.init()
 
 	e := echo.New()

@@ -29,6 +29,7 @@ type Server struct {
 	Throttle *throttle.Throttle
 	Visitors *visitor.Identifier
 	Keys     *visitor.Keys
+	Retries  *visitor.Hasher
 	Places   *place.Finder
 	Routes   *route.Planner
 	Admin    admin.Deps
@@ -38,7 +39,6 @@ type Server struct {
 	// Stopping is closed when the server starts to shut down.
 	Stopping <-chan struct{}
 
-	retries   *visitor.Hasher
 	gates     gates
 	lastStats atomic.Pointer[encodedStats]
 }

@@ -11,14 +11,13 @@ import (
 	"spotwatch/internal/spot"
 )
 
-type spotReply[T any] struct {
-	Spot T `json:"spot"`
-}
-
 // ownSpot is a spot as its author sees it.
 type ownSpot struct {
 	spot.Spot
-	Moderation spot.Moderation `json:"moderation"`
+	Moderation          spot.Moderation `json:"moderation"`
+	WithdrawalRequested bool            `json:"withdrawal_requested"`
+	Withdrawable        bool            `json:"withdrawable"`
+	MergedInto          *int64          `json:"merged_into"`
 }
 
 func (s *Server) getSpot(c echo.Context) error {
@@ -33,15 +32,16 @@ func (s *Server) getSpot(c echo.Context) error {
 	}
 
 	rest.KeepPrivate(c)
-	switch record, owned, err := s.Store.Spot(c.Request().Context(), id, hashToken(token)); {
+	switch record, hasDuplicates, err := s.Store.Spot(c.Request().Context(), id); {
 	case token == "" && errors.Is(err, db.ErrUnavailable):
 		return spot.ErrNotFound // memory knows that much; only merged_into needed the database
 	case err != nil:
 		return err
-	case owned:
-		return c.JSON(http.StatusOK, spotReply[ownSpot]{ownSpot{record.Spot, record.Moderation}})
+	case record.OwnedBy(hashToken(token)):
+		own := ownSpot{record.Spot, record.Moderation, record.WithdrawalRequested, record.Withdrawable(hasDuplicates), record.MergedInto}
+		return c.JSON(http.StatusOK, echo.Map{"spot": own})
 	case record.Public():
-		return c.JSON(http.StatusOK, spotReply[spot.Spot]{record.Spot})
+		return c.JSON(http.StatusOK, echo.Map{"spot": record.Spot})
 	case record.MergedInto != nil:
 		return spot.MergedError{Into: *record.MergedInto}
 	default:

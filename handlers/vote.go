@@ -20,15 +20,16 @@ func (s *Server) vote(c echo.Context) error {
 	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}
-	if body.Value != float64(spot.Confirm) && body.Value != float64(spot.Deny) {
-		return rest.Invalid("value", "must be 1 to confirm or -1 to deny")
+	vote, err := spot.CheckVote(body.Value)
+	if err != nil {
+		return err
 	}
-	updated, err := s.Store.CastVote(id, s.author(c), spot.Vote(body.Value), s.Now())
+	updated, counted, err := s.Store.CastVote(id, s.author(c), vote, s.Now())
 	if err != nil {
 		return err
 	}
 	s.Changes.Refresh(c.Request().Context())
-	return c.JSON(http.StatusOK, spotReply[spot.Spot]{updated})
+	return c.JSON(http.StatusOK, echo.Map{"spot": updated.Spot, "counted": counted})
 }
 
 func (s *Server) me(c echo.Context) error {
@@ -37,10 +38,10 @@ func (s *Server) me(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	policy, err := s.Store.Policy(ctx)
+	settings, err := s.Store.Settings(ctx)
 	if err != nil {
 		return err
 	}
 	rest.KeepPrivate(c)
-	return c.JSON(http.StatusOK, echo.Map{"votes": votes, "requireApproval": policy.RequireApproval})
+	return c.JSON(http.StatusOK, echo.Map{"votes": votes, "requireApproval": settings.RequireApproval})
 }

@@ -114,3 +114,19 @@ func TestFlagsFromEnoughNetworksHideASpot(t *testing.T) {
 	}
 	assert.Equal(t, ids[1:], idsOf(listed(first, "")))
 }
+
+func TestOnlyCountedConfirmationsDateASpot(t *testing.T) {
+	s := apitest.Start(t)
+	reported, carrier := s.Visitor().Report(nil), s.Visitor()
+	confirm := func(phone string) apitest.Reply {
+		s.Advance(time.Hour)
+		return carrier.With("User-Agent", phone).Vote(reported.ID, 1)
+	}
+	confirm("undecided")
+	assert.Equal(t, reported.LastConfirmedAt, spotIn(carrier.With("User-Agent", "undecided").Vote(reported.ID, -1)).LastConfirmedAt)
+
+	confirm("first")
+	second, third := confirm("second"), confirm("third")
+	assert.Equal(t, []any{true, false}, []any{second.Value("counted"), third.Value("counted")})
+	assert.Equal(t, spotIn(second).LastConfirmedAt, spotIn(third).LastConfirmedAt)
+}

@@ -20,14 +20,13 @@ func (s *Server) withdraw(c echo.Context) error {
 		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 		return errNoToken
 	}
-	ctx := c.Request().Context()
-	erased, err := s.Store.Withdraw(ctx, id, hashToken(token), s.Now())
+	erased, err := s.Store.Withdraw(id, hashToken(token), s.Now())
 	if err != nil {
 		return err
 	}
 	if !erased {
-		return c.JSON(http.StatusAccepted, echo.Map{"message": "Others have confirmed this spot, so a moderator will decide whether to remove it."})
+		return c.JSON(http.StatusAccepted, echo.Map{"message": "Others rely on this report, so a moderator will decide whether to remove it."})
 	}
-	s.Changes.Refresh(ctx)
+	s.Changes.Refresh(c.Request().Context())
 	return c.NoContent(http.StatusNoContent)
 }

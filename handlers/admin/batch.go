@@ -41,38 +41,34 @@ func (s *server) sendOutcomes(c echo.Context, entryID int64, outcomes []db.Outco
 
 func (s *server) bulk(c echo.Context) error {
 	var bulk spot.Bulk
-	err := s.Spec.Bind(c, &bulk, func() (err error) {
-		bulk, err = bulk.Check(s.Config.Region)
-		return err
-	})
-	if err != nil {
+	if err := s.Spec.Bind(c, &bulk, func() error { return bulk.Check(s.Config.Region) }); err != nil {
 		return err
 	}
-	entryID, outcomes, err := s.Store.ModerateMany(c.Request().Context(), bulk, s.signature(c))
+	entryID, outcomes, err := s.Store.ModerateMany(c.Request().Context(), bulk, s.audit(c))
 	if err != nil {
 		return err
 	}
 	return s.sendOutcomes(c, entryID, outcomes)
 }
 
-func (s *server) sweep(c echo.Context) error {
-	sweep := spot.DefaultSweep()
-	id, err := s.bindFor(c, &sweep, func() (err error) {
-		sweep, err = sweep.Check(s.Config.Region)
-		return err
-	})
+func (s *server) rejectSource(c echo.Context) error {
+	asked := spot.DefaultSourceRejection()
+	id, err := s.bindFor(c, &asked, func() error { return asked.Check(s.Config.Region) })
 	if err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
-	entryID, swept, err := s.Store.Sweep(ctx, id, sweep, s.signature(c))
+	result, err := s.Store.RejectSource(c.Request().Context(), id, asked, s.audit(c))
 	if err != nil {
 		return err
 	}
-	s.Changes.Refresh(ctx)
+	return s.sendSourcesResult(c, result, asked.DryRun)
+}
+
+func (s *server) sendSourcesResult(c echo.Context, result db.SourcesResult, dryRun bool) error {
+	s.Changes.Refresh(c.Request().Context())
 	return c.JSON(http.StatusOK, struct {
-		spot.Swept
+		db.SourcesResult
 		DryRun bool   `json:"dry_run"`
 		LogID  *int64 `json:"log_id"`
-	}{swept, sweep.DryRun, logID(entryID)})
+	}{result, dryRun, logID(result.EntryID)})
 }

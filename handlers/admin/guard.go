@@ -93,6 +93,6 @@ func user(c echo.Context) auth.Account {
 	return account
 }
 
-func (s *server) signature(c echo.Context) db.Signature {
-	return db.Signature{By: user(c), At: s.Now()}
+func (s *server) audit(c echo.Context) db.AuditInfo {
+	return db.AuditInfo{By: user(c), At: s.Now()}
 }

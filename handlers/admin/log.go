@@ -14,13 +14,6 @@ import (
 
 var errNotID = errors.New("must be a positive whole number")
 
-type entryJSON struct {
-	spot.Entry
-	Revertible bool `json:"revertible"`
-}
-
-func showEntry(entry spot.Entry) entryJSON { return entryJSON{entry, entry.CheckRevert() == nil} }
-
 func (s *server) log(c echo.Context) error {
 	q, filtered := rest.NewQuery(c), false
 	readFilter := func(name string) int64 {
@@ -40,7 +33,7 @@ func (s *server) log(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	entries, next := cutPage(found, page.Size, showEntry, func(last spot.Entry) string { return strconv.FormatInt(last.ID, 10) })
+	entries, next := cutPage(found, page.Size, func(e db.ListedEntry) db.ListedEntry { return e }, func(last db.ListedEntry) string { return strconv.FormatInt(last.ID, 10) })
 	return c.JSON(http.StatusOK, echo.Map{"entries": entries, "next_cursor": next})
 }
 
@@ -49,7 +42,7 @@ func (s *server) revert(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	entryID, outcomes, err := s.Store.Revert(c.Request().Context(), id, s.signature(c))
+	entryID, outcomes, err := s.Store.Revert(c.Request().Context(), id, s.audit(c))
 	if err != nil {
 		return err
 	}

@@ -20,9 +20,12 @@ func (s *server) bindFor(c echo.Context, body any, check func() error) (int64, e
 	return id, s.Spec.Bind(c, body, check)
 }
 
-func (s *server) sendRuling(c echo.Context, ruling db.Ruling) error {
+func (s *server) sendResult(c echo.Context, result db.ModerationResult, err error) error {
+	if err != nil {
+		return err
+	}
 	s.Changes.Refresh(c.Request().Context())
-	return c.JSON(http.StatusOK, echo.Map{"spot": s.showCase(ruling.Case), "log_id": ruling.EntryID})
+	return c.JSON(http.StatusOK, echo.Map{"spot": s.queueItem(&result.Record), "log_id": result.EntryID})
 }
 
 func (s *server) moderate(c echo.Context) error {
@@ -30,18 +33,12 @@ func (s *server) moderate(c echo.Context) error {
 		spot.Decision
 		Version *int `json:"version"`
 	}
-	id, err := s.bindFor(c, &body, func() (err error) {
-		body.Decision, err = body.Check(s.Config.Region)
-		return err
-	})
+	id, err := s.bindFor(c, &body, func() error { return body.Check(s.Config.Region) })
 	if err != nil {
 		return err
 	}
-	ruling, err := s.Store.Moderate(c.Request().Context(), id, body.Version, body.Decision, s.signature(c))
-	if err != nil {
-		return err
-	}
-	return s.sendRuling(c, ruling)
+	result, err := s.Store.Moderate(id, body.Version, body.Decision, s.audit(c))
+	return s.sendResult(c, result, err)
 }
 
 func (s *server) edit(c echo.Context) error {
@@ -50,38 +47,21 @@ func (s *server) edit(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sig := s.signature(c)
-	ruling, err := s.Store.Edit(c.Request().Context(), id, edit.Version, edit.Note, sig, func(old spot.Report) (spot.Report, error) {
-		return edit.Over(old).Check(s.Config.Region, sig.At)
-	})
-	if err != nil {
-		return err
-	}
-	return s.sendRuling(c, ruling)
+	result, err := s.Store.Edit(id, edit, s.Config.Region, s.audit(c))
+	return s.sendResult(c, result, err)
 }
 
 func (s *server) merge(c echo.Context) error {
-	var body struct {
-		Into    int64  `json:"into"`
-		Version *int   `json:"version"`
-		Note    string `json:"note"`
-	}
-	id, err := s.bindFor(c, &body, func() error {
-		var issues spot.Issues
-		body.Note = issues.Note(body.Note, s.Config.Region)
-		return issues.Err()
-	})
+	id, err := rest.ID(c)
 	if err != nil {
 		return err
 	}
-	if body.Into < 1 || body.Into == id {
-		return rest.Invalid("into", "must be the id of another spot")
-	}
-	ruling, err := s.Store.Merge(c.Request().Context(), id, body.Into, body.Version, body.Note, s.signature(c))
-	if err != nil {
+	var merge spot.Merge
+	if err := s.Spec.Bind(c, &merge, func() error { return merge.Check(id, s.Config.Region) }); err != nil {
 		return err
 	}
-	return s.sendRuling(c, ruling)
+	result, err := s.Store.Merge(c.Request().Context(), id, merge, s.audit(c))
+	return s.sendResult(c, result, err)
 }
 
 func (s *server) erase(c echo.Context) error {
@@ -97,10 +77,9 @@ func (s *server) erase(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
-	if err := s.Store.Erase(ctx, id, version, s.signature(c)); err != nil {
+	if err := s.Store.Erase(id, version, s.audit(c)); err != nil {
 		return err
 	}
-	s.Changes.Refresh(ctx)
+	s.Changes.Refresh(c.Request().Context())
 	return c.NoContent(http.StatusNoContent)
 }

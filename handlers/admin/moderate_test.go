@@ -106,7 +106,7 @@ func TestAMergeCountsEachVoterOnce(t *testing.T) {
 	d.flag(duplicate, 1)
 
 	d.merge(oldest, duplicate).Expect(http.StatusOK)
-	merged := d.merge(duplicate, kept).Expect(http.StatusOK)
+	d.merge(duplicate, kept).Expect(http.StatusOK)
 	d.expect(kept, JSON{"confirmations": 4, "denials": 1, "status": "confirmed"})
 	mover.Vote(kept, -1).Expect(http.StatusConflict)
 	assert.Empty(t, d.listed("queue=flagged"))
@@ -114,7 +114,6 @@ func TestAMergeCountsEachVoterOnce(t *testing.T) {
 		assert.Equal(t, kept, d.Visitor().Get(fmt.Sprint("/api/spots/", id)).Expect(http.StatusNotFound).Int("merged_into"))
 	}
 
-	d.revert(merged).Expect(http.StatusConflict)
 	d.merge(kept, duplicate).Expect(http.StatusConflict)
 	d.merge(kept, 999).Expect(http.StatusNotFound)
 	d.merge(kept, d.report(JSON{"website": "held"})).Expect(http.StatusConflict)

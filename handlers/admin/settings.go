@@ -9,37 +9,21 @@ import (
 )
 
 func (s *server) settings(c echo.Context) error {
-	policy, err := s.Store.Policy(c.Request().Context())
+	settings, err := s.Store.Settings(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, policy)
+	return c.JSON(http.StatusOK, settings)
 }
 
 func (s *server) changeSettings(c echo.Context) error {
-	var body struct {
-		RequireApproval   *bool `json:"requireApproval"`
-		AutoHideThreshold *int  `json:"autoHideThreshold"`
+	var change spot.SettingsChange
+	if err := s.Spec.Bind(c, &change, change.Check); err != nil {
+		return err
 	}
-	change := func(policy *spot.Policy) {
-		if body.RequireApproval != nil {
-			policy.RequireApproval = *body.RequireApproval
-		}
-		if body.AutoHideThreshold != nil {
-			policy.AutoHideThreshold = *body.AutoHideThreshold
-		}
-	}
-	err := s.Spec.Bind(c, &body, func() error {
-		var trial spot.Policy
-		change(&trial)
-		return trial.Check()
-	})
+	settings, err := s.Store.ChangeSettings(c.Request().Context(), change, s.audit(c))
 	if err != nil {
 		return err
 	}
-	policy, err := s.Store.ChangePolicy(c.Request().Context(), s.signature(c), change)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, policy)
+	return c.JSON(http.StatusOK, settings)
 }

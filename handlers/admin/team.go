@@ -57,7 +57,7 @@ func (s *server) removeAccount(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
-	if err := s.Store.RemoveAccount(c.Request().Context(), id, version, s.signature(c)); err != nil {
+	if err := s.Store.RemoveAccount(c.Request().Context(), id, version, s.audit(c)); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)

@@ -57,6 +57,8 @@ var replies = []struct {
 	{spot.ErrIrreversible, Error{Status: http.StatusConflict, Message: "That kind of change cannot be reverted."}},
 	{spot.ErrReverted, Error{Status: http.StatusConflict, Message: "That change has been reverted already."}},
 	{spot.ErrSuperseded, Error{Status: http.StatusConflict, Message: "A later change to this spot stands in the way. Revert that one first."}},
+	{spot.ErrOvertaken, Error{Status: http.StatusConflict, Message: "Something that cannot be reverted has happened to this spot since. Act on the spot as it is now instead."}},
+	{spot.ErrStaleSettings, Error{Status: http.StatusConflict, Message: "Another admin has changed this since you read it. Look at it again before you save."}},
 }
 
 // Translate returns the reply that err gets. Callers must not change it.

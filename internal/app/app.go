@@ -68,6 +68,11 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		counters = metrics.New()
 		a        = &App{Notes: cfg.Notes(), outage: &outage{log: o.Log}, stopping: make(chan struct{})}
 	)
+	firstSecret := keys.Secret("idempotency")
+	retrySecret, err := store.RetrySecret(ctx, firstSecret[:])
+	if err != nil {
+		return nil, err
+	}
 	a.limiter, err = ratelimit.New(ctx, ratelimit.Config{
 		Table: cfg.RateLimits, DatabaseURL: o.DatabaseURL, InMemory: cfg.LimitsInMemory,
 		Observer: counters, OnOutage: a.outage.report,
@@ -78,7 +83,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 	}
 
 	s := &handlers.Server{
-		Config: cfg, Spec: spec, Store: store, Spots: spots, Visitors: visitors, Keys: keys,
+		Config: cfg, Spec: spec, Store: store, Spots: spots, Visitors: visitors, Keys: keys, Retries: visitor.NewHasher(retrySecret),
 		Changes:  changes.NewFollower(store, spots, now),
 		Throttle: throttle.New(a.limiter, visitors, keys, cfg.LimitHeaders),
 		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping,

@@ -178,7 +178,7 @@ func TestReportsAndVotesGoOnDuringAnImport(t *testing.T) {
 	var reported []int64
 	d.add(t, longList(count), options{OnProgress: func(float64) {
 		r := d.report(t, "Meanwhile")
-		_, err := d.CastVote(r.ID, spot.Author{Person: []byte("voter"), Network: []byte("other")}, spot.Confirm, now)
+		_, _, err := d.CastVote(r.ID, spot.Author{Person: []byte("voter"), Network: []byte("other")}, spot.Confirm, now)
 		require.NoError(t, err)
 		reported = append(reported, r.ID)
 		require.Len(t, d.spots(t), len(reported), "nothing shows before the end")

@@ -83,7 +83,7 @@ func TestAnotherServersListKeepsItsHistory(t *testing.T) {
 	d := newDatabase(t)
 	d.add(t, `{"spots":[`+otherServersSpot+`],"next_cursor":null}`, options{})
 
-	r, _, err := d.Spot(t.Context(), 7, nil)
+	r, _, err := d.Spot(t.Context(), 7)
 	require.NoError(t, err)
 	tally := spot.Tally{Confirmations: 2, Denials: 9}
 	require.Equal(t, spot.Record{
@@ -97,6 +97,6 @@ func TestAnotherServersListKeepsItsHistory(t *testing.T) {
 			LastConfirmedAt: new(time.Date(2026, 2, 3, 4, 5, 6, 123456e3, time.UTC)),
 			Tally:           tally, Status: spot.Disputed, ModeratorVerified: true,
 		},
-		Moderation: spot.Approved, Version: 1, Carried: tally, DisputeOpen: true,
+		Moderation: spot.Approved, Version: 1, BaseTally: tally, DisputeOpen: true,
 	}, r)
 }

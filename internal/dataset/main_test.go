@@ -124,7 +124,7 @@ func (d database) exec(t *testing.T, sql string) {
 func (d database) report(t *testing.T, title string) spot.Record {
 	t.Helper()
 	report := spot.Report{Title: title, Lat: 0.3, Lng: 32.5, Category: "other", Severity: 1, TimeOfDay: spot.AnyTime}
-	r, err := d.AddReport(t.Context(), db.Submission{Report: report, Author: spot.Author{Person: []byte("p"), Network: []byte("n")}}, now)
+	r, err := d.AddReport(t.Context(), spot.Submission{Report: report, Author: spot.Author{Person: []byte("p"), Network: []byte("n")}}, spot.Uganda(), nil, now)
 	require.NoError(t, err)
 	return r
 }

@@ -16,8 +16,8 @@ const (
 	MinSeverity    = 1
 	MaxSeverity    = 5
 
-	// earliestIncident catches a year typed with two digits, or a spreadsheet's empty date.
-	earliestIncident = "1900-01-01"
+	// EarliestIncident catches a year typed with two digits, or a spreadsheet's empty date.
+	EarliestIncident = "1900-01-01"
 )
 
 // Draft is a report as it arrived, from the API, an edit or a file. Nil means that the field was left out.
@@ -32,6 +32,7 @@ type Draft struct {
 	TimeOfDay    *TimeOfDay `json:"time_of_day"`
 	IncidentDate *string    `json:"incident_date"`
 	SourceURL    *string    `json:"source_url"`
+	Rough        bool       `json:"rough"`
 }
 
 // Draft copies r, for an edit to be decoded over.
@@ -39,7 +40,7 @@ func (r Report) Draft() Draft {
 	return Draft{
 		Title: &r.Title, Description: &r.Description, Lat: &r.Lat, Lng: &r.Lng, Area: &r.Area,
 		Category: &r.Category, Severity: new(float64(r.Severity)), TimeOfDay: &r.TimeOfDay,
-		IncidentDate: new(orEmpty(r.IncidentDate)), SourceURL: new(orEmpty(r.SourceURL)),
+		IncidentDate: new(orEmpty(r.IncidentDate)), SourceURL: new(orEmpty(r.SourceURL)), Rough: r.Rough,
 	}
 }
 
@@ -67,6 +68,9 @@ func (d Draft) Check(region Region, now time.Time) (Report, error) {
 	r.TimeOfDay = checkChoice(&issues, "time_of_day", d.TimeOfDay, TimesOfDay)
 	r.IncidentDate = checkIncidentDate(&issues, strings.TrimSpace(orEmpty(d.IncidentDate)), now.In(region.Zone))
 	r.SourceURL = checkSourceURL(&issues, strings.TrimSpace(orEmpty(d.SourceURL)), region)
+	if d.Rough {
+		r.roughen(region.Bounds)
+	}
 	return r, issues.Err()
 }
 
@@ -85,8 +89,8 @@ func checkIncidentDate(issues *Issues, date string, localNow time.Time) *string 
 	switch _, err := time.Parse(time.DateOnly, date); {
 	case err != nil:
 		issues.Add(CodeInvalidValue, "incident_date", "must be a real date, written as 2026-03-31")
-	case date < earliestIncident:
-		issues.Add(CodeTooSmall, "incident_date", "must not be before "+earliestIncident)
+	case date < EarliestIncident:
+		issues.Add(CodeTooSmall, "incident_date", "must not be before "+EarliestIncident)
 	case date > localNow.Format(time.DateOnly):
 		issues.Add(CodeTooBig, "incident_date", "must not be in the future")
 	}

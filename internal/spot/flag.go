@@ -1,8 +1,13 @@
 package spot
 
-import "errors"
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"time"
+)
 
-// ErrAlreadyFlagged means that this person has flagged the spot before.
+// ErrAlreadyFlagged means that this person's flag on the spot is still open.
 var ErrAlreadyFlagged = errors.New("already flagged")
 
 // FlagReason is what is wrong with a report.
@@ -20,21 +25,75 @@ type Flag struct {
 	Note   string     `json:"note"`
 }
 
-// Check returns f cleaned, or [Issues].
-func (f Flag) Check(region Region) (Flag, error) {
+// Check cleans f, or returns [Issues].
+func (f *Flag) Check(region Region) error {
 	var issues Issues
 	checkChoice(&issues, "reason", &f.Reason, FlagReasons)
-	f.Note = issues.Text("note", f.Note, 0, MaxNote, region)
-	return f, issues.Err()
+	f.Note = issues.Note(f.Note, region)
+	return issues.Err()
 }
 
-// AddFlag puts r in the flagged queue, and hides it if the networks with open flags on it are enough.
-func (r *Record) AddFlag(networks int, policy Policy) (hidden bool) {
-	r.Flagged = true
-	if r.ModeratorVerified || policy.AutoHideThreshold == 0 || networks < policy.AutoHideThreshold {
-		return false
+// Note judges and cleans the note on a flag or a moderator's action.
+func (is *Issues) Note(note string, region Region) string {
+	return is.Text("note", note, 0, MaxNote, region)
+}
+
+// StoredFlag is a flag with its sender and its fate.
+type StoredFlag struct {
+	ID int64 // 0 until it is stored
+	Flag
+	Flagger   Author
+	CreatedAt time.Time
+	ClosedAt  *time.Time
+	ClosedBy  *int64 // the log entry that answered it
+}
+
+// OpenFlags returns the flags that no moderator has answered.
+func (r *Record) OpenFlags() []StoredFlag {
+	return slices.DeleteFunc(slices.Clone(r.Flags), func(f StoredFlag) bool { return f.ClosedAt != nil })
+}
+
+func (r *Record) hasOpenFlagBy(person []byte) bool {
+	return person != nil && slices.ContainsFunc(r.Flags, func(f StoredFlag) bool {
+		return f.ClosedAt == nil && bytes.Equal(f.Flagger.Person, person)
+	})
+}
+
+// AddFlag puts r in the flagged queue, and hides it if enough networks agree.
+// It returns [ErrNotFound] or [ErrAlreadyFlagged].
+func (r *Record) AddFlag(flagger Author, flag Flag, rules Rules) error {
+	if !r.Public() {
+		return ErrNotFound
 	}
-	r.Moderation, r.Hold = Pending, HoldFlags
+	if r.hasOpenFlagBy(flagger.Person) {
+		return ErrAlreadyFlagged
+	}
+	r.Flags = append(r.Flags, StoredFlag{Flag: flag, Flagger: flagger, CreatedAt: rules.Now})
 	r.Version++
-	return true
+	if r.hiddenByFlags(rules) {
+		r.Moderation, r.Hold = Pending, HoldFlags
+	}
+	r.Recompute(rules)
+	return nil
+}
+
+func (r *Record) hiddenByFlags(rules Rules) bool {
+	networks := map[string]bool{}
+	for _, f := range r.OpenFlags() {
+		if f.Flagger.Network != nil {
+			networks[string(f.Flagger.Network)] = true
+		}
+	}
+	return !r.ModeratorVerified && rules.AutoHideThreshold > 0 && len(networks) >= rules.AutoHideThreshold
+}
+
+// closeFlags closes the open flags that pick accepts, and returns their number.
+func (r *Record) closeFlags(entryID int64, now time.Time, pick func(*StoredFlag) bool) (closed int) {
+	for i := range r.Flags {
+		if f := &r.Flags[i]; f.ClosedAt == nil && pick(f) {
+			f.ClosedAt, f.ClosedBy = &now, &entryID
+			closed++
+		}
+	}
+	return closed
 }

@@ -77,3 +77,12 @@ func checkChoice[T ~string](issues *Issues, field string, value *T, choices []T)
 	}
 	return choices[i]
 }
+
+func (is *Issues) between(field string, n, low, high int) {
+	complaint := fmt.Sprintf("must be a whole number from %d to %d", low, high)
+	if n < low {
+		is.Add(CodeTooSmall, field, complaint)
+	} else if n > high {
+		is.Add(CodeTooBig, field, complaint)
+	}
+}

@@ -2,6 +2,7 @@ package spot
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -26,51 +27,65 @@ const (
 	HoldFlags    Hold = "auto_hidden"
 )
 
-// Record is a spot with the state that only moderators see.
-type Record struct {
-	Spot
-	Moderation Moderation `json:"moderation"`
-	Hold       Hold       `json:"hold"` // empty unless pending
-	// Version rises with every change that a moderator should see before acting. Votes leave it alone.
-	Version int `json:"version"`
-	// Carried is the part of the totals that has no votes behind it: imported, or kept when voters were forgotten.
-	Carried             Tally      `json:"carried"`
-	Flagged             bool       `json:"flagged"` // in the flagged queue: it has open flags or a withdrawal request
-	WithdrawalRequested bool       `json:"withdrawal_requested"`
-	DisputeOpen         bool       `json:"dispute_open"` // in the disputed queue
-	MergedInto          *int64     `json:"merged_into"`
-	RejectedAt          *time.Time `json:"rejected_at"`
+// Author is who sent a report, vote or flag, as keyed hashes. Both are nil once the link has been dropped.
+type Author struct {
+	Person  []byte // the device if the client names one, else the visitor
+	Network []byte
 }
 
-// NewRecord starts a spot's life, with its author's vote counted. An empty hold publishes it.
-func NewRecord(report Report, hold Hold, now time.Time) Record {
-	r := Record{Spot: Spot{Report: report, CreatedAt: now, LastConfirmedAt: &now}, Moderation: Approved, Hold: hold, Version: 1}
-	if hold != "" {
-		r.Moderation = Pending
-	}
-	r.setTally(Tally{Confirmations: 1})
-	return r
+// Record is all that is stored of a spot. Every rule is a method that changes a Record in memory.
+type Record struct {
+	Spot
+	Moderation Moderation
+	Hold       Hold // empty unless pending
+	// Version rises with every change that a moderator should see before acting. Votes leave it alone.
+	Version             int
+	Flagged             bool // it is in the flagged queue
+	DisputeOpen         bool // it is in the disputed queue
+	WithdrawalRequested bool
+	MergedInto          *int64
+	RejectedAt          *time.Time
+
+	Reporter  Author
+	TokenHash []byte // of the withdrawal token
+
+	// BaseTally is the part of the totals that has no stored votes behind it.
+	BaseTally Tally
+	// History is what is left of the import or the forgotten votes behind BaseTally. It is nil until a rule needs it.
+	History []PastEvidence
+	Votes   []StoredVote // oldest first
+	Flags   []StoredFlag // oldest first
+}
+
+// Clone returns a copy that rules can change without touching r.
+func (r *Record) Clone() Record {
+	clone := *r
+	clone.History, clone.Votes, clone.Flags = slices.Clone(r.History), slices.Clone(r.Votes), slices.Clone(r.Flags)
+	return clone
 }
 
 // Public reports whether anyone may see r.
 func (r *Record) Public() bool { return r.Moderation == Approved }
 
+// Rules is what the rules depend on besides the spot.
+type Rules struct {
+	Settings
+	Now time.Time
+}
+
+// Recompute brings all that follows from r's votes, flags and history into line with them.
+func (r *Record) Recompute(rules Rules) {
+	wasDisputed := r.Status == Disputed
+	r.Tally, r.LastConfirmedAt = r.countVotes()
+	r.Status = r.Tally.Status()
+
+	queueable := r.Moderation != Rejected
+	r.DisputeOpen = queueable && r.Status == Disputed && (r.DisputeOpen || !wasDisputed)
+	r.Flagged = queueable && (r.WithdrawalRequested || len(r.OpenFlags()) > 0)
+}
+
 // MergedError is [ErrNotFound] for a spot that moderators merged into another.
 type MergedError struct{ Into int64 }
 
 func (e MergedError) Error() string { return fmt.Sprintf("spot merged into %d", e.Into) }
-
 func (e MergedError) Unwrap() error { return ErrNotFound }
-
-// Policy is the moderation settings that admins choose.
-type Policy struct {
-	RequireApproval bool `json:"requireApproval"`
-	// AutoHideThreshold is how many networks must flag a spot to hide it. 0 means never.
-	AutoHideThreshold int `json:"autoHideThreshold"`
-}
-
-// Author is who sent a report, vote or flag, as keyed hashes.
-type Author struct {
-	Person  []byte // the device if the client names one, else the visitor
-	Network []byte
-}

@@ -56,12 +56,13 @@ type Report struct {
 	TimeOfDay    TimeOfDay `json:"time_of_day"`
 	IncidentDate *string   `json:"incident_date"` // as 2026-03-31, so dates compare as text
 	SourceURL    *string   `json:"source_url"`
+	Rough        bool      `json:"rough"` // the position is the middle of a grid cell
 }
 
 // Point is where the report is.
 func (r *Report) Point() geo.Point { return geo.Point{Lat: r.Lat, Lng: r.Lng} }
 
-// Spot is everything the public may know of a report. Times are UTC.
+// Spot is everything the public may know of a report, in the shape that the API gives it. Times are UTC.
 type Spot struct {
 	ID int64 `json:"id"`
 	Report

@@ -1,14 +1,16 @@
 package spot
 
 import (
+	"bytes"
 	"errors"
+	"slices"
 	"time"
 )
 
 // ErrSameVote means that the voter has already said this of the spot.
 var ErrSameVote = errors.New("same vote again")
 
-// Vote says whether a place is still dangerous. Zero is no vote.
+// Vote says whether a place is still dangerous.
 type Vote int
 
 // The two votes.
@@ -22,6 +24,28 @@ const (
 	votesPerNetwork = 2
 	decisiveLead    = 3
 )
+
+// CheckVote returns the vote that a client sent, or [Issues].
+func CheckVote(value float64) (Vote, error) {
+	var issues Issues
+	if value != float64(Confirm) && value != float64(Deny) {
+		issues.Add(CodeInvalidValue, "value", "must be 1 to confirm or -1 to deny")
+	}
+	return Vote(value), issues.Err()
+}
+
+// StoredVote is one person's vote on a spot.
+type StoredVote struct {
+	Voter  Author // its network is where the first vote came from; changing a vote does not move it
+	Value  Vote
+	CastAt time.Time
+	// VoidedBy and MergedBy are the log entries that took it out of the count, and that copied it from a duplicate.
+	VoidedBy, MergedBy *int64
+	// MergedReport is the duplicate whose author cast it. The vote is forgotten along with that author.
+	MergedReport *int64
+}
+
+func (v *StoredVote) confirms() bool { return v.Value == Confirm && v.VoidedBy == nil }
 
 // Tally is a number of votes each way.
 type Tally struct {
@@ -41,81 +65,89 @@ func (t Tally) Status() Status {
 	}
 }
 
-// Plus adds two tallies.
-func (t Tally) Plus(other Tally) Tally {
+func (t Tally) plus(other Tally) Tally {
 	return Tally{t.Confirmations + other.Confirmations, t.Denials + other.Denials}
 }
 
-// Minus takes other from t.
-func (t Tally) Minus(other Tally) Tally {
+func (t Tally) minus(other Tally) Tally {
 	return Tally{t.Confirmations - other.Confirmations, t.Denials - other.Denials}
 }
 
-// counted is the part of one network's votes that reaches the totals.
-func (t Tally) counted() Tally {
-	return Tally{min(t.Confirmations, votesPerNetwork), min(t.Denials, votesPerNetwork)}
-}
-
-func (v Vote) tally() Tally {
-	switch v {
-	case Confirm:
-		return Tally{Confirmations: 1}
-	case Deny:
-		return Tally{Denials: 1}
-	default:
-		return Tally{}
-	}
-}
-
-// Standing is what one voter, and their network, have said of a spot so far.
-type Standing struct {
-	Vote    Vote
-	Voided  bool  // a moderator struck Vote out
-	Network Tally // the network's votes that stand, the voter's among them
-}
-
-// countChange is how the totals move when the voter's vote becomes next.
-func (s Standing) countChange(next Vote) Tally {
-	after := s.Network.Plus(next.tally())
-	if !s.Voided {
-		after = after.Minus(s.Vote.tally())
-	}
-	return after.counted().Minus(s.Network.counted())
-}
-
-// CastVote counts a new or changed vote. It returns [ErrNotFound] or [ErrSameVote].
-func (r *Record) CastVote(standing Standing, vote Vote, now time.Time) error {
+// CastVote stores a new or changed vote, and reports whether it reaches the totals.
+// It returns [ErrNotFound] or [ErrSameVote].
+func (r *Record) CastVote(voter Author, value Vote, rules Rules) (counted bool, err error) {
 	if !r.Public() {
-		return ErrNotFound
+		return false, ErrNotFound
 	}
-	if vote == standing.Vote {
-		return ErrSameVote
+	vote := StoredVote{Voter: voter, Value: value, CastAt: rules.Now}
+	if i := r.voteBy(voter.Person); i >= 0 {
+		if r.Votes[i].Value == value {
+			return false, ErrSameVote
+		}
+		vote.Voter, vote.MergedReport = r.Votes[i].Voter, r.Votes[i].MergedReport
+		r.Votes = slices.Delete(r.Votes, i, i+1)
 	}
-	r.setTally(r.Plus(standing.countChange(vote)))
-	if vote == Confirm {
-		r.LastConfirmedAt = &now
-	}
-	return nil
+	r.Votes = append(r.Votes, vote)
+	r.Recompute(rules)
+	return r.countedVotes()[r.voteBy(voter.Person)], nil
 }
 
-// ForgetVote keeps the totals as they are when a vote's record is about to be deleted.
-func (r *Record) ForgetVote(standing Standing) {
-	r.Carried = r.Carried.Minus(standing.countChange(0))
+// voteBy returns the index of a person's vote, or -1.
+func (r *Record) voteBy(person []byte) int {
+	return slices.IndexFunc(r.Votes, func(v StoredVote) bool { return bytes.Equal(v.Voter.Person, person) })
 }
 
-// Recount sets the totals from the votes that stand, given as one tally for each network.
-func (r *Record) Recount(networks []Tally) {
-	total := r.Carried
-	for _, network := range networks {
-		total = total.Plus(network.counted())
-	}
-	r.setTally(total)
+// byReporter reports whether v came with a report, either r's or that of a duplicate.
+func (r *Record) byReporter(v *StoredVote) bool {
+	return v.MergedReport != nil || bytes.Equal(v.Voter.Person, r.Reporter.Person)
 }
 
-func (r *Record) setTally(total Tally) {
-	status := total.Status()
-	if status == Disputed && r.Status != Disputed {
-		r.DisputeOpen = true
+// countedVotes says of each vote whether it reaches the totals. A network's first votes each way do.
+func (r *Record) countedVotes() []bool {
+	type side struct {
+		network string
+		value   Vote
 	}
-	r.Tally, r.Status = total, status
+	counted, seen := make([]bool, len(r.Votes)), map[side]int{}
+	for i, v := range r.Votes {
+		if v.VoidedBy == nil {
+			key := side{string(v.Voter.Network), v.Value}
+			seen[key]++
+			counted[i] = seen[key] <= votesPerNetwork
+		}
+	}
+	return counted
+}
+
+func (r *Record) countVotes() (total Tally, lastConfirmed *time.Time) {
+	total = r.BaseTally
+	for _, past := range r.History {
+		lastConfirmed = later(lastConfirmed, past.ConfirmedAt)
+	}
+	for i, counted := range r.countedVotes() {
+		switch v := &r.Votes[i]; {
+		case !counted:
+		case v.Value == Deny:
+			total.Denials++
+		default:
+			total.Confirmations++
+			lastConfirmed = later(lastConfirmed, new(r.publicTime(v)))
+		}
+	}
+	return total, lastConfirmed
+}
+
+// publicTime is when a vote was cast. That of a reporter is no finer than their report's.
+func (r *Record) publicTime(v *StoredVote) time.Time {
+	if r.byReporter(v) && !v.CastAt.Equal(r.CreatedAt) {
+		return v.CastAt.Truncate(time.Minute)
+	}
+	return v.CastAt
+}
+
+func later(a, b *time.Time) *time.Time {
+	if a == nil || b != nil && b.After(*a) {
+		return b
+	}
+	return a
 }

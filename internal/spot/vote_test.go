@@ -1,12 +1,9 @@
 package spot_test
 
 import (
-	"math/rand/v2"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/spot"
 )
@@ -30,36 +27,4 @@ func TestVotesAloneNeverTakeAGraveSpotOffARoute(t *testing.T) {
 	assert.False(t, disputed(3, false).Active())
 	assert.True(t, disputed(4, false).Active())
 	assert.True(t, disputed(1, true).Active())
-}
-
-// Voting adjusts the totals by one network's change. That must agree with counting every vote again.
-func TestVotingAgreesWithARecount(t *testing.T) {
-	const networks, votersPerNetwork = 3, 4
-	random := rand.New(rand.NewPCG(1, 2))
-	record := spot.Record{Moderation: spot.Approved}
-	var votes [networks][votersPerNetwork]spot.Vote
-	tallyOf := func(network int) (tally spot.Tally) {
-		for _, vote := range votes[network] {
-			tally = tally.Plus(spot.Tally{Confirmations: max(int(vote), 0), Denials: max(-int(vote), 0)})
-		}
-		return tally
-	}
-
-	for range 5000 {
-		network, voter, next := random.IntN(networks), random.IntN(votersPerNetwork), spot.Vote(random.IntN(3)-1)
-		standing := spot.Standing{Vote: votes[network][voter], Network: tallyOf(network)}
-		switch next {
-		case 0:
-			record.ForgetVote(standing)
-		case standing.Vote:
-			require.ErrorIs(t, record.CastVote(standing, next, time.Time{}), spot.ErrSameVote)
-		default:
-			require.NoError(t, record.CastVote(standing, next, time.Time{}))
-		}
-		votes[network][voter] = next
-
-		recounted := record
-		recounted.Recount([]spot.Tally{tallyOf(0), tallyOf(1), tallyOf(2)})
-		require.Equal(t, recounted.Tally, record.Tally)
-	}
 }

@@ -53,13 +53,14 @@ func (c Client) masked(bits int) [16]byte {
 type Identifier struct {
 	proxies Proxies
 	authors *Hasher
+	retries *Hasher
 	log     *slog.Logger
 	warned  atomic.Bool
 }
 
 // NewIdentifier returns an Identifier that believes the forwarding headers of proxies only.
 func NewIdentifier(keys *Keys, proxies Proxies, log *slog.Logger) *Identifier {
-	return &Identifier{proxies: proxies, authors: keys.Hasher("author"), log: log}
+	return &Identifier{proxies: proxies, authors: keys.Hasher("author"), retries: keys.Hasher("retry owner"), log: log}
 }
 
 // Client returns the sender of r.
@@ -86,6 +87,16 @@ func (id *Identifier) Author(c Client) (person, network []byte) {
 		who = id.authors.Sum("device", c.Device)
 	}
 	return who[:], where[:]
+}
+
+// RetryOwner names c for the length of a retry. A device id is a secret already, and outlasts the salt. An address must
+// be hashed with the salt, or a copy of the database would give it away.
+func (id *Identifier) RetryOwner(c Client) string {
+	if c.Device != "" {
+		return "device " + c.Device
+	}
+	hash := c.Visitor(id.retries)
+	return string(hash[:])
 }
 
 // ProxyWarning is empty until a proxy that should probably be trusted has been seen.

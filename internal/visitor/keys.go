@@ -38,7 +38,12 @@ func (k *Keys) Fingerprint() []byte {
 // Hasher returns an HMAC-SHA256 under the key for a purpose. Keep it: making one costs far more than using it.
 func (k *Keys) Hasher(purpose string) *Hasher {
 	secret := k.Secret(purpose)
-	return &Hasher{idle: sync.Pool{New: func() any { return &keyedMAC{mac: hmac.New(sha256.New, secret[:])} }}}
+	return NewHasher(secret[:])
+}
+
+// NewHasher returns an HMAC-SHA256 under a key that is kept elsewhere.
+func NewHasher(secret []byte) *Hasher {
+	return &Hasher{idle: sync.Pool{New: func() any { return &keyedMAC{mac: hmac.New(sha256.New, secret)} }}}
 }
 
 // Hasher makes keyed hashes without allocating. It is safe for concurrent use.

@@ -25,7 +25,7 @@ func (e *Edit) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Check cleans the note, or returns [Issues]. The fields are judged with the rest of the report, after [Edit.Over].
+// Check cleans the note, or returns [Issues]. The fields are judged with the rest of the report, by [Record.Edit].
 func (e *Edit) Check(region Region) error {
 	var issues Issues
 	e.Note = issues.Note(e.Note, region)
@@ -35,9 +35,16 @@ func (e *Edit) Check(region Region) error {
 	return issues.Err()
 }
 
-// Over lays e over a report.
-func (e *Edit) Over(report Report) Draft {
-	draft := report.Draft()
-	recode(e.fields, &draft)
-	return draft
+// Edit changes what was reported, under the rules of a new report. It returns [Issues].
+func (r *Record) Edit(edit Edit, region Region, rules Rules) error {
+	draft := r.Draft()
+	recode(edit.fields, &draft)
+	report, err := draft.Check(region, rules.Now)
+	if err != nil {
+		return err
+	}
+	r.Report = report
+	r.markReviewed(rules)
+	r.Recompute(rules)
+	return nil
 }
