@@ -1,0 +1,83 @@
+package graph
+
+import (
+	"slices"
+
+	"spotwatch/geo"
+	"spotwatch/internal/travel"
+	"spotwatch/osm/pbf"
+)
+
+// piece is the part of an arc on which a trip starts, finishes, or both.
+type piece struct {
+	arc              arc
+	shape            []pbf.Position
+	meters           float32
+	starts, finishes bool
+}
+
+// snapEnd finds the road nearest to one end of a trip. Nobody boards a ferry in the middle of a lake.
+func (p *profile) snapEnd(end geo.Point, onIslandsToo bool) []roadPoint {
+	return p.snap(end, travel.MaxGapMeters, func(s segment) bool {
+		a := forward(s)
+		return (p.connected[s]&p.bit != 0 || onIslandsToo && (p.isOpen(a) || p.isOpen(a.reverse()))) && !p.class(a).isFerry()
+	})
+}
+
+func (p *profile) onIsland(points []roadPoint) bool {
+	return !slices.ContainsFunc(points, func(at roadPoint) bool { return p.connected[at.segment]&p.bit != 0 })
+}
+
+// pieces returns every open way to leave a start and to reach a finish, and to do both along one segment.
+func (p *profile) pieces(starts, finishes []roadPoint) (pieces []piece) {
+	add := func(a arc, from, to *roadPoint) {
+		if p.isOpen(a) {
+			shape := p.cut(a, from, to)
+			pieces = append(pieces, piece{arc: a, shape: shape, meters: float32(toLine(shape).Length()), starts: from != nil, finishes: to != nil})
+		}
+	}
+	for _, start := range starts {
+		a := forward(start.segment)
+		add(a, &start, nil)
+		add(a.reverse(), &start, nil)
+		for _, finish := range finishes {
+			if finish.segment != start.segment {
+				continue
+			}
+			ahead := float64(finish.node-start.node) + finish.share - start.share
+			if ahead >= 0 {
+				add(a, &start, &finish)
+			}
+			if ahead <= 0 {
+				add(a.reverse(), &start, &finish)
+			}
+		}
+	}
+	for _, finish := range finishes {
+		add(forward(finish.segment), nil, &finish)
+		add(forward(finish.segment).reverse(), nil, &finish)
+	}
+	return pieces
+}
+
+// cut returns the nodes of an arc between two points on it. Nil stands for the arc's own tail or head.
+func (g *Graph) cut(a arc, from, to *roadPoint) []pbf.Position {
+	if a.direction() == 1 {
+		shape := g.cut(a.reverse(), to, from)
+		slices.Reverse(shape)
+		return shape
+	}
+	nodes := g.shape(a.segment(), nil)
+	position := func(at *roadPoint) []pbf.Position {
+		return []pbf.Position{pbf.At(geo.Between(nodes[at.node].Point(), nodes[at.node+1].Point(), at.share))}
+	}
+	var before, after []pbf.Position
+	low, high := 0, len(nodes)
+	if from != nil {
+		before, low = position(from), from.node+1
+	}
+	if to != nil {
+		after, high = position(to), to.node+1
+	}
+	return slices.Concat(before, nodes[low:max(low, high)], after)
+}

@@ -1,0 +1,86 @@
+package graph
+
+import "math"
+
+var infinity = float32(math.Inf(1))
+
+// queue is a 4-ary min-heap of ids by cost. An entry holds the cost's bits above the id: floats that are not
+// negative sort as their bits do. Searches spend most of their time here, where container/heap would allocate.
+type queue []uint64
+
+func (q *queue) push(cost float32, id uint32) {
+	entry := uint64(math.Float32bits(cost))<<32 | uint64(id)
+	heap := append(*q, entry)
+	i := len(heap) - 1
+	for ; i > 0 && heap[(i-1)/4] > entry; i = (i - 1) / 4 {
+		heap[i] = heap[(i-1)/4]
+	}
+	heap[i], *q = entry, heap
+}
+
+// least is the lowest cost, which is infinite if the queue is empty.
+func (q queue) least() float32 {
+	if len(q) == 0 {
+		return infinity
+	}
+	return math.Float32frombits(uint32(q[0] >> 32))
+}
+
+func (q *queue) pop() (cost float32, id uint32) {
+	heap := *q
+	cost, id = heap.least(), uint32(heap[0])
+	last := len(heap) - 1
+	entry, i := heap[last], 0
+	for first := 1; first < last; first = 4*i + 1 {
+		child := first
+		for other := first + 1; other < min(first+4, last); other++ {
+			if heap[other] < heap[child] {
+				child = other
+			}
+		}
+		if heap[child] >= entry {
+			break
+		}
+		heap[i], i = heap[child], child
+	}
+	heap[i], *q = entry, heap[:last]
+	return cost, id
+}
+
+const pageLength = 512
+
+// sparse is an array that takes memory only for the pages that are written, so that a short trip in a large
+// country stays cheap.
+type sparse[T any] struct {
+	pages []*[pageLength]T
+	blank T // the value of what was never written
+}
+
+func newSparse[T any](length int, blank T) sparse[T] {
+	return sparse[T]{pages: make([]*[pageLength]T, length/pageLength+1), blank: blank}
+}
+
+func (s *sparse[T]) get(i uint32) T {
+	if page := s.pages[i/pageLength]; page != nil {
+		return page[i%pageLength]
+	}
+	return s.blank
+}
+
+// at returns an element for writing.
+func (s *sparse[T]) at(i uint32) *T {
+	page := s.pages[i/pageLength]
+	if page == nil {
+		page = s.addPage(i)
+	}
+	return &page[i%pageLength]
+}
+
+func (s *sparse[T]) addPage(i uint32) *[pageLength]T {
+	page := new([pageLength]T)
+	for k := range page {
+		page[k] = s.blank
+	}
+	s.pages[i/pageLength] = page
+	return page
+}

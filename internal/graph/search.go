@@ -1,0 +1,178 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"spotwatch/geo"
+	"spotwatch/internal/travel"
+	"spotwatch/osm/pbf"
+)
+
+// lastResortSeconds is the time that a last resort must save before the quickest path takes it.
+// It steers the search, and is no part of a path's time.
+const lastResortSeconds = 1800
+
+// Trip is a journey whose quickest path is known. It is for one goroutine.
+type Trip struct {
+	Quickest Path
+
+	*profile
+	from, to geo.Point
+	pieces   []piece
+	bounds   *lowerBounds
+}
+
+// Plan finds the quickest path between two points. It fails with travel.ErrNoRoute or the context's error.
+func (g *Graph) Plan(ctx context.Context, from, to geo.Point, by travel.Mode) (*Trip, error) {
+	m := slices.IndexFunc(modes[:], func(rules modeRules) bool { return rules.mode == by })
+	t := &Trip{profile: &g.profiles[m], from: from, to: to}
+	starts, finishes := t.snapEnd(from, true), t.snapEnd(to, true)
+
+	// An island's roads serve only a trip that stays on it.
+	if t.onIsland(starts) && t.onIsland(finishes) {
+		if err := t.findQuickest(ctx, starts, finishes); !errors.Is(err, travel.ErrNoRoute) {
+			return t, err
+		}
+	}
+	if t.onIsland(starts) {
+		starts = t.snapEnd(from, false)
+	}
+	if t.onIsland(finishes) {
+		finishes = t.snapEnd(to, false)
+	}
+	return t, t.findQuickest(ctx, starts, finishes)
+}
+
+func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) error {
+	if len(starts) == 0 || len(finishes) == 0 {
+		return travel.ErrNoRoute
+	}
+	t.pieces = t.profile.pieces(starts, finishes)
+	t.bounds = newLowerBounds(t.profile, pbf.At(t.from), t.pieces)
+	if err := t.bounds.extendToStart(ctx, t.pieces); err != nil {
+		return err
+	}
+
+	s := t.newSearch()
+	for s.queue.least() < infinity {
+		from, err := s.settleNext(ctx)
+		switch {
+		case err != nil:
+			return err
+		case from == none:
+			continue
+		case s.finishes(from):
+			var labels []uint32
+			for l := from; l != none; l = s.labels[l].previous {
+				labels = append(labels, l)
+			}
+			slices.Reverse(labels)
+			t.Quickest = s.path(labels)
+			return nil
+		}
+		for _, m := range s.movesFrom(from) {
+			if m.lastResort {
+				m.turnSeconds += lastResortSeconds
+			}
+			s.take(from, m)
+		}
+	}
+	return travel.ErrNoRoute
+}
+
+// none stands for no label or link.
+const none = math.MaxUint32
+
+// label is a state that a search has reached. The first labels stand for the trip's pieces, in their order.
+type label struct {
+	state    state
+	seconds  float32 // from the start
+	previous uint32
+	lastLink uint32 // the newest of the links that lead here
+	settled  bool
+}
+
+// link is a move that a search has tried. Those into one label form a list.
+type link struct {
+	from, next uint32
+	seconds    float32
+}
+
+// search is A* over states, from the start towards the finish. Its labels and links are the part of the graph that it saw.
+type search struct {
+	*Trip
+	labels  []label
+	links   []link
+	labelOf sparse[uint32] // by state
+	queue   queue
+	settled int
+	buffer  []move
+}
+
+func (t *Trip) newSearch() *search {
+	s := &search{Trip: t, labelOf: newSparse[uint32](t.stateCount(), none)}
+	for i, piece := range t.pieces {
+		s.labels = append(s.labels, label{state: state(piece.arc), seconds: infinity, lastLink: none})
+		if piece.starts {
+			s.improve(uint32(i), none, t.pace(piece.arc)*piece.meters)
+		}
+	}
+	return s
+}
+
+func (s *search) starts(l uint32) bool   { return int(l) < len(s.pieces) && s.pieces[l].starts }
+func (s *search) finishes(l uint32) bool { return int(l) < len(s.pieces) && s.pieces[l].finishes }
+
+// settleNext takes the first label off the queue, or none if that was settled before.
+func (s *search) settleNext(ctx context.Context) (uint32, error) {
+	_, l := s.queue.pop()
+	if s.labels[l].settled {
+		return none, nil
+	}
+	s.labels[l].settled = true
+	if s.settled++; s.settled%checkEvery == 1 {
+		return l, ctx.Err()
+	}
+	return l, nil
+}
+
+// movesFrom returns the legal moves from a label. They last until the next call.
+func (s *search) movesFrom(l uint32) []move {
+	s.buffer = s.moves(s.labels[l].state, s.buffer)
+	return s.buffer
+}
+
+// take follows a move to the head of its arc, and to any finish on the way.
+func (s *search) take(from uint32, m move) {
+	for i := range s.pieces {
+		if piece := &s.pieces[i]; piece.arc == m.arc && !piece.starts {
+			s.connect(from, uint32(i), m.turnSeconds+s.pace(m.arc)*piece.meters)
+		}
+	}
+	to := s.labelOf.at(uint32(m.to))
+	if *to == none {
+		*to, s.labels = uint32(len(s.labels)), append(s.labels, label{state: m.to, seconds: infinity, lastLink: none})
+	}
+	s.connect(from, *to, m.turnSeconds+s.seconds(m.arc))
+}
+
+func (s *search) connect(from, to uint32, seconds float32) {
+	s.links = append(s.links, link{from: from, next: s.labels[to].lastLink, seconds: seconds})
+	s.labels[to].lastLink = uint32(len(s.links) - 1)
+	s.improve(to, from, s.labels[from].seconds+seconds)
+}
+
+func (s *search) improve(id, previous uint32, seconds float32) {
+	l := &s.labels[id]
+	if l.settled || seconds >= l.seconds {
+		return
+	}
+	l.seconds, l.previous = seconds, previous
+	if !s.finishes(id) {
+		seconds += s.bounds.toFinish(s.head(s.arcOf(l.state)))
+	}
+	s.queue.push(seconds, id)
+}
