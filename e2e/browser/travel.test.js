@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { call, hostile, inspect, report, test } from './harness.js';
-import { marks, north, openTab, position, press, record, see, sheet, visit } from './visitor.js';
+import { hostile, inspect, report, test } from './harness.js';
+import { marks, openTab, position, press, see, sheet, visit } from './visitor.js';
 
 test('routes are drawn safest first, each with its dangers', async (t) => {
   await report({ lat: 0.43, lng: 33.207, title: hostile, severity: 5 });
@@ -37,42 +37,6 @@ test('routes are drawn safest first, each with its dangers', async (t) => {
   const asked = page.waitForRequest('**/api/route?*');
   await press(page, 'Check route');
   assert.equal(new URL((await asked).url()).searchParams.get('from'), '0.43,33.2');
-});
-
-test('warnings start at 300 m once switched on, and the position stays on the phone', async (t) => {
-  const at = { lat: 3.5123, lng: 32.5123 };
-  await report({ ...at, title: hostile });
-  const disputed = await report({ ...north(at, 320), title: 'Disputed', severity: 1 });
-  for (let i = 0; i < 4; i++) await call('POST', `/api/spots/${disputed.id}/vote`, { value: -1 });
-  const page = await visit(t, { lat: 3, lng: 33 }, { geolocation: position(north(at, 310)) });
-  const lists = record(page, '/api/spots');
-  await openTab(page, 'Warn me');
-  await see(page, 'Warnings are off');
-  await page.getByRole('switch').check();
-  await see(page, 'No reported spot is close to you');
-  assert.equal(await page.getByRole('alert').count(), 0);
-
-  await page.context().setGeolocation(position(north(at, 290)));
-  await see(page.getByRole('alert'), `Danger reported 290 m away: ${hostile}`);
-  await inspect(page, 'warning');
-  await report({ ...north(at, 400), title: 'Reported just now' });
-  await see(page.getByRole('alert'), '110 m away: Reported just now');
-
-  const asked = new Set(lists.map((request) => new URL(request.url()).search));
-  assert.equal(asked.size, 1);
-  const [west, south, east, top] = new URLSearchParams([...asked][0]).get('bbox').split(',').map(Number);
-  assert.deepEqual([(west + east) / 2, (south + top) / 2].map((middle) => middle.toFixed(3)), ['32.525', '3.525']);
-
-  await page.getByRole('switch').uncheck();
-  assert.equal(await page.getByRole('alert').count(), 0);
-});
-
-test('warnings switch themselves off when location is refused', async (t) => {
-  const page = await visit(t, { lat: 3, lng: 33 }, { permissions: [] });
-  await openTab(page, 'Warn me');
-  await page.getByRole('switch').click();
-  await see(page, 'may not use your location');
-  assert.equal(await page.getByRole('switch').isChecked(), false);
 });
 
 test('the emergency numbers are one tap away', async (t) => {

@@ -1,160 +1,208 @@
-// Warns of spots close by. The server is asked for a whole square of a fixed grid, so it never learns the position.
+// The warnings screen, and the alarm that shows over the map.
 
-import { api, asApiError, backOff } from '../shared/api.js';
-import { el } from '../shared/dom.js';
+import { button, el, field, fill, listen, select } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
-import { clearNotice, showNotice } from '../shared/notice.js';
+import { iconButton } from '../shared/icons.js';
+import { noticeBoard, showNotice } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
-import { onChanges } from './live.js';
-import { locationProblem, map, setChip, showPosition } from './map.js';
+import { text } from '../shared/text.js';
+import { isLive, onLiveChange } from './live.js';
+import { locationProblem, regionProblem, setChip, showPosition } from './map.js';
+import { region } from './region.js';
 import { push } from './sheet.js';
+import { MODES } from './travel-text.js';
+import { HOTSPOT, NO_MEMORY, isClose, step } from './warn-alarms.js';
+import { followPosition, prepareSignals } from './warn-device.js';
+import { sightingList } from './warn-list.js';
+import { deleteCopy, followSpots } from './warn-spots.js';
 import { words } from './warn-text.js';
 
-const WARN_METERS = 300;
-/** A spot warns again only after one has been this far from it, as a position wavers. */
-const REARM_METERS = 450;
-const SQUARE_DEGREES = 0.05;
-/** Beyond the square: enough for a warning at its edge, and for the time that the next one takes to load. */
-const MARGIN_METERS = 800;
+/** @typedef {import('./warn-list.js').Sighting} Sighting */
+
+/** A position that may be farther out than this can make a warning late. */
+const ROUGH_FIX_METERS = 100;
+/** One that may be this far out would only give false alarms. */
+const USELESS_FIX_METERS = 500;
+/** After a longer break than this, opening the page starts a new journey. */
+const MEMORY_MS = 30 * 60_000;
+const ALARM_ROWS = 3;
+const SCREEN_ROWS = 20;
 
 /** @type {HTMLInputElement} */
-const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: (event) => setWarnings(event.target.checked) });
-const status = el('p', { class: 'callout', role: 'status' });
+const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: (event) => setWarnings(event.target.checked, true) });
+const mode = select('mode', { '': words.anyMode, ...MODES }, load('warnMode') ?? '');
+mode.addEventListener('change', () => save('warnMode', mode.value));
+const modesDiffer = region.category_details?.some(({ modes }) => modes.length < Object.keys(MODES).length);
+const status = el('div', { class: 'stack', role: 'status' });
+const nearby = sightingList(SCREEN_ROWS);
+const testSound = button(words.testSound, () => {}, 'small');
 
 /** @type {import('./sheet.js').View} */
-const warnView = {
+const screen = {
   title: words.title,
   tab: 'warn',
   body: el('div', { class: 'stack' },
-    el('label', { class: 'switch' }, words.toggle(distance(WARN_METERS)), toggle),
+    el('label', { class: 'switch' }, words.toggle, toggle),
     status,
-    el('p', { class: 'muted' }, words.limits, ' ', words.privacy)),
+    nearby.element,
+    modesDiffer && field(words.mode, mode),
+    testSound,
+    el('p', { class: 'muted' }, words.limits),
+    el('p', { class: 'muted' }, words.privacy)),
 };
 
-export const view = () => warnView;
+export const view = () => screen;
 
 let session = new AbortController();
 
-/** @param {boolean} on */
-function setWarnings(on) {
+/**
+ * @param {boolean} on
+ * @param {boolean} tapped
+ */
+function setWarnings(on, tapped) {
   session.abort();
   session = new AbortController();
   toggle.checked = on;
+  testSound.hidden = !on;
   save('warn', on);
-  say(on ? words.locating : words.off, on && words.locating);
-  if (on) watch(session.signal);
-  else clearNotice('alarm');
-}
-
-/** @type {(message: string, chip: string | false) => void} */
-function say(message, chip) {
-  if (status.textContent !== message) status.textContent = message;
-  setChip('warnings', chip, () => push(warnView));
-}
-
-/** @param {L.LatLng} point */
-function squareAround({ lat, lng }) {
-  const [south, west] = [lat, lng].map((degrees) => Math.floor(degrees / SQUARE_DEGREES) * SQUARE_DEGREES);
-  const corners = [L.latLng(south, west), L.latLng(south + SQUARE_DEGREES, west + SQUARE_DEGREES)];
-  return corners[0].toBounds(2 * MARGIN_METERS).extend(corners[1].toBounds(2 * MARGIN_METERS));
+  if (on) return watch(tapped, session.signal);
+  save('warned', null);
+  deleteCopy();
+  nearby.update([]);
+  return showStatus(false, '', [words.off]);
 }
 
 /**
- * The server's rule for routes: votes alone never silence a grave or verified spot.
- * @param {Spot} spot
+ * @param {string | false} chip
+ * @param {'' | 'good' | 'warn'} tone
+ * @param {string[]} sentences
  */
-const isActive = (spot) => spot.status !== 'disputed' || spot.severity >= 4 || spot.moderator_verified;
-
-/** @param {AbortSignal} stopped */
-function watch(stopped) {
-  /** @type {Map<number, Spot>} */
-  let spots = new Map();
-  /** @type {Set<number>} */
-  const warned = new Set();
-  /** @type {L.LatLng | undefined} */
-  let here;
-  /** @type {{bounds: L.LatLngBounds, state: 'loading' | 'loaded' | 'failed'} | undefined} */
-  let square;
-  /** @type {import('./live.js').Changes[]} those that a reply under way may not have */
-  let meanwhile = [];
-  let failures = 0;
-
-  async function loadSquare() {
-    if (!here || stopped.aborted) return;
-    /** @type {typeof square} */
-    const mine = (square = { bounds: squareAround(here), state: 'loading' });
-    meanwhile = [];
-    try {
-      /** @type {Reply<'listSpots'>} */
-      const reply = await api('/api/spots', { query: { bbox: mine.bounds.toBBoxString() } });
-      if (square !== mine) return;
-      spots = new Map(reply.spots.map((spot) => [spot.id, spot]));
-      meanwhile.forEach(apply);
-      mine.state = 'loaded';
-      failures = 0;
-    } catch (error) {
-      mine.state = 'failed';
-      setTimeout(() => square === mine && loadSquare(), backOff(asApiError(error), ++failures));
-    }
-    look();
-  }
-
-  /** @param {import('./live.js').Changes} changes */
-  function apply(changes) {
-    for (const id of [...changes.removed, ...changes.spots.map((spot) => spot.id)]) spots.delete(id);
-    for (const spot of changes.spots.filter((each) => square?.bounds.contains(each))) spots.set(spot.id, spot);
-  }
-
-  function look() {
-    if (!here || stopped.aborted) return;
-    const at = here;
-    const around = [...spots.values()].filter(isActive).map((spot) => ({ spot, meters: map.distance(at, spot) }));
-    for (const { spot, meters } of around) {
-      if (meters > REARM_METERS) warned.delete(spot.id);
-    }
-    const close = around.filter(({ meters }) => meters <= WARN_METERS);
-    const [worst] = close.filter(({ spot }) => !warned.has(spot.id)).sort((a, b) => b.spot.severity - a.spot.severity || a.meters - b.meters);
-    for (const { spot } of close) warned.add(spot.id);
-    if (worst) {
-      showNotice([words.alarm(distance(worst.meters)), ' ', el('strong', {}, worst.spot.title)], { topic: 'alarm', tone: 'alarm', seconds: 60 });
-      if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([300, 100, 300]);
-    }
-    if (square?.state === 'failed') say(words.noSpots, words.impaired);
-    if (square?.state === 'loaded') say(words.watching(close.length), words.on);
-  }
-
-  const watcher = navigator.geolocation.watchPosition((position) => {
-    here = showPosition(position);
-    if (!square?.bounds.equals(squareAround(here))) loadSquare();
-    look();
-  }, (error) => {
-    const denied = error.code === error.PERMISSION_DENIED;
-    if (denied) setWarnings(false);
-    say(locationProblem(error), !denied && words.impaired);
-  }, { enableHighAccuracy: true });
-  stopped.addEventListener('abort', () => navigator.geolocation.clearWatch(watcher));
-
-  onChanges((changes) => {
-    if (!changes) return loadSquare();
-    if (square?.state === 'loading') meanwhile.push(changes);
-    apply(changes);
-    return look();
-  }, stopped);
-
-  keepAwake(stopped);
+function showStatus(chip, tone, sentences) {
+  if (status.textContent !== sentences.join('')) fill(status, sentences.map((sentence) => el('p', { class: `callout ${tone}` }, sentence)));
+  setChip('warnings', chip, () => push(screen));
 }
 
 /**
- * A page gets no positions while the screen is off. The phone may refuse, as on a low battery.
+ * @param {boolean} tapped
  * @param {AbortSignal} stopped
  */
-function keepAwake(stopped) {
-  const ask = () => navigator.wakeLock?.request('screen').then((lock) => {
-    if (stopped.aborted) lock.release();
-    else stopped.addEventListener('abort', () => lock.release());
-  }, () => {});
-  document.addEventListener('visibilitychange', ask, { signal: stopped });
-  ask();
+function watch(tapped, stopped) {
+  const saved = load('warned');
+  let memory = Date.now() - saved?.at < MEMORY_MS ? saved.memory : NO_MEMORY;
+  const remember = () => save('warned', { at: Date.now(), memory });
+  /** @type {import('./warn-alarms.js').Fix | undefined} */
+  let fix;
+  /** @type {string | false} */
+  let fixProblem = false;
+  /** @type {Sighting[]} */
+  let ahead = [];
+
+  const alarm = alarmBanner(stopped);
+  const spots = followSpots(check, stopped);
+  const signals = prepareSignals(tapped, describe, stopped);
+
+  function check() {
+    const dangers = spots.dangers(modesDiffer ? mode.value : '');
+    if (fix && dangers) {
+      const result = step(memory, { ...fix, time: Date.now() }, dangers);
+      ({ memory, ahead } = result);
+      if (result.alarm) {
+        const { hotspot, sightings } = result.alarm;
+        const severity = Math.max(...sightings.map(({ danger }) => danger.severity));
+        alarm.raise(hotspot && words.hotspot(sightings.length, distance(HOTSPOT.meters), severity));
+        signals.sound(severity);
+        remember();
+      }
+      alarm.update(ahead);
+      nearby.update(ahead);
+    }
+    describe();
+  }
+
+  function describe() {
+    if (stopped.aborted) return;
+    const spotsProblem = fix && spots.problem();
+    const starting = (!fix && !fixProblem && words.locating) || (spotsProblem === 'loading' && words.loading);
+    const faults = [fixProblem, spotsProblem && spotsProblem !== 'loading' && words[spotsProblem], !isLive() && words.notLive].filter(isText);
+    const advice = [signals.needsTap() && words.needsTap, signals.screenMaySleep() && words.screenMaySleep].filter(isText);
+    const summary = starting || (!faults.length && words.watching(ahead.filter(isClose).length));
+    const chips = [
+      faults.length > 0 && words.chip.impaired,
+      signals.needsTap() && words.chip.needsTap,
+      starting && (fix ? words.chip.loading : words.locating),
+      signals.screenMaySleep() && words.chip.screenMaySleep,
+    ];
+    showStatus(chips.find(isText) ?? words.chip.on, chips.some(isText) ? 'warn' : 'good', [summary, ...faults, ...advice].filter(isText));
+  }
+
+  /** @param {GeolocationPosition} position */
+  function onPosition(position) {
+    const { accuracy, speed } = position.coords;
+    const { lat, lng } = showPosition(position);
+    fixProblem = accuracy > ROUGH_FIX_METERS ? words.roughFix(distance(accuracy)) : regionProblem({ lat, lng });
+    if (accuracy > USELESS_FIX_METERS) return describe();
+    fix = { lat, lng, accuracy, speed: speed || 0, time: Date.now() };
+    spots.moveTo(fix);
+    return check();
+  }
+
+  /** @param {string} problem */
+  function onNoPosition(problem) {
+    fixProblem = problem;
+    describe();
+  }
+
+  followPosition(onPosition, (error) => {
+    if (error.code !== error.PERMISSION_DENIED) return onNoPosition(locationProblem(error));
+    setWarnings(false, false);
+    // After a reload the screen is not open, so the chip must say that warnings have ended.
+    return showStatus(words.chip.off, 'warn', [locationProblem(error)]);
+  }, () => onNoPosition(words.noFix), stopped);
+
+  onLiveChange(describe, stopped);
+  listen(mode, 'change', check, stopped);
+  listen(testSound, 'click', () => signals.sound(5), stopped);
+  listen(window, 'pagehide', remember, stopped);
+  listen(document, 'visibilitychange', () => (document.hidden ? remember() : showNotice(words.wasHidden, { topic: 'warnings' })), stopped);
+  describe();
 }
 
-setWarnings(load('warn') === true);
+/** @type {(value: unknown) => value is string} */
+const isText = (value) => typeof value === 'string';
+
+/**
+ * The alarm lists every announced spot until it is passed, so a mild one never takes the place of a grave one.
+ * @param {AbortSignal} stopped
+ */
+function alarmBanner(stopped) {
+  const title = el('strong');
+  const list = sightingList(ALARM_ROWS);
+  const all = button(words.showAll, () => push(screen), 'small');
+  // Screen readers read the alarm once, and not again with every change of distance.
+  const content = el('div', { 'aria-live': 'off' }, el('p', {}, title, iconButton('close', text.dismiss, () => banner?.remove())), list.element, all);
+  /** @type {HTMLElement | undefined} */
+  let banner;
+  /** @type {string | false} */
+  let hotspot = false;
+  stopped.addEventListener('abort', () => banner?.remove());
+
+  return {
+    /** @param {string | false} headline for a hotspot; other alarms count their spots as they go */
+    raise(headline) {
+      hotspot = headline;
+      banner?.remove();
+      banner = el('div', { class: 'alarm-banner', role: 'alert' }, content);
+      noticeBoard.prepend(banner);
+    },
+
+    /** @param {Sighting[]} ahead */
+    update(ahead) {
+      if (!ahead.length) return banner?.remove();
+      title.textContent = hotspot || words.alarm(ahead.length);
+      all.hidden = ahead.length <= ALARM_ROWS;
+      return list.update(ahead);
+    },
+  };
+}
+
+setWarnings(load('warn') === true, false);

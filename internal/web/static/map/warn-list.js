@@ -1,0 +1,50 @@
+// The announced spots that still lie ahead, as the alarm and the warnings screen list them.
+
+import { el, fill } from '../shared/dom.js';
+import { distance } from '../shared/format.js';
+import { severityBadge } from '../shared/spot.js';
+import { text } from '../shared/text.js';
+import { showSpot } from './details.js';
+import { words } from './warn-text.js';
+
+/** @typedef {import('./warn-alarms.js').Sighting<import('./warn-spots.js').Danger>} Sighting */
+
+/** Nearer than this, a phone cannot tell the direction. */
+const HERE_METERS = 15;
+
+/** @param {Sighting} sighting */
+function whereabouts({ meters, bearing, turn }) {
+  if (meters < HERE_METERS) return words.here;
+  const [directions, degrees] = turn === undefined ? [words.compass, bearing] : [words.sides, turn];
+  return directions[Math.round((degrees / 360) * directions.length) % directions.length](distance(meters));
+}
+
+/**
+ * A list that follows the traveller. Its rows stay in the page while only their distances change, so that a tap or the
+ * keyboard's focus is not lost with each position.
+ * @param {number} limit
+ */
+export function sightingList(limit) {
+  const element = el('ul', { class: 'rows' });
+  /** @type {HTMLElement[]} */
+  let details = [];
+  let listed = '';
+
+  /** @param {Sighting[]} sightings */
+  function update(sightings) {
+    const shown = sightings.slice(0, limit);
+    const contents = JSON.stringify(shown.map(({ danger }) => [danger.id, danger.title, danger.severity]));
+    if (contents !== listed) {
+      listed = contents;
+      details = shown.map(() => el('small'));
+      fill(element, shown.map(({ danger }, i) => el('li', {}, el('button', { type: 'button', onclick: () => showSpot(danger.id) },
+        severityBadge(danger.severity),
+        el('span', {}, el('b', { dir: 'auto' }, danger.title), details[i])))));
+    }
+    shown.forEach((sighting, i) => {
+      const { severity, time_of_day: time } = sighting.danger;
+      details[i].textContent = [whereabouts(sighting), text.severityOf(severity), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
+    });
+  }
+  return { element, update };
+}
