@@ -45,6 +45,13 @@ test('the first admin sets up an account and secures it', async (t) => {
   await inspect(page, 'panel-totp');
   await page.getByLabel('Code from the app').fill(appCode(secret));
   await press('Turn on');
+  const firstCodes = (await page.locator('pre').innerText()).split('\n');
+  await press('I have kept them');
+
+  await press('Renew');
+  await page.getByLabel('Current password').fill('a longer password');
+  await page.getByLabel('Code from the app').fill(firstCodes[0]);
+  await press('Renew');
   const recovery = (await page.locator('pre').innerText()).split('\n');
   await press('I have kept them');
   await inspect(page, 'panel-account');
@@ -52,6 +59,7 @@ test('the first admin sets up an account and secures it', async (t) => {
   await press('Sign out');
   await page.getByLabel('E-mail address').fill('amina@example.org');
   await page.getByLabel('Password').fill('a longer password');
+  await page.getByLabel('Code').fill(firstCodes[1]);
   await press('Sign in');
   await page.getByText('password or code is wrong').waitFor();
   await inspect(page, 'panel-sign-in');

@@ -1,38 +1,8 @@
-// The moderators' panel. Each test starts with no spots.
+// Everyday work in the moderators' panel.
 
 import assert from 'node:assert/strict';
-import { call, desktop, eventually, hostile, inspect, newPage, phone, report, site, test } from './harness.js';
-
-const password = 'a long password';
-const { token } = await call('POST', '/api/auth/login', { email: 'admin@example.org', password });
-const admin = (method, path, body) => call(method, `/api/admin${path}`, body, { Authorization: `Bearer ${token}` });
-const read = async ({ id }) => (await admin('GET', `/spots/${id}`)).spot;
-const becomes = (spot, field, value) => eventually(async () => assert.equal((await read(spot))[field], value));
-const flag = (spot, reason, note) => call('POST', `/api/spots/${spot.id}/flag`, { reason, note });
-
-let placed = 0;
-/** Reports a spot far from every other. */
-const publish = (fields) => report({ lat: (30 + ++placed) / 100, ...fields });
-const hold = (fields) => publish({ website: 'a filled honeypot', ...fields });
-
-async function clearMap() {
-  for (const { id } of (await admin('GET', '/spots?limit=1000')).spots) {
-    await admin('DELETE', `/spots/${id}`).catch((error) => assert.match(error.message, /404/)); // it went with its merge
-  }
-}
-
-async function open(t, device, path, failures) {
-  t.after(clearMap);
-  const page = await newPage(t, { ...device, failures });
-  await page.context().addCookies([{ name: 'spotwatch_session', value: token, url: site }]);
-  await page.goto(`/admin#/${path}`);
-  return page;
-}
-
-const card = (page, { id }) => page.locator(`article[data-id="${id}"]:not([inert])`);
-const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
-const dialog = (page) => page.getByRole('dialog').last();
-const cardCount = (page, n) => eventually(async () => assert.equal(await page.locator('article').count(), n));
+import { call, desktop, hostile, inspect, newPage, phone, report, test } from './harness.js';
+import { act, admin, becomes, card, cardCount, dialog, flag, hold, open, password, press, publish, read } from './panel-helpers.js';
 
 for (const [name, device] of Object.entries({ phone, desktop })) {
   test(`${name}: a card shows text, flags, map and duplicates, and one tap settles it`, async (t) => {
@@ -71,7 +41,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
   test(`${name}: an edit shows in the log, and is reverted there`, async (t) => {
     const spot = await publish({ title: 'Okello robs people here', description: 'By the bridge.' });
     await flag(spot, 'names_person', hostile);
-    const page = await open(t, device, 'flagged', /400/);
+    const page = await open(t, device, 'flagged', { failures: /400/ });
     await press(card(page, spot), 'Edit');
     await page.getByLabel('Title', { exact: true }).fill('No');
     await press(page, 'Save');
@@ -96,21 +66,26 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
   });
 }
 
-test('a selection is settled at once, leaving what a colleague changed, and is undone at once', async (t) => {
-  const spots = await Promise.all(Array.from({ length: 52 }, () => hold()));
-  const newest = spots.reduce((a, b) => (a.id > b.id ? a : b));
+test('Select all takes the whole queue, and names the spots that it and its undo left alone', async (t) => {
+  const [oldest, ...others] = [await hold({ title: 'The oldest' }), ...await Promise.all(Array.from({ length: 51 }, () => hold()))];
+  const newest = others.reduce((a, b) => (a.id > b.id ? a : b));
   const page = await open(t, phone, 'pending');
   await cardCount(page, 50);
   assert.ok(await page.locator('.leaflet-container').count() < 5, 'only the maps in view are drawn');
-  await admin('PATCH', `/spots/${newest.id}`, { severity: 5 });
+  await admin('PATCH', `/spots/${newest.id}`, { title: 'Retitled' });
   await press(page, 'Select all');
-  await page.getByText('50 selected').waitFor();
+  await page.getByText('52 selected').waitFor();
   await press(page.getByRole('region', { name: 'Selected spots' }), 'Approve');
-  await page.getByText('Approved: 49 spots. 1 spot had changed').waitFor();
-  await cardCount(page, 3);
-  await press(page, 'Undo');
+  await page.getByText('Approved: 51 spots').waitFor();
+  await page.getByRole('alert').getByRole('link', { name: `#${newest.id} ${newest.title}` }).waitFor();
+  await cardCount(page, 1);
+  await inspect(page, 'panel-skipped');
+
+  await act(oldest, 'verify');
+  await page.keyboard.press('u');
+  await page.getByRole('alert').getByRole('link', { name: `#${oldest.id} The oldest` }).waitFor();
   await press(page, 'Show more');
-  await cardCount(page, 52);
+  await cardCount(page, 51);
 });
 
 test('the keyboard clears a queue without waiting for the server', async (t) => {
@@ -142,7 +117,7 @@ test('the keyboard clears a queue without waiting for the server', async (t) => 
 
 test('a colleague who got there first is not overridden', async (t) => {
   const [edited, erased, rejected] = [await hold(), await hold(), await hold()];
-  const page = await open(t, phone, 'pending', /40[49]/);
+  const page = await open(t, phone, 'pending', { failures: /40[49]/ });
   await cardCount(page, 3);
   await admin('POST', `/spots/${rejected.id}/moderate`, { action: 'reject' });
   await admin('DELETE', `/spots/${erased.id}`);
@@ -171,7 +146,7 @@ test('a colleague who got there first is not overridden', async (t) => {
 
 test('a lost connection loses no spot', async (t) => {
   const spot = await hold();
-  const page = await open(t, phone, 'pending', /ERR_INTERNET_DISCONNECTED/);
+  const page = await open(t, phone, 'pending', { failures: /ERR_INTERNET_DISCONNECTED/ });
   await card(page, spot).waitFor();
   await page.context().setOffline(true);
   await press(card(page, spot), 'Approve');
@@ -184,7 +159,7 @@ test('a lost connection loses no spot', async (t) => {
   await card(page, spot).waitFor();
 });
 
-test('spots are found, merged, swept and erased', async (t) => {
+test('spots are found, merged, rejected by source and erased', async (t) => {
   const kept = await publish({ title: 'Nansana stage' });
   const copy = await report({ title: 'Nansana again', lat: kept.lat + 0.0002 });
   const vandal = { 'X-Forwarded-For': '192.0.2.7' };
@@ -224,7 +199,7 @@ test('an admin manages the settings and the team, which a moderator cannot see',
   await inspect(page, 'panel-settings');
   await press(page, 'Save');
   await page.getByText('Saved').waitFor();
-  assert.deepEqual(await admin('GET', '/settings'), { requireApproval: false, autoHideThreshold: 5 });
+  assert.equal((await admin('GET', '/settings')).autoHideThreshold, 5);
 
   await page.goto('/admin#/team');
   await press(page, 'Add someone');
@@ -255,4 +230,6 @@ test('an admin manages the settings and the team, which a moderator cannot see',
   await member.waitFor({ state: 'detached' });
   await theirs.evaluate(() => { location.hash = '#/log'; });
   await theirs.getByText('Your session has ended').waitFor();
+  await press(theirs, 'Sign out');
+  await theirs.getByRole('heading', { name: 'Sign in', level: 1 }).waitFor();
 });

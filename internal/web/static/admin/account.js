@@ -1,36 +1,48 @@
 // A moderator's own password and second factor.
 
-import { asApiError } from '../shared/api.js';
-import { button, el, oneAtATime, openDialog } from '../shared/dom.js';
+import { api, asApiError } from '../shared/api.js';
+import { button, el, oneAtATime } from '../shared/dom.js';
 import { showError, showNotice } from '../shared/notice.js';
-import { ask, input, passwordInput, submit } from './form.js';
+import { showDialog } from './dialog.js';
+import { input, openForm, passwordInput, submit } from './form.js';
 import { heading } from './page.js';
-import { setUser, signed } from './session.js';
+import { setUser } from './session.js';
 import { words } from './words.js';
+import { send } from './write.js';
 
 /** @typedef {Schemas['Account']} Account */
 
 /** @type {(path: string, body?: unknown) => Promise<any>} */
-const post = (path, body) => signed(`/api/auth/${path}`, { method: 'POST', body });
+const post = (path, body) => send('POST', `/api/auth/${path}`, body);
 
 const currentPassword = () => passwordInput(words.account.current, 'password', 'current');
+const anyCode = () => input(words.account.anyCode, 'code', { autocomplete: 'one-time-code', autocapitalize: 'none', required: true });
 
-/** @param {import('./page.js').Visit} visit */
+/** @param {import('./page.js').Page} page */
 export function accountPage({ name, user }) {
   /** @type {(title: string, about: string, control: HTMLElement) => HTMLElement} */
   const row = (title, about, control) =>
     el('li', {}, el('div', { class: 'about' }, el('h2', {}, title), el('p', { class: 'muted' }, about)), control);
-  const signOut = oneAtATime(() => post('logout').then(() => setUser(null), (error) => showError(asApiError(error))));
   return [heading(name), el('ul', { class: 'card rows' },
-    row(user.email, words.team.roles[user.role], button(words.account.signOut, signOut, 'small')),
+    row(user.email, words.team.roles[user.role], button(words.account.signOut, oneAtATime(signOut), 'small')),
     row(words.password, words.account.passwordAdvice, button(words.team.change, openPassword, 'small')),
     user.totp
       ? row(words.fields.totp, words.account.totpOn, button(words.account.turnOff, () => openTurnOff(user), 'small'))
-      : row(words.fields.totp, words.account.totpOff, button(words.account.turnOn, () => openTurnOn(user), 'small')))];
+      : row(words.fields.totp, words.account.totpOff, button(words.account.turnOn, () => openTurnOn(user), 'small')),
+    user.totp && row(words.account.recovery, words.account.renewAdvice, button(words.account.renew, openRenewal, 'small')))];
+}
+
+async function signOut() {
+  try {
+    await api('/api/auth/logout', { method: 'POST' });
+  } catch (error) {
+    if (asApiError(error).status !== 401) return showError(asApiError(error));
+  }
+  setUser(null);
 }
 
 function openPassword() {
-  ask(words.account.changePassword, [
+  openForm(words.account.changePassword, [
     currentPassword(),
     passwordInput(words.account.next, 'new_password', 'new', words.passwordHint),
   ], submit(words.save), async (values) => {
@@ -41,7 +53,7 @@ function openPassword() {
 
 /** @param {Account} user */
 function openTurnOn(user) {
-  ask(words.fields.totp, [currentPassword()], submit(words.account.proceed), async (values) => openEnrolment(user, await post('totp', values)));
+  openForm(words.fields.totp, [currentPassword()], submit(words.next), async (values) => openEnrolment(user, await post('totp', values)));
 }
 
 /**
@@ -49,7 +61,7 @@ function openTurnOn(user) {
  * @param {Reply<'beginTOTP'>} enrolment
  */
 function openEnrolment(user, { qr, secret, uri }) {
-  ask(words.fields.totp, [
+  openForm(words.fields.totp, [
     el('p', {}, words.account.scan),
     el('div', { class: 'enrolment' },
       el('img', { src: qr, alt: words.account.qr, width: 176, height: 176 }),
@@ -60,19 +72,30 @@ function openEnrolment(user, { qr, secret, uri }) {
     /** @type {Reply<'confirmTOTP'>} */
     const { recovery_codes: codes } = await post('totp/confirm', values);
     setUser({ ...user, totp: true });
-    const dialog = openDialog(words.account.recovery,
-      el('p', {}, words.account.recoveryAdvice),
-      el('pre', { class: 'callout codes' }, codes.join('\n')),
-      button(words.account.kept, () => dialog.close(), 'primary'));
-    dialog.setAttribute('closedby', 'none'); // a stray tap would lose them for good
+    showRecoveryCodes(codes);
   });
+}
+
+function openRenewal() {
+  openForm(words.account.renewTitle, [currentPassword(), anyCode()], submit(words.account.renew), async (values) => {
+    showRecoveryCodes((await post('totp/recovery-codes', values)).recovery_codes);
+  });
+}
+
+/** @param {string[]} codes */
+function showRecoveryCodes(codes) {
+  const dialog = showDialog(words.account.recovery,
+    el('p', {}, words.account.recoveryAdvice),
+    el('pre', { class: 'callout codes' }, codes.join('\n')),
+    button(words.account.kept, () => dialog.close(), 'primary'));
+  dialog.setAttribute('closedby', 'none'); // A stray tap would lose the codes for good.
 }
 
 /** @param {Account} user */
 function openTurnOff(user) {
-  ask(words.fields.totp, [
+  openForm(words.fields.totp, [
     currentPassword(),
-    input(words.account.anyCode, 'code', { autocomplete: 'one-time-code', autocapitalize: 'none', required: true }),
+    anyCode(),
   ], submit(words.account.turnOff, 'danger'), async (values) => {
     await post('totp/disable', values);
     setUser({ ...user, totp: false });

@@ -1,60 +1,62 @@
 // One spot with all that is needed to judge it: its text, flags, place and near duplicates.
 
-import { button, el, outsideLink } from '../shared/dom.js';
+import { categoryLabel } from '../shared/categories.js';
+import { button, el, oneAtATime, outsideLink } from '../shared/dom.js';
 import { day, distance, moment } from '../shared/format.js';
 import { severityBadge, statusTag } from '../shared/spot.js';
 import { text } from '../shared/text.js';
+import { isDeniedOffRoutes, moderate } from './actions.js';
 import { openEditor } from './edit.js';
-import { openMenu, openMerge } from './menu.js';
+import { openMenu } from './menu.js';
+import { openMerge } from './merge.js';
 import { letterBadge, miniMap } from './minimap.js';
-import { spotAddress } from './page.js';
-import { rule } from './rulings.js';
+import { dotted, spotAddress } from './page.js';
 import { words } from './words.js';
 
-/** @typedef {import('./board.js').Board} Board */
-/** @typedef {import('./board.js').Case} Case */
-/** @typedef {import('./board.js').Neighbour} Neighbour */
+/** @typedef {import('./card-list.js').CardList} CardList */
+/** @typedef {import('./card-list.js').Case} Case */
+/** @typedef {import('./card-list.js').Duplicate} Duplicate */
 
 const FLAGS_SHOWN = 3;
 
-/** @param {import('../shared/dom.js').Child[]} parts */
-const dotted = (...parts) => parts.filter(Boolean).join(' · ');
-
 /**
- * @param {Board} board
+ * @param {CardList} cards
  * @param {Case} spot
- * @param {Neighbour[]} duplicates
+ * @param {Duplicate[]} duplicates
  */
-export function cardContent(board, spot, duplicates) {
+export function cardContent(cards, spot, duplicates) {
   return [
     el('header', {},
       severityBadge(spot.severity),
       el('div', {},
         el('h2', { dir: 'auto' }, spot.title),
-        el('p', { class: 'muted' }, dotted(text.categories[spot.category], spot.area, text.times[spot.time_of_day]))),
+        el('p', { class: 'muted' }, dotted(categoryLabel(spot.category), spot.area, text.times[spot.time_of_day]))),
       el('label', { class: 'pick' }, el('input', {
         type: 'checkbox',
         'aria-label': words.spot.select(spot.title),
-        checked: board.selected.has(spot.id),
-        onchange: () => board.select([spot.id], !board.selected.has(spot.id)),
+        checked: cards.selected.has(spot.id),
+        onchange: () => cards.select([spot.id], !cards.selected.has(spot.id)),
       }))),
     el('div', { class: 'story stack' },
       tags(spot),
       Boolean(spot.description) && el('p', { class: 'description', dir: 'auto' }, spot.description),
       spot.source_url && el('p', { class: 'muted' }, outsideLink(spot.source_url, spot.source_url)),
+      isDeniedOffRoutes(spot) && el('p', { class: 'callout warn' }, words.spot.offRoutes),
       spot.flags.length > 0 && flags(spot.flags),
       el('p', { class: 'facts' }, dotted(
         `#${spot.id}`, moment(spot.created_at), words.spot.votes(spot.confirmations, spot.denials),
         spot.incident_date && words.spot.happened(day(spot.incident_date)), spot.seeded && words.spot.imported))),
     el('div', { class: 'place stack' },
-      miniMap(board.region, spot, { others: duplicates.map((other) => other.spot) }),
+      miniMap(cards.region, spot, { others: duplicates.map((other) => other.spot) }).element,
       duplicates.length > 0 && el('ul', { class: 'duplicates', 'aria-label': words.spot.duplicates },
-        duplicates.map((other, index) => duplicate(board, spot, other, index)))),
+        duplicates.map((other, index) => duplicate(cards, spot, other, index)))),
     el('footer', {},
-      button(words.spot.more, () => openMenu(board, spot), 'quiet'),
-      spot.merged_into
+      el('div', { class: 'row secondary' },
+        button(words.spot.more, () => openMenu(cards, spot), 'quiet'),
+        !spot.merged_into && button(words.spot.edit, () => openEditor(cards, spot), 'quiet')),
+      el('div', { class: 'row' }, spot.merged_into
         ? el('a', { class: 'button wide', href: spotAddress(spot.merged_into) }, words.spot.mergedInto(spot.merged_into))
-        : [button(words.spot.edit, () => openEditor(board, spot), 'quiet'), ...verdicts(board, spot)]),
+        : mainActions(cards, spot))),
   ];
 }
 
@@ -79,31 +81,31 @@ function flags(all) {
 }
 
 /**
- * @param {Board} board
+ * @param {CardList} cards
  * @param {Case} spot
- * @param {Neighbour} other
+ * @param {Duplicate} other
  * @param {number} index
  */
-function duplicate(board, spot, { spot: other, meters, hidden }, index) {
+function duplicate(cards, spot, { spot: other, meters, hidden }, index) {
   return el('li', {},
     letterBadge(index),
     el('p', {},
       el('a', { href: spotAddress(other.id) }, other.title),
       el('small', {}, dotted(words.spot.duplicateAt(distance(meters)), hidden && words.spot.alsoHidden))),
-    button(words.merge.open, () => openMerge(board, spot, other), 'small'));
+    button(words.merge.open, oneAtATime(() => openMerge(cards, spot, other.id)), 'small'));
 }
 
 /**
- * The likely answers, each one tap.
- * @param {Board} board
+ * The buttons for the most likely decisions.
+ * @param {CardList} cards
  * @param {Case} spot
  */
-function verdicts(board, spot) {
+function mainActions(cards, spot) {
   /** @type {(action: Schemas['Action'], look: string, label?: string) => HTMLElement} */
-  const verdict = (action, look, label = words.actions[action]) => button(label, () => rule(board, spot, action), `wide ${look}`);
-  if (spot.moderation === 'rejected') return [verdict('approve', '', words.actions.restore)];
-  const reject = verdict('reject', 'reject');
-  if (spot.moderation === 'pending') return [reject, verdict('approve', 'primary')];
-  if (spot.queued_for.length) return [reject, verdict(spot.flags.length ? 'dismiss_flags' : 'approve', 'primary', words.actions.keep)];
-  return [reject, verdict(spot.moderator_verified ? 'unverify' : 'verify', '')];
+  const choice = (action, look, label = words.actions[action]) => button(label, () => moderate(cards, spot, action), `wide ${look}`);
+  if (spot.moderation === 'rejected') return [choice('approve', '', words.actions.restore)];
+  const reject = choice('reject', 'reject');
+  if (spot.moderation === 'pending') return [reject, choice('approve', 'primary')];
+  if (spot.queued_for.length) return [reject, choice(spot.flags.length ? 'dismiss_flags' : 'approve', 'primary', words.actions.keep)];
+  return [reject, choice(spot.moderator_verified ? 'unverify' : 'verify', '')];
 }

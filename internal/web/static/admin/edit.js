@@ -1,70 +1,85 @@
 // Edits what was reported.
 
 import { ApiError, asApiError } from '../shared/api.js';
+import { categoryLabel, categoryLabels, severityLabels } from '../shared/categories.js';
 import { el, field, select } from '../shared/dom.js';
 import { text } from '../shared/text.js';
-import { ask, input, sideBySide, submit, valuesOf } from './form.js';
+import { mergeIntoForm } from './conflict.js';
+import { controlOf, input, openForm, setValue, sideBySide, submit, valuesOf } from './form.js';
 import { miniMap } from './minimap.js';
-import { offerUndo, readCase } from './rulings.js';
-import { write } from './session.js';
+import { reload } from './page.js';
+import { readCase } from './session.js';
+import { offerUndo } from './undo.js';
 import { words } from './words.js';
+import { actionOn, hasValues, write } from './write.js';
 
-/** @typedef {import('./board.js').Case} Case */
+/** @typedef {import('./card-list.js').Case} Case */
 
-const NUMBERS = ['lat', 'lng', 'severity'];
+const TEXTS = /** @type {const} */ (['title', 'description', 'area', 'category', 'time_of_day', 'incident_date', 'source_url']);
+const NUMBERS = /** @type {const} */ (['lat', 'lng', 'severity']);
 const { fields } = words;
 
-/** @type {(spot: Record<string, unknown>, name: string) => string} */
-const typed = (spot, name) => String(spot[name] ?? '');
+/** @param {Case} spot */
+const valuesFrom = (spot) => Object.fromEntries([...TEXTS, ...NUMBERS].map((name) => [name, String(spot[name] ?? '')]));
+
+/** @param {string} category */
+const severityChoices = (category) =>
+  Object.fromEntries(Object.entries(severityLabels(category)).map(([severity, label]) => [severity, `${severity}: ${label}`]));
 
 /**
- * @param {import('./board.js').Board} board
+ * @param {import('./card-list.js').CardList} cards
  * @param {Case} spot
  */
-export function openEditor(board, spot) {
-  /** @type {(name: string, value: string) => void} */
-  const set = (name, value) => {
-    /** @type {HTMLInputElement} */ (form.elements.namedItem(name)).value = value;
-  };
+export function openEditor(cards, spot) {
+  const [saved, bounds] = [valuesFrom(spot), cards.region.report_bounds ?? {}];
+  /** @type {(name: string, attributes: Parameters<typeof input>[2]) => HTMLElement} */
+  const savedInput = (name, attributes) => input(fields[name], name, { value: saved[name], ...attributes });
+  /** @type {(name: string, labels: Record<string, string>) => HTMLElement} */
+  const savedSelect = (name, labels) => field(fields[name], select(name, labels, saved[name]));
   /** @param {Point} point */
   const onPick = ({ lat, lng }) => {
-    set('lat', lat.toFixed(6));
-    set('lng', lng.toFixed(6));
+    setValue(form, 'lat', lat.toFixed(5));
+    setValue(form, 'lng', lng.toFixed(5));
   };
-  /** @param {Case} current its values go into the fields that have not been touched */
-  const rebase = (current, touched = ['note']) => {
-    for (const name of Object.keys(valuesOf(form))) {
-      if (!touched.includes(name)) set(name, typed(current, name));
-    }
-    spot = current;
-  };
+  const map = miniMap(cards.region, spot, { onPick });
 
-  const severities = Object.fromEntries(Object.entries(text.severities).map(([n, label]) => [n, `${n}: ${label}`]));
-  const form = ask(words.edit.title, [
-    input(fields.title, 'title', { required: true }),
-    field(fields.description, el('textarea', { name: 'description', rows: 4 })),
-    input(fields.area, 'area', {}),
-    field(fields.severity, select('severity', severities)),
-    sideBySide(field(fields.category, select('category', text.categories)), field(fields.time_of_day, select('time_of_day', text.times))),
-    el('div', { class: 'field' }, miniMap(board.region, spot, { onPick }), el('small', {}, words.edit.movePin)),
-    sideBySide(...['lat', 'lng'].map((name) => input(fields[name], name, { type: 'number', step: 'any', required: true }))),
-    input(fields.incident_date, 'incident_date', { type: 'date' }),
-    input(fields.source_url, 'source_url', { type: 'url' }),
-    input(words.note, 'note', { placeholder: text.optional }),
+  const form = openForm(words.edit.title, [
+    savedInput('title', { required: true, dir: 'auto' }),
+    field(fields.description, el('textarea', { name: 'description', rows: 4, dir: 'auto' }, saved.description)),
+    savedInput('area', { dir: 'auto' }),
+    sideBySide(
+      savedSelect('category', { ...categoryLabels(), [spot.category]: categoryLabel(spot.category) }),
+      savedSelect('time_of_day', text.times)),
+    savedSelect('severity', severityChoices(spot.category)),
+    el('div', { class: 'field' }, map.element, el('small', {}, words.edit.movePin)),
+    sideBySide(...['lat', 'lng'].map((name) => savedInput(name, { type: 'number', step: 'any', required: true }))),
+    savedInput('incident_date', { type: 'date', min: bounds.earliest_incident }),
+    savedInput('source_url', { inputmode: 'url' }),
+    input(words.note, 'note', { maxlength: bounds.max_note, placeholder: text.optional }),
   ], submit(words.save), async ({ note, ...values }) => {
-    const touched = Object.keys(values).filter((name) => values[name] !== typed(spot, name));
-    if (!touched.length) return;
-    const changes = Object.fromEntries(touched.map((name) => [name, NUMBERS.includes(name) ? Number(values[name]) : values[name]]));
+    const base = valuesFrom(spot);
+    const changes = Object.fromEntries(Object.entries(values)
+      .filter(([name, value]) => value !== base[name])
+      .map(([name, value]) => [name, NUMBERS.some((each) => each === name) ? Number(value) : value.trim()]));
+    if (!Object.keys(changes).length) return;
     try {
-      const reply = await write('PATCH', `/spots/${spot.id}`, { ...changes, note, version: spot.version });
-      board.update([reply.spot]);
-      offerUndo(board, `${words.done.edit}: ${reply.spot.title}`, reply.log_id, spot.id);
+      const reply = await write('PATCH', `/spots/${spot.id}`, { ...changes, note, version: spot.version },
+        (entry) => actionOn('edit', spot.id)(entry) && hasValues(entry.after, changes));
+      const edited = await cards.refresh(spot.id, reply.spot);
+      if (cards.signal.aborted) reload(); // The form has outlasted the page that it was opened on.
+      offerUndo(words.doneTo(words.done.edit, edited?.title ?? values.title), reply.log_id, () => cards.reveal(spot.id));
     } catch (error) {
       if (asApiError(error).status !== 409) throw error;
-      rebase(await readCase(spot.id), [...touched, 'note']);
-      board.update([spot], words.spot.changed);
-      throw spot.merged_into ? error : new ApiError(409, { error: words.edit.changed });
+      spot = await readCase(spot.id);
+      cards.update([spot], words.spot.changed);
+      throw spot.merged_into ? error : new ApiError(409, { error: mergeIntoForm(form, base, valuesFrom(spot), ['lat', 'lng']) });
     }
   });
-  rebase(spot);
+
+  form.addEventListener('input', () => {
+    const { lat, lng, category } = valuesOf(form);
+    if (lat && lng) map.movePin({ lat: Number(lat), lng: Number(lng) });
+    const labels = severityChoices(category);
+    for (const option of controlOf(form, 'severity').querySelectorAll('option')) option.label = labels[option.value];
+  });
 }

@@ -1,8 +1,9 @@
 // Forms that send once, and show what the server says of them.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, field, oneAtATime, openDialog } from '../shared/dom.js';
+import { button, el, field, oneAtATime } from '../shared/dom.js';
 import { text } from '../shared/text.js';
+import { showDialog } from './dialog.js';
 
 /** @typedef {import('../shared/dom.js').Child} Child */
 /** @typedef {Record<string, string>} Values */
@@ -10,7 +11,7 @@ import { text } from '../shared/text.js';
 /**
  * @param {string} label
  * @param {string} name
- * @param {Record<string, string | number | boolean | null>} attributes
+ * @param {Record<string, string | number | boolean | null | undefined>} attributes
  * @param {string} [hint]
  */
 export const input = (label, name, attributes, hint) => field(label, el('input', { name, ...attributes }), hint);
@@ -36,8 +37,34 @@ export const checkbox = (label, name, checked, hint) =>
 /** @param {Child[]} fields */
 export const sideBySide = (...fields) => el('div', { class: 'pair' }, fields);
 
-/** @param {HTMLFormElement} form */
-export const valuesOf = (form) => /** @type {Values} */ (Object.fromEntries(new FormData(form)));
+/** @param {boolean} [checked] */
+export const checkboxValue = (checked) => (checked ? 'on' : '');
+
+/** @type {(form: HTMLFormElement, name: string) => HTMLInputElement} */
+export const controlOf = (form, name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {Values}
+ */
+export function valuesOf(form) {
+  /** @type {HTMLInputElement[]} */
+  const controls = Array.from(form.querySelectorAll('[name]'));
+  return Object.fromEntries(controls.map(({ name, type, checked, value }) => [name, type === 'checkbox' ? checkboxValue(checked) : value]));
+}
+
+/**
+ * Sets a control as if the user had done it.
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ * @param {string} value
+ */
+export function setValue(form, name, value) {
+  const control = controlOf(form, name);
+  if (control.type === 'checkbox') control.checked = Boolean(value);
+  else control.value = value;
+  control.dispatchEvent(new Event('input', { bubbles: true }));
+}
 
 /**
  * @param {Child[]} fields
@@ -80,11 +107,11 @@ export const submit = (label, look = 'primary') => el('button', { class: `button
  * @param {HTMLElement} submitButton
  * @param {(values: Values) => Promise<unknown>} send
  */
-export function ask(title, fields, submitButton, send) {
+export function openForm(title, fields, submitButton, send) {
   const element = form(fields, [button(text.cancel, () => dialog.close(), 'wide'), submitButton], async (values) => {
     await send(values);
     dialog.close();
   });
-  const dialog = openDialog(title, element);
+  const dialog = showDialog(title, element);
   return element;
 }

@@ -1,37 +1,41 @@
 // The log: who did what, and a button to take it back.
 
 import { asApiError } from '../shared/api.js';
+import { categoryLabel } from '../shared/categories.js';
 import { button, el, oneAtATime } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
 import { showError } from '../shared/notice.js';
 import { address, emptyState, filterNote, heading, pager, reload, spotAddress } from './page.js';
-import { revert } from './rulings.js';
-import { signed } from './session.js';
+import { call } from './session.js';
+import { revert } from './undo.js';
 import { words } from './words.js';
 
 /** @typedef {Schemas['LogEntry']} Entry */
 
-/** @param {import('./page.js').Visit} visit */
-export function logPage(visit) {
+/** @param {import('./page.js').Page} page */
+export function logPage(page) {
   const list = el('ol', { class: 'card rows' });
-  const foot = pager(async (cursor) => {
+  const footer = pager(async (cursor) => {
     /** @type {Reply<'listLog'>} */
-    const page = await signed('/api/admin/log', { query: { ...visit.query, cursor } });
-    list.append(...page.entries.map(entryRow));
-    return page.next_cursor;
+    const reply = await call('/api/admin/log', { query: { ...page.query, cursor } });
+    list.append(...reply.entries.map(entryRow));
+    return reply.next_cursor;
   }, () => !list.childElementCount && emptyState(words.log.empty));
-  return [heading(visit.name), filterNote(visit, words.log.filters), list, foot];
+  return [heading(page.name), filterNote(page, words.log.filters), list, footer];
 }
 
 /** @param {Entry} entry */
 function entryRow(entry) {
   const { moderator } = entry;
-  const takeBack = oneAtATime(() => revert(entry.id).then(reload, (error) => showError(asApiError(error))));
+  const onRevert = oneAtATime(() => revert(entry.id).then(reload, (error) => {
+    showError(asApiError(error));
+    if (error.status === 409) reload(); // The log now has the change that stands in the way.
+  }));
   return el('li', { class: 'entry' },
     el('div', { class: 'about' },
       el('h2', {}, words.done[entry.action.replace(/^bulk_/, '')] ?? entry.action),
       el('p', {}, subject(entry))),
-    entry.revertible && button(words.log.revert, takeBack, 'small'),
+    entry.revertible && button(words.log.revert, onRevert, 'small'),
     entry.reverted_by && el('span', { class: 'tag' }, words.log.reverted),
     el('div', { class: 'about' },
       changes(entry),
@@ -48,7 +52,7 @@ function subject({ id, action, spot_id: spotId, spot_title: title, before, after
   /** @param {string} label */
   const batch = (label) => el('a', { href: address('log', { batch_id: id }) }, label);
   if (spotId) return title === null ? words.log.erased(spotId) : el('a', { href: spotAddress(spotId) }, title);
-  if (action === 'reject_source') return batch(words.sweep.count(state));
+  if (action === 'reject_source') return batch(words.source.count(state));
   return state?.spot_ids ? batch(words.spots(state.spot_ids.length)) : state?.email;
 }
 
@@ -60,11 +64,12 @@ function changes({ before, after }) {
   if (!before || !after) return null;
   return el('ul', { class: 'changes' }, Object.entries(words.fields)
     .filter(([name]) => before[name] !== after[name])
-    .map(([name, label]) => el('li', {}, `${label}: `, el('del', {}, spell(name, before[name])), ' → ', el('ins', {}, spell(name, after[name])))));
+    .map(([name, label]) => el('li', {}, `${label}: `, el('del', {}, displayValue(name, before[name])), ' → ', el('ins', {}, displayValue(name, after[name])))));
 }
 
 /** @type {(name: string, value: unknown) => string} */
-function spell(name, value) {
+function displayValue(name, value) {
   if (typeof value === 'boolean') return value ? words.log.yes : words.log.no;
-  return name === 'moderation' ? words.spot.states[String(value)] : String(value ?? '') || words.log.nothing;
+  if (name === 'category') return categoryLabel(String(value));
+  return name === 'moderation' ? words.spot.states[String(value)] : String(value ?? '') || words.empty;
 }

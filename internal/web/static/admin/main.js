@@ -1,8 +1,10 @@
 // Starts the panel, and shows the page that the address names.
 
 import { api, asApiError } from '../shared/api.js';
+import { setCategories } from '../shared/categories.js';
 import { el, fill } from '../shared/dom.js';
 import { accountPage } from './account.js';
+import { closeDialogs } from './dialog.js';
 import { logPage } from './log.js';
 import { morePage, navigation, QUEUES, showCurrent, warnings } from './navigation.js';
 import { loadInto } from './page.js';
@@ -11,10 +13,13 @@ import { refusalsPage } from './refusals.js';
 import { session, setUser } from './session.js';
 import { settingsPage } from './settings.js';
 import { setUpPage, signInPage } from './signin.js';
+import { guardTaps } from './taps.js';
 import { teamPage } from './team.js';
+import { skippedSpots } from './undo.js';
 import { words } from './words.js';
+import { setServerTime } from './write.js';
 
-/** @type {Map<string, (visit: import('./page.js').Visit) => import('../shared/dom.js').Child[]>} */
+/** @type {Map<string, (page: import('./page.js').Page) => import('../shared/dom.js').Child[]>} */
 const pages = new Map(Object.entries({
   ...Object.fromEntries(QUEUES.map((queue) => [queue, queuePage])),
   more: morePage,
@@ -32,7 +37,6 @@ let shown = new AbortController();
 function show(region) {
   shown.abort();
   shown = new AbortController();
-  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
 
   const url = new URL(location.hash.replace(/^#\/*/, './'), `${location.origin}/`);
   const [wanted, query] = [url.pathname.slice(1), Object.fromEntries(url.searchParams)];
@@ -41,12 +45,12 @@ function show(region) {
   navigation.hidden = !user;
   if (user) {
     showCurrent(name, user);
-    fill(main, warnings, pages.get(name)?.({ name, query, region, user, left: shown.signal }));
+    fill(main, warnings, skippedSpots, pages.get(name)?.({ name, query, region, user, signal: shown.signal }));
   } else {
-    fill(main, wanted === 'setup' ? setUpPage(query.token) : signInPage());
+    fill(main, wanted === 'setup' ? setUpPage(query.token, setUser) : signInPage(setUser));
   }
   document.title = `${main.querySelector('h1')?.textContent} · ${words.name}`;
-  main.focus({ preventScroll: true });
+  if (!document.querySelector('.dialog')) main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
@@ -58,10 +62,20 @@ function nobodySignedIn(error) {
 
 navigation.hidden = true;
 document.body.prepend(navigation, main);
+guardTaps();
 loadInto(main, async () => {
   const [region, { user }] = await Promise.all([api('/api/region'), api('/api/auth/me').catch(nobodySignedIn)]);
-  addEventListener('hashchange', () => show(region));
-  session.addEventListener('change', () => show(region));
-  setTimeout(setUser, 0, user); // once loadInto has finished with the page
+  setServerTime(region.now);
+  setCategories(region.category_details);
+  addEventListener('reload', () => show(region));
+  addEventListener('hashchange', () => {
+    closeDialogs({ keepEdited: true });
+    show(region);
+  });
+  session.addEventListener('change', () => {
+    closeDialogs({ keepEdited: false });
+    show(region);
+  });
+  setTimeout(setUser, 0, user); // This must wait until loadInto has finished with the page.
   return null;
 });

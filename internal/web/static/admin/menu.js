@@ -1,18 +1,20 @@
 // The rarer things to do to a spot.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, field, openDialog } from '../shared/dom.js';
+import { button, el, field } from '../shared/dom.js';
 import { showNotice } from '../shared/notice.js';
 import { text } from '../shared/text.js';
-import { ask, input, submit } from './form.js';
+import { moderate } from './actions.js';
+import { showDialog } from './dialog.js';
+import { openForm, submit } from './form.js';
+import { askMergeTarget } from './merge.js';
 import { address } from './page.js';
-import { recover, rule } from './rulings.js';
-import { write } from './session.js';
-import { openSweep } from './sweep.js';
+import { openRejectSource } from './source.js';
 import { words } from './words.js';
+import { actionOn, write } from './write.js';
 
-/** @typedef {import('./board.js').Board} Board */
-/** @typedef {import('./board.js').Case} Case */
+/** @typedef {import('./card-list.js').CardList} CardList */
+/** @typedef {import('./card-list.js').Case} Case */
 
 /**
  * @param {Case} spot
@@ -30,75 +32,48 @@ function actionsFor(spot) {
 }
 
 /**
- * @param {Board} board
+ * @param {CardList} cards
  * @param {Case} spot
  */
-export function openMenu(board, spot) {
-  const note = el('input', { maxlength: 300, placeholder: text.optional });
+export function openMenu(cards, spot) {
+  const note = el('input', { maxlength: cards.region.report_bounds?.max_note, placeholder: text.optional });
   /** @type {(label: string, work: () => unknown, look?: string) => HTMLElement} */
   const choice = (label, work, look) => button(label, () => {
     dialog.close();
     work();
   }, look);
   /** @type {(label: string, href: string) => HTMLElement} */
-  const link = (label, href) => el('a', { class: 'button quiet small', href }, label);
+  const link = (label, href) => el('a', { class: 'button quiet small', href, onclick: () => dialog.close() }, label);
 
   const open = !spot.merged_into;
-  const dialog = openDialog(spot.title,
+  const dialog = showDialog(spot.title,
     el('div', { class: 'row links' },
       link(words.spot.history, address('log', { spot_id: spot.id })),
       spot.reporter && link(words.spot.sameReporter, address('all', { reporter: spot.reporter })),
       spot.network && link(words.spot.sameNetwork, address('all', { network: spot.network }))),
     open && field(words.note, note),
-    open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => choice(words.actions[action], () => rule(board, spot, action, note.value)))),
+    open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => choice(words.actions[action], () => moderate(cards, spot, action, note.value)))),
     el('hr'),
     el('div', { class: 'pair' },
-      open && choice(words.merge.open, () => openMerge(board, spot)),
-      spot.reporter && choice(words.sweep.open, () => openSweep(board, spot), 'reject'),
-      choice(words.erase.open, () => openErase(board, spot), 'reject'),
+      open && choice(words.merge.open, () => askMergeTarget(cards, spot, note.value)),
+      spot.reporter && choice(words.source.open, () => openRejectSource(cards, spot, note.value), 'reject'),
+      choice(words.erase.open, () => openErase(cards, spot), 'reject'),
       choice(text.close, () => {})));
 }
 
 /**
- * Sends a change that cannot be undone. A conflict stays in its dialog, and the card behind is brought up to date.
- * @param {Board} board
- * @param {Case} spot
- * @param {Parameters<typeof write>} request
- */
-async function retire(board, spot, ...request) {
-  try {
-    return await write(...request);
-  } catch (error) {
-    if (asApiError(error).status === 409) await recover(board, spot, asApiError(error));
-    throw error;
-  }
-}
-
-/**
- * @param {Board} board
- * @param {Case} spot
- * @param {Summary} [target] asked for if not given
- */
-export function openMerge(board, spot, target) {
-  ask(target ? words.merge.titleFor(target.title) : words.merge.title, [
-    el('p', {}, words.merge.advice(spot.title)),
-    !target && input(words.merge.into, 'into', { type: 'number', min: 1, required: true }),
-  ], submit(words.merge.open), async ({ into }) => {
-    const reply = await retire(board, spot, 'POST', `/spots/${spot.id}/merge`, { into: target?.id ?? Number(into), version: spot.version });
-    board.forget(spot.id);
-    if (board.known.has(reply.spot.id)) board.update([reply.spot]);
-    showNotice(words.spot.mergedInto(reply.spot.id));
-  });
-}
-
-/**
- * @param {Board} board
+ * @param {CardList} cards
  * @param {Case} spot
  */
-function openErase(board, spot) {
-  ask(words.erase.title, [el('p', {}, words.erase.advice(spot.title))], submit(words.erase.open, 'danger'), async () => {
-    await retire(board, spot, 'DELETE', `/spots/${spot.id}?version=${spot.version}`);
-    board.forget(spot.id);
-    showNotice(words.done.erase);
+function openErase(cards, spot) {
+  openForm(words.erase.title, [el('p', {}, words.erase.advice(spot.title))], submit(words.erase.open, 'danger'), async () => {
+    try {
+      await write('DELETE', `/spots/${spot.id}?version=${spot.version}`, undefined, actionOn('erase', spot.id));
+    } catch (error) {
+      if (![404, 409].includes(asApiError(error).status)) throw error;
+      return cards.showFailure(spot, asApiError(error));
+    }
+    cards.forget(spot.id);
+    showNotice(words.erase.done);
   });
 }

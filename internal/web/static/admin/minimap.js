@@ -19,15 +19,16 @@ const pin = ({ lat, lng }, label, size) =>
 export const letterBadge = (index) => el('span', { class: 'letter' }, 'ABC'[index]);
 
 /**
- * Returns a place for a map, which is drawn once it is scrolled to: a queue has many, and the link may be slow.
+ * The map is drawn only once it is scrolled to, because a queue has many and the link may be slow.
  * @param {Region} region
  * @param {Summary} spot
  * @param {object} options
  * @param {Point[]} [options.others]
- * @param {(point: Point) => void} [options.onPick] lets a tap move the pin
+ * @param {(point: Point) => void} [options.onPick] is called with the place of a tap
  */
 export function miniMap(region, spot, { others = [], onPick }) {
   const container = el('div', { class: 'minimap' });
+  const marker = pin(spot, severityBadge(spot.severity), 30).setZIndexOffset(1000);
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
@@ -39,9 +40,9 @@ export function miniMap(region, spot, { others = [], onPick }) {
     });
     map.setMaxBounds(undefined).setMinZoom(TOWN_ZOOM);
     others.forEach((other, index) => pin(other, letterBadge(index), 22).addTo(map));
-    const marker = pin(spot, severityBadge(spot.severity), 30).setZIndexOffset(1000).addTo(map);
-    if (onPick) map.on('click', ({ latlng }) => onPick(marker.setLatLng(latlng).getLatLng()));
+    marker.addTo(map);
+    if (onPick) map.on('click', ({ latlng }) => onPick(latlng));
   }, { rootMargin: '100px' });
   watcher.observe(container);
-  return container;
+  return { element: container, movePin: (/** @type {Point} */ point) => marker.setLatLng(point) };
 }

@@ -1,81 +1,110 @@
-// The bar of sections, with the length of each queue, and the server's warnings.
+// The links between the pages, with the length of each queue, and the server's warnings.
 
 import { asApiError } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
-import { address, heading, reload } from './page.js';
-import { session, signed } from './session.js';
+import { address, heading, logo, reload } from './page.js';
+import { call, session } from './session.js';
 import { words } from './words.js';
 
-export const QUEUES = ['pending', 'flagged', 'disputed', 'all'];
+const WORK_QUEUES = ['pending', 'flagged', 'disputed'];
+export const QUEUES = [...WORK_QUEUES, 'all'];
 
 const POLL_MS = 20_000;
-/** A run of quick taps costs one count. */
-const SETTLE_MS = 300;
+/** The counts are read this long after a write, so that a run of quick taps costs one request. */
+const DEBOUNCE_MS = 300;
 
-export const navigation = el('nav', { 'aria-label': words.sections });
+export const navigation = el('nav', { class: 'sections', 'aria-label': words.sections });
 export const warnings = el('div', { class: 'stack warnings' });
 
-/** @type {Record<string, HTMLElement>} */
-const lengths = Object.fromEntries(QUEUES.slice(0, -1).map((queue) => [queue, el('b', { class: 'length' })]));
-
-export const logo = () => el('img', { src: new URL('../shared/logo.svg', import.meta.url).href, alt: '', width: 28, height: 28 });
+/** @type {Record<string, number>} The latest length of each queue. The sum of them is under `queues`. */
+let lengths = {};
 
 /** @param {Schemas['Account']} user */
-const furtherPages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'settings'] : []), 'account'];
+const morePages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'settings'] : []), 'account'];
+
+/** @param {HTMLElement} badge */
+function showLength(badge) {
+  const length = lengths[badge.dataset.queue ?? ''];
+  const label = length > 999 ? '999+' : String(length ?? '');
+  if (badge.textContent !== label) badge.textContent = label;
+  badge.classList.toggle('waiting', length > 0);
+  return badge;
+}
+
+/** @param {string} queue */
+const lengthBadge = (queue) => showLength(el('b', { class: 'length', 'data-queue': queue }));
 
 /**
- * A phone shows the queues and "More"; a wide screen shows every page.
+ * A link to a page. On that page, it loads the page afresh.
+ * @param {string} name
+ * @param {object} options
+ * @param {string} options.look
+ * @param {boolean} options.current
+ * @param {Element} [options.badge]
+ * @param {string} [options.label]
+ */
+const pageLink = (name, { look, current, badge, label = words.pages[name] }) => el('a', {
+  href: address(name),
+  class: look,
+  'aria-current': current && 'page',
+  onclick: () => location.hash === address(name) && reload(),
+}, el('span', {}, label), badge);
+
+/**
+ * On a phone, these links stand above each queue.
+ * @param {string} current
+ */
+export const queueTabs = (current) => el('nav', { class: 'queue-tabs narrow-only', 'aria-label': words.pages.queues },
+  WORK_QUEUES.map((queue) => pageLink(queue, { look: '', current: queue === current, badge: lengthBadge(queue) })));
+
+/**
+ * A wide screen lists every page at the side. A phone has a few tabs at the bottom.
  * @param {string} current
  * @param {Schemas['Account']} user
  */
 export function showCurrent(current, user) {
-  /** @type {(name: string, look: string, mark?: Element) => HTMLElement} */
-  const link = (name, look, mark) => el('a', {
-    href: address(name),
-    class: look,
-    'aria-current': name === current && 'page',
-    onclick: () => location.hash === address(name) && reload(),
-  }, el('span', {}, words.pages[name]), mark);
+  const more = morePages(user);
   fill(navigation,
-    el('p', { class: 'brand further' }, logo(), text.name),
-    QUEUES.map((queue) => link(queue, 'tab', lengths[queue] ?? icon('search'))),
-    link('more', `tab more ${furtherPages(user).includes(current) ? 'within' : ''}`, icon('list')),
-    furtherPages(user).map((name) => link(name, 'further')),
-    el('a', { href: '/', class: 'further last' }, words.publicMap));
-  countIn(0);
+    el('p', { class: 'brand wide-only' }, logo(), text.name),
+    pageLink(WORK_QUEUES[0], { look: 'tab narrow-only', current: WORK_QUEUES.includes(current), badge: lengthBadge('queues'), label: words.pages.queues }),
+    WORK_QUEUES.map((queue) => pageLink(queue, { look: 'tab wide-only', current: queue === current, badge: lengthBadge(queue) })),
+    pageLink('all', { look: 'tab', current: current === 'all', badge: icon('search') }),
+    pageLink('more', { look: 'tab narrow-only more', current: ['more', ...more].includes(current), badge: icon('list') }),
+    more.map((name) => pageLink(name, { look: 'wide-only', current: name === current })),
+    el('a', { href: '/', class: 'wide-only last' }, words.publicMap));
+  scheduleCount(0);
 }
 
-/** @param {import('./page.js').Visit} visit */
+/** @param {import('./page.js').Page} page */
 export function morePage({ name, user }) {
   return [heading(name), el('div', { class: 'card menu' },
-    furtherPages(user).map((page) => el('a', { href: address(page) }, words.pages[page], el('small', {}, words.summaries[page]))),
+    morePages(user).map((page) => el('a', { href: address(page) }, words.pages[page], el('small', {}, words.summaries[page]))),
     el('a', { href: '/' }, words.publicMap))];
 }
 
 let timer = 0;
 
 /** @param {number} delay */
-function countIn(delay) {
+function scheduleCount(delay) {
   clearTimeout(timer);
-  timer = setTimeout(recount, delay);
+  timer = setTimeout(countQueues, delay);
 }
 
-async function recount() {
+async function countQueues() {
   if (!session.user || document.hidden) return;
-  countIn(POLL_MS);
+  scheduleCount(POLL_MS);
   /** @type {Reply<'getOverview'> | null} */
-  const overview = await signed('/api/admin/overview').catch((error) => asApiError(error) && null);
-  if (!overview) return; // the last counts will do until the next try
-  for (const [queue, length] of Object.entries(overview.queues)) {
-    lengths[queue].textContent = length > 999 ? '999+' : String(length);
-    lengths[queue].classList.toggle('waiting', length > 0);
-  }
-  // Replicas notice faults apart, so a warning stays once it has been seen.
+  const overview = await call('/api/admin/overview').catch((error) => asApiError(error) && null);
+  if (!overview) return; // The last counts will do until the next try.
+  lengths = { ...overview.queues };
+  lengths.queues = WORK_QUEUES.reduce((sum, queue) => sum + lengths[queue], 0);
+  for (const badge of document.querySelectorAll('b.length')) showLength(/** @type {HTMLElement} */ (badge));
+  // Each replica notices its own faults, so a warning stays even if the next reply lacks it.
   if (overview.warnings.length) fill(warnings, overview.warnings.map((warning) => el('p', { class: 'callout warn' }, warning)));
-  session.dispatchEvent(new CustomEvent('count', { detail: overview.queues }));
+  session.dispatchEvent(new CustomEvent('count', { detail: lengths }));
 }
 
-session.addEventListener('write', () => countIn(SETTLE_MS));
-document.addEventListener('visibilitychange', () => countIn(0));
+session.addEventListener('write', () => scheduleCount(DEBOUNCE_MS));
+document.addEventListener('visibilitychange', () => scheduleCount(0));

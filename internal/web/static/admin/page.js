@@ -8,12 +8,12 @@ import { words } from './words.js';
 /** @typedef {import('../shared/dom.js').Child} Child */
 /** @typedef {Record<string, string>} Query */
 /**
- * @typedef {object} Visit
+ * @typedef {object} Page
  * @property {string} name
  * @property {Query} query
  * @property {Region} region
  * @property {Schemas['Account']} user
- * @property {AbortSignal} left aborts when another page is shown
+ * @property {AbortSignal} signal aborts when another page is shown
  */
 
 /**
@@ -27,8 +27,13 @@ export function address(name, query) {
 /** @param {number} id */
 export const spotAddress = (id) => address('all', { q: `#${id}` });
 
+export const logo = () => el('img', { src: new URL('../shared/logo.svg', import.meta.url).href, alt: '', width: 28, height: 28 });
+
+/** @param {Child[]} parts */
+export const dotted = (...parts) => parts.filter(Boolean).join(' · ');
+
 /** Loads the current page afresh. */
-export const reload = () => dispatchEvent(new Event('hashchange'));
+export const reload = () => dispatchEvent(new Event('reload'));
 
 /**
  * @param {string} name
@@ -38,7 +43,7 @@ export const heading = (name, ...tools) => el('header', { class: 'heading' }, el
 
 /**
  * Says that a list is narrowed, with a way out.
- * @param {Visit} visit
+ * @param {Page} page
  * @param {Record<string, string>} labels by parameter
  */
 export function filterNote({ name, query }, labels) {
@@ -64,7 +69,7 @@ export async function loadInto(place, load) {
 }
 
 /**
- * A place that fills itself.
+ * Returns an element that loadInto fills.
  * @param {() => Promise<Child | Child[]>} load
  */
 export function loading(load) {
@@ -74,16 +79,16 @@ export function loading(load) {
 }
 
 /**
- * The foot of a list, which starts loading it and offers each further page.
+ * Returns the footer of a list. It loads the first page of items, and offers each further one.
  * @param {(cursor: string | null) => Promise<string | null>} addPage returns the next cursor
- * @param {() => Child} ending what stands after the last page
+ * @param {() => Child} ending returns what to show after the last page
  */
 export function pager(addPage, ending) {
   /** @type {(cursor: string | null) => Promise<Child>} */
-  const step = async (cursor) => {
+  const loadPage = async (cursor) => {
     const next = await addPage(cursor);
-    return next ? button(words.showMore, () => loadInto(foot, () => step(next))) : ending();
+    return next ? button(words.showMore, () => loadInto(footer, () => loadPage(next))) : ending();
   };
-  const foot = loading(() => step(null));
-  return foot;
+  const footer = loading(() => loadPage(null));
+  return footer;
 }

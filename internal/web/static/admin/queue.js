@@ -1,62 +1,83 @@
 // A queue, or the list of all spots: its search, its cards and the bar for a selection.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, fill } from '../shared/dom.js';
+import { button, el, fill, listen, oneAtATime } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
-import { Board } from './board.js';
+import { showError, showNotice } from '../shared/notice.js';
+import { moderateSelection } from './actions.js';
+import { CardList } from './card-list.js';
 import { listenForKeys, showKeys } from './keys.js';
+import { queueTabs } from './navigation.js';
 import { address, filterNote, heading, pager } from './page.js';
-import { readCase, ruleOnSelection } from './rulings.js';
-import { session, signed } from './session.js';
+import { call, readCase, session } from './session.js';
 import { words } from './words.js';
 
-const MOST_IN_BULK = 500;
+const MAX_IN_BULK = 500;
 
-/** @param {import('./page.js').Visit} visit */
-export function queuePage(visit) {
-  const board = new Board(visit);
-  const selectAll = button(words.queue.selectAll, () => board.select([...board.cards.keys()].slice(0, MOST_IN_BULK), true), 'quiet');
-  const foot = el('div');
+/** @param {import('./page.js').Page} page */
+export function queuePage(page) {
+  const cards = new CardList(page);
+  const selectAll = button(words.queue.selectAll, oneAtATime(() => selectWholeQueue(page, cards)), 'quiet');
+  const footer = el('div');
   let showsCards = false;
 
   // Starting again from the top brings in the next page and whatever has arrived meanwhile.
-  const load = () => fill(foot, pager(async (cursor) => {
-    const page = await readPage(visit, cursor);
-    board.update(page.spots.filter(({ id }) => !board.sending.has(id)));
-    return page.next_cursor;
-  }, () => !showsCards && nothingToShow(visit.name)));
+  const load = () => fill(footer, pager(async (cursor) => {
+    const reply = await readSpots(page, { cursor });
+    cards.update(reply.spots.filter(({ id }) => !cards.sending.has(id)));
+    return reply.next_cursor;
+  }, () => !showsCards && nothingToShow(page.name)));
 
-  board.addEventListener('change', () => {
-    const emptied = showsCards && !board.list.childElementCount && !board.sending.size;
-    showsCards = !emptied && (showsCards || board.cards.size > 0);
-    selectAll.hidden = !board.cards.size;
+  cards.addEventListener('change', () => {
+    const emptied = showsCards && !cards.list.childElementCount && !cards.sending.size;
+    showsCards = !emptied && (showsCards || cards.shown.size > 0);
+    selectAll.hidden = !cards.shown.size;
     if (emptied) load();
   });
-  session.addEventListener('count', (event) => {
-    if (!showsCards && foot.querySelector('.all-clear') && /** @type {CustomEvent} */ (event).detail[visit.name]) load();
-  }, { signal: visit.left });
-  listenForKeys(board);
+  listen(session, 'count', (event) => {
+    if (!showsCards && footer.querySelector('.all-clear') && event.detail[page.name]) load();
+  }, page.signal);
+  listenForKeys(cards);
   selectAll.hidden = true;
   load();
 
   return [
-    heading(visit.name, button(words.keys.title, showKeys, 'quiet keyboard-only'), selectAll),
-    visit.name === 'all' && searchForm(visit.query),
-    filterNote(visit, words.queue.filters),
-    board.list,
-    foot,
-    selectionBar(board),
+    page.name !== 'all' && queueTabs(page.name),
+    heading(page.name, button(words.keys.title, showKeys, 'quiet wide-only'), selectAll),
+    page.name === 'all' && searchForm(page.query),
+    filterNote(page, words.queue.filters),
+    cards.list,
+    footer,
+    selectionBar(cards),
   ];
 }
 
 /**
- * @param {import('./page.js').Visit} visit
- * @param {string | null} cursor
+ * Loads and selects every spot in the queue, up to the most that one bulk action takes.
+ * @param {import('./page.js').Page} page
+ * @param {CardList} cards
+ */
+async function selectWholeQueue(page, cards) {
+  try {
+    const { spots, next_cursor: more } = await readSpots(page, { limit: MAX_IN_BULK });
+    // A card that is on show keeps the version that the moderator has seen.
+    cards.update(spots.filter(({ id }) => !cards.has(id) && !cards.sending.has(id)));
+    cards.select([...cards.selected], false);
+    cards.select(spots.map(({ id }) => id).filter((id) => cards.has(id)), true);
+    if (more) showNotice(words.queue.tooMany(MAX_IN_BULK));
+  } catch (error) {
+    showError(asApiError(error));
+  }
+}
+
+/**
+ * @param {import('./page.js').Page} page
+ * @param {{cursor?: string | null, limit?: number}} paging
  * @returns {Promise<Reply<'listCases'>>}
  */
-async function readPage({ name, query }, cursor) {
+async function readSpots({ name, query }, paging) {
   const id = query.q?.match(/^#(\d+)$/)?.[1];
-  if (!id) return signed('/api/admin/spots', { query: { ...query, queue: name, cursor } });
+  if (!id) return call('/api/admin/spots', { query: { ...query, queue: name, ...paging } });
   const spots = await readCase(Number(id)).then((spot) => [spot], (error) => (asApiError(error).status === 404 ? [] : Promise.reject(error)));
   return { spots, next_cursor: null };
 }
@@ -80,20 +101,23 @@ function searchForm(query) {
   return el('form', { role: 'search', onsubmit }, box);
 }
 
-/** @param {Board} board */
-function selectionBar(board) {
+/** @param {CardList} cards */
+function selectionBar(cards) {
   const total = el('b', { role: 'status' });
   /** @type {(action: Schemas['Action'], look: string) => HTMLElement} */
-  const verdict = (action, look) => button(words.actions[action], () => ruleOnSelection(board, action), `wide ${look}`);
+  const choice = (action, look) => button(words.actions[action], () => moderateSelection(cards, action), `wide ${look}`);
   const bar = el('section', { class: 'selection', 'aria-label': words.queue.selection, hidden: true },
-    el('div', { class: 'row' }, total, iconButton('close', words.queue.clearSelection, () => board.select([...board.selected], false))),
+    el('div', { class: 'row' }, total, iconButton('close', words.queue.clearSelection, () => cards.select([...cards.selected], false))),
     el('div', { class: 'row' },
-      verdict('reject', 'reject'),
-      board.queue === 'disputed' ? verdict('clear_denials', '') : verdict('verify', ''),
-      verdict('approve', 'primary')));
-  board.addEventListener('change', () => {
-    bar.hidden = !board.selected.size;
-    total.textContent = words.queue.selected(board.selected.size);
+      choice('reject', 'reject'),
+      cards.queue === 'disputed' ? choice('clear_denials', '') : choice('verify', ''),
+      choice('approve', 'primary')));
+  cards.addEventListener('change', () => {
+    bar.hidden = !cards.selected.size;
+    total.textContent = words.queue.selected(cards.selected.size);
+    // Notices and the end of the page must stay clear of the bar, whose height depends on the size of the text.
+    document.body.style.setProperty('--selection', `${bar.offsetHeight}px`);
   });
+  cards.signal.addEventListener('abort', () => document.body.style.removeProperty('--selection'));
   return bar;
 }

@@ -1,38 +1,54 @@
 // Who is signed in, and calls made in their name. The session itself is a cookie that scripts cannot read.
 
 import { api, asApiError } from '../shared/api.js';
+import { askToSignInAgain } from './signin.js';
 
 /** @typedef {Schemas['Account']} Account */
 
 /** Fires `change` when the user is set, `write` after each accepted change, and `count` with the lengths of the queues. */
-export const session = Object.assign(new EventTarget(), { user: /** @type {Account | null} */ (null), ended: false });
+export const session = Object.assign(new EventTarget(), { user: /** @type {Account | null} */ (null) });
 
 /** @param {Account | null} user */
-export function setUser(user, ended = false) {
-  Object.assign(session, { user, ended }).dispatchEvent(new Event('change'));
+export function setUser(user) {
+  session.user = user;
+  session.dispatchEvent(new Event('change'));
 }
 
+/** @type {Promise<boolean> | null} */
+let renewal = null;
+
 /**
- * Like api, and asks for a new sign-in once the session has ended.
+ * Like api. If the session has ended, it waits for a new sign-in and calls again, so the page keeps all that was typed.
  * @param {string} path
- * @param {import('../shared/api.js').Call} [call]
+ * @param {import('../shared/api.js').Call} [options]
+ * @returns {Promise<any>}
  */
-export async function signed(path, call) {
+export async function call(path, options) {
   try {
-    return await api(path, call);
+    return await api(path, options);
   } catch (error) {
-    if (asApiError(error).status === 401 && session.user) setUser(null, true);
+    if (asApiError(error).status !== 401 || !session.user) throw error;
+    renewal = renewal ?? renew(session.user);
+    if (await renewal) return call(path, options);
     throw error;
   }
 }
 
 /**
- * @param {string} method
- * @param {string} path under /api/admin
- * @param {unknown} [body]
+ * Resolves to true if the same person signed in again.
+ * @param {Account} previous
  */
-export async function write(method, path, body) {
-  const reply = await signed(`/api/admin${path}`, { method, body });
-  session.dispatchEvent(new Event('write'));
-  return reply;
+async function renew(previous) {
+  const user = await askToSignInAgain(previous.email);
+  renewal = null;
+  if (user?.id === previous.id) session.user = user;
+  else setUser(user);
+  return user?.id === previous.id;
 }
+
+/**
+ * Reads a spot in any state, with what only moderators see.
+ * @param {number} id
+ * @returns {Promise<Schemas['Case']>}
+ */
+export const readCase = async (id) => (await call(`/api/admin/spots/${id}`)).spot;

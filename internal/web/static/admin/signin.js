@@ -1,38 +1,69 @@
-// The pages for someone who is not signed in.
+// Signing in, and creating the first admin.
 
 import { api } from '../shared/api.js';
-import { el } from '../shared/dom.js';
+import { button, el } from '../shared/dom.js';
+import { showDialog } from './dialog.js';
 import { form, input, passwordInput, submit } from './form.js';
-import { logo } from './navigation.js';
-import { session, setUser } from './session.js';
+import { logo } from './page.js';
 import { words } from './words.js';
 
-const emailInput = () => input(words.email, 'email', { type: 'email', autocomplete: 'username', required: true });
+/** @typedef {(user: Schemas['Account']) => void} OnSignIn */
+
+const emailInput = (value = '') => input(words.email, 'email', { type: 'email', autocomplete: 'username', required: true, value });
 
 /**
  * @param {string} title
  * @param {import('../shared/dom.js').Child[]} children
  */
-const door = (title, ...children) => el('div', { class: 'door stack' },
+const signedOutPage = (title, ...children) => el('div', { class: 'signed-out stack' },
   el('p', { class: 'brand' }, logo(), words.name),
   el('div', { class: 'card stack' }, el('h1', {}, title), children));
 
-export function signInPage() {
-  return door(words.signIn.title, session.ended && el('p', { class: 'callout warn' }, words.signIn.ended), form([
-    emailInput(),
+/**
+ * @param {OnSignIn} onSignIn
+ * @param {HTMLElement[]} otherButtons
+ */
+function signInForm(onSignIn, email = '', otherButtons = []) {
+  return form([
+    emailInput(email),
     passwordInput(words.password, 'password', 'current'),
     input(words.signIn.code, 'code', { autocomplete: 'one-time-code', autocapitalize: 'none' }, words.signIn.codeHint),
-  ], [submit(words.signIn.title)], async (body) => setUser((await api('/api/auth/login', { method: 'POST', body })).user)));
+  ], [...otherButtons, submit(words.signIn.title)], async (body) => onSignIn((await api('/api/auth/login', { method: 'POST', body })).user));
 }
 
-/** @param {string} token from the link that the server printed */
-export function setUpPage(token = '') {
-  return door(words.signIn.setUp, el('p', { class: 'muted' }, words.signIn.setUpAdvice), form([
+/** @param {OnSignIn} onSignIn */
+export const signInPage = (onSignIn) => signedOutPage(words.signIn.title, signInForm(onSignIn));
+
+/**
+ * Asks for a sign-in in a dialog, over the page as it stands. Resolves to null if the user signs out instead.
+ * @param {string} email
+ * @returns {Promise<Schemas['Account'] | null>}
+ */
+export function askToSignInAgain(email) {
+  return new Promise((resolve) => {
+    /** @param {Schemas['Account']} user */
+    const onSignIn = (user) => {
+      resolve(user);
+      dialog.close();
+    };
+    const dialog = showDialog(words.signIn.ended, el('p', {}, words.signIn.endedAdvice),
+      signInForm(onSignIn, email, [button(words.account.signOut, () => dialog.close(), 'wide')]));
+    dialog.setAttribute('closedby', 'none');
+    dialog.addEventListener('close', () => resolve(null));
+  });
+}
+
+/**
+ * @param {string | undefined} token from the link that the server printed
+ * @param {OnSignIn} onSignIn
+ */
+export function setUpPage(token, onSignIn) {
+  return signedOutPage(words.signIn.setUp, el('p', { class: 'muted' }, words.signIn.setUpAdvice), form([
     emailInput(),
     passwordInput(words.password, 'password', 'new', words.passwordHint),
   ], [submit(words.signIn.create)], async (values) => {
-    const { user } = await api('/api/auth/setup', { method: 'POST', body: { ...values, token } });
+    const { user } = await api('/api/auth/setup', { method: 'POST', body: { ...values, token: token ?? '' } });
     history.replaceState(null, '', location.pathname);
-    setUser(user);
+    onSignIn(user);
   }));
 }

@@ -1,22 +1,27 @@
 // The accounts, for admins.
 
+import { ApiError, asApiError } from '../shared/api.js';
 import { button, el, field, select } from '../shared/dom.js';
 import { showNotice } from '../shared/notice.js';
-import { ask, checkbox, input, passwordInput, submit } from './form.js';
+import { mergeIntoForm } from './conflict.js';
+import { checkbox, input, openForm, passwordInput, submit } from './form.js';
 import { heading, loading, reload } from './page.js';
-import { session, setUser, signed, write } from './session.js';
+import { call, session, setUser } from './session.js';
 import { words } from './words.js';
+import { hasValues, write } from './write.js';
 
 /** @typedef {Schemas['Account']} Account */
+
+/** @type {() => Promise<Account[]>} */
+const readTeam = async () => (await call('/api/admin/team')).users;
 
 /** @param {string} role */
 const roleField = (role) => field(words.fields.role, select('role', words.team.roles, role), words.team.roleHint);
 
-/** @param {import('./page.js').Visit} visit */
+/** @param {import('./page.js').Page} page */
 export function teamPage({ name, user }) {
   return [heading(name, button(words.team.add, openAdd, 'primary')), loading(async () => {
-    /** @type {Reply<'listTeam'>} */
-    const { users } = await signed('/api/admin/team');
+    const users = await readTeam();
     return el('ul', { class: 'card rows' }, users.map((member) => el('li', {},
       el('div', { class: 'about' },
         el('h2', {}, member.email),
@@ -29,12 +34,13 @@ export function teamPage({ name, user }) {
 }
 
 function openAdd() {
-  ask(words.team.add, [
+  openForm(words.team.add, [
     input(words.email, 'email', { type: 'email', autocomplete: 'off', required: true }),
     passwordInput(words.password, 'password', 'new', words.passwordHint),
     roleField('moderator'),
   ], submit(words.save), async (values) => {
-    await write('POST', '/team', values);
+    await write('POST', '/team', values,
+      ({ action, after }) => action === 'account_added' && hasValues(after, { email: values.email.trim().toLowerCase(), role: values.role }));
     showNotice(words.team.added);
     reload();
   });
@@ -42,24 +48,56 @@ function openAdd() {
 
 /** @param {Account} member */
 function openChange(member) {
-  const colleague = member.id !== session.user?.id;
-  ask(member.email, [
+  const isColleague = member.id !== session.user?.id;
+  const remove = () => {
+    form.closest('dialog')?.close();
+    openRemove(member);
+  };
+  const form = openForm(member.email, [
     roleField(member.role),
-    colleague && input(words.team.newPassword, 'password', { type: 'password', autocomplete: 'new-password' }, words.team.newPasswordHint),
-    colleague && member.totp && checkbox(words.team.removeTOTP, 'remove_totp', false),
-    button(words.team.remove, () => openRemove(member), 'reject'),
+    isColleague && input(words.team.newPassword, 'password', { type: 'password', autocomplete: 'new-password' }, words.team.newPasswordHint),
+    isColleague && member.totp && checkbox(words.team.removeTOTP, 'remove_totp', false),
+    button(words.team.remove, remove, 'reject'),
   ], submit(words.save), async ({ role, password, remove_totp: removeTOTP }) => {
-    const { user } = await write('PATCH', `/team/${member.id}`, { role, password: password || undefined, remove_totp: Boolean(removeTOTP) });
-    showNotice(words.saved);
-    if (colleague) reload();
-    else setUser(user);
+    const { id, version } = member;
+    const logged = password ? 'password_changed' : 'account_changed';
+    try {
+      const reply = await write('PATCH', `/team/${id}`, { role, password: password || undefined, remove_totp: Boolean(removeTOTP), version },
+        ({ action, after }) => action === logged && hasValues(after, { id, role, version: version + 1 }));
+      showNotice(words.saved);
+      if (isColleague) reload();
+      else setUser(reply.user ?? reply.entry.after);
+    } catch (error) {
+      const base = { role: member.role };
+      member = await changedAccount(member, error);
+      throw new ApiError(409, { error: mergeIntoForm(form, base, { role: member.role }) });
+    }
   });
 }
 
 /** @param {Account} member */
 function openRemove(member) {
-  ask(words.team.removeTitle(member.email), [el('p', {}, words.team.removeAdvice)], submit(words.team.remove, 'danger'), async () => {
-    await write('DELETE', `/team/${member.id}`);
-    reload();
+  openForm(words.team.removeTitle(member.email), [el('p', {}, words.team.removeAdvice)], submit(words.team.remove, 'danger'), async () => {
+    try {
+      await write('DELETE', `/team/${member.id}?version=${member.version}`, undefined,
+        ({ action, before }) => action === 'account_removed' && before?.id === member.id);
+      reload();
+    } catch (error) {
+      member = await changedAccount(member, error);
+      throw new ApiError(409, { error: words.team.changed(words.team.roles[member.role]) });
+    }
   });
+}
+
+/**
+ * If a write failed because another admin had changed the account, returns it as it is now. Otherwise throws the error.
+ * @param {Account} seen
+ * @param {unknown} error
+ */
+async function changedAccount(seen, error) {
+  if (![404, 409].includes(asApiError(error).status)) throw error;
+  const current = (await readTeam()).find(({ id }) => id === seen.id);
+  reload();
+  if (!current || current.version === seen.version) throw error;
+  return current;
 }

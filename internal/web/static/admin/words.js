@@ -13,6 +13,8 @@ export const words = {
   name: 'Spotwatch moderation',
   save: 'Save',
   saved: 'Saved.',
+  next: 'Continue',
+  empty: 'empty',
   showMore: 'Show more',
   showAll: 'Show all',
   note: 'Note for the log',
@@ -22,6 +24,7 @@ export const words = {
 
   /** @type {Labels} */
   pages: {
+    queues: 'Queues',
     pending: 'Pending',
     flagged: 'Flagged',
     disputed: 'Disputed',
@@ -48,7 +51,8 @@ export const words = {
     title: 'Sign in',
     code: 'Code',
     codeHint: 'Only with two-step sign-in: from your app, or a recovery code.',
-    ended: 'Your session has ended. Sign in to go on where you were.',
+    ended: 'Your session has ended',
+    endedAdvice: 'Sign in to go on where you were. Nothing that you typed is lost.',
     setUp: 'Create the first admin',
     setUpAdvice: 'This link works once. You can add the rest of the team afterwards.',
     create: 'Create account',
@@ -65,6 +69,8 @@ export const words = {
     allClear: 'All clear',
     search: 'Search, or type #12 for a spot',
     selectAll: 'Select all',
+    /** @type {Counted} */
+    tooMany: (n) => `The newest ${count(n)} spots are selected, which is the most for one action. The rest stay in the list.`,
     selection: 'Selected spots',
     /** @type {Counted} */
     selected: (n) => `${count(n)} selected`,
@@ -76,6 +82,8 @@ export const words = {
   spot: {
     /** @type {Phrase} */
     select: (title) => `Select ${title}`,
+    /** @type {(id: number, title: string) => string} */
+    numbered: (id, title) => `#${id} ${title}`,
     /** @type {Labels} */
     states: { pending: 'Hidden', approved: 'On the map', rejected: 'Rejected' },
     /** @type {Labels} */
@@ -101,7 +109,8 @@ export const words = {
     alsoHidden: 'also waiting',
     /** @type {Counted} */
     mergedInto: (id) => `Merged into #${id}`,
-    changed: 'This spot changed while you were looking, so nothing was done. This is how it stands now.',
+    changed: 'This spot changed while you were looking, so your last action was not applied. This is how it stands now.',
+    offRoutes: 'Denials keep this spot off routes and warnings, even if you keep it. To put it back, verify it or clear its denials.',
     gone: 'That spot has been erased or withdrawn.',
     skip: 'Skip it',
     edit: 'Edit',
@@ -148,15 +157,38 @@ export const words = {
     account_changed: 'Account changed',
     account_removed: 'Account removed',
     password_changed: 'Password changed',
+    recovery_codes_renewed: 'Recovery codes renewed',
   },
   /** @type {Counted} */
   spots: (n) => plural(n, 'spot'),
+  /** @type {(action: string, what: string) => string} */
+  doneTo: (action, what) => `${action}: ${what}`,
+  /** @type {(action: string, n: number) => string} */
+  doneToMany: (action, n) => `${action}: ${plural(n, 'spot')}`,
+  /** @type {Phrase} */
+  keptOffRoutes: (title) => `Kept, but denials still hold it off routes: ${title}`,
+  /** @type {(kept: number, offRoutes: number) => string} */
+  keptSomeOffRoutes: (kept, offRoutes) => `Kept ${plural(kept, 'spot')}, but denials still hold ${count(offRoutes)} off routes.`,
   /** @type {Counted} */
-  leftAlone: (n) => (n ? ` ${plural(n, 'spot had changed and was', 'spots had changed and were')} left alone.` : ''),
+  skipped: (n) => (n === 1 ? 'This spot was left alone:' : `These ${count(n)} spots were left alone:`),
+  nothingDone: 'Nothing was done, because every selected spot had changed.',
+  unknownOutcome: 'No clear answer came from the server, so this may or may not have been done. It is safe to try again.',
+  /** @type {Phrase} */
+  maybeDone: (title) => `No clear answer came about “${title}”. Its card is back in the list.`,
   /** @type {(title: string, reason: string) => string} */
   notDone: (title, reason) => `Not done: “${title}”. ${reason}`,
   undo: 'Undo',
   undone: 'Undone.',
+  partlyUndone: 'Undone, except for the spots listed at the top of the page.',
+
+  conflict: {
+    otherFields: 'This changed while you were editing, so it was not saved. The form now has those changes as well as yours. Check it, and save again.',
+    sameField: 'Someone changed the same field while you were editing. Theirs is in the form now, and both are shown under it. Choose, and save again.',
+    theirs: 'Theirs',
+    mine: 'Yours',
+    useTheirs: 'Use theirs',
+    useMine: 'Use mine',
+  },
 
   /** @type {Labels} */
   fields: {
@@ -185,27 +217,35 @@ export const words = {
   edit: {
     title: 'Edit spot',
     movePin: 'Tap the map to move the pin.',
-    changed: 'Someone changed this spot while you were editing. Their changes are now in the fields that you left alone. Check, and save again.',
   },
 
   merge: {
     open: 'Merge',
-    title: 'Merge into another spot?',
-    /** @type {Phrase} */
-    titleFor: (title) => `Merge into “${title}”?`,
-    /** @type {Phrase} */
-    advice: (title) => `“${title}” leaves the map, and its votes move to the spot that stays. This cannot be undone.`,
+    choose: 'Merge into which spot?',
     into: 'Number of the spot that stays',
+    intoHint: 'You will see both spots before they are merged.',
+    same: 'That is this spot’s own number.',
+    title: 'Merge these two spots?',
+    /** @type {Phrase} */
+    apart: (distance) => `They are ${distance} apart.`,
+    /** @type {Phrase} */
+    farApart: (distance) => `They are ${distance} apart, which is far for a duplicate. Check that these are the right spots.`,
+    goes: 'Leaves the map',
+    stays: 'Stays',
+    swap: 'Swap them',
+    advice: 'The spot that stays gets the votes of both and the higher severity, and is verified if either was. You can undo this.',
+    changed: 'One of these spots changed while you were looking, so they were not merged. This is how they stand now.',
   },
 
   erase: {
     open: 'Erase',
+    done: 'The spot is erased.',
     title: 'Erase this spot for good?',
     /** @type {Phrase} */
     advice: (title) => `“${title}” is deleted everywhere, with its text in the log and any spots merged into it. This cannot be undone. To hide it, reject it.`,
   },
 
-  sweep: {
+  source: {
     open: 'Reject source',
     title: 'Reject all from this source?',
     scope: 'Source',
@@ -215,7 +255,7 @@ export const words = {
     periods: { 1: '1 hour', 24: '24 hours', 168: '7 days', 720: '30 days' },
     noHold: 'Do not hold',
     networkWarning: 'A network can be a whole mobile carrier, with many honest people on it.',
-    /** @type {(swept: {reports: number, verified: number, votes: number, flags: number}) => string} */
+    /** @type {(sent: {reports: number, verified: number, votes: number, flags: number}) => string} */
     count: ({ reports, verified, votes, flags }) =>
       `${plural(reports, 'report')}${verified ? ` (${count(verified)} verified)` : ''}, ${plural(votes, 'vote')} and ${plural(flags, 'flag')}`,
     /** @type {Phrase} */
@@ -233,7 +273,6 @@ export const words = {
     filters: { spot_id: 'The history of one spot', batch_id: 'The spots in one batch', moderator_id: 'The work of one moderator' },
     yes: 'yes',
     no: 'no',
-    nothing: 'empty',
   },
 
   refusals: {
@@ -257,12 +296,14 @@ export const words = {
     remove: 'Remove',
     /** @type {Phrase} */
     removeTitle: (email) => `Remove ${email}?`,
+    /** @type {Phrase} */
+    changed: (role) => `This account changed while you were looking, so it was not removed. Its role is now: ${role}.`,
     removeAdvice: 'They are signed out at once. What they did stays in the log.',
   },
 
   settings: {
     approvalHint: 'New reports stay off the map until a moderator approves them. Warnings then reach people later.',
-    thresholdHint: 'Flags from this many networks hide a spot until a moderator has looked, unless it is verified. 0 means never.',
+    thresholdHint: 'Flags from this many networks hide a spot until a moderator has looked, unless it is verified. The most is 50, and 0 means never.',
   },
 
   account: {
@@ -276,7 +317,6 @@ export const words = {
     totpOff: 'Off. With it on, your password alone is not enough to sign in.',
     turnOn: 'Turn on',
     turnOff: 'Turn off',
-    proceed: 'Continue',
     scan: 'Scan this with an authenticator app, or type in the key below it.',
     qr: 'QR code of the key',
     openApp: 'Open an app on this phone',
@@ -284,6 +324,9 @@ export const words = {
     anyCode: 'Code from the app, or a recovery code',
     recovery: 'Your recovery codes',
     recoveryAdvice: 'Keep these somewhere safe. Each signs you in once without the app. They are not shown again.',
+    renew: 'Renew',
+    renewTitle: 'Renew your recovery codes',
+    renewAdvice: 'Renew them if you have lost them or used most. The old ones stop working.',
     kept: 'I have kept them',
   },
 

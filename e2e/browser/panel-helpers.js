@@ -1,0 +1,64 @@
+// What the tests of the moderators' panel share. Each test starts with no spots.
+
+import assert from 'node:assert/strict';
+import { call, eventually, newPage, report, site } from './harness.js';
+
+export const password = 'a long password';
+
+const signIn = async (email) => (await call('POST', '/api/auth/login', { email, password })).token;
+const caller = (token) => (method, path, body) => call(method, `/api/admin${path}`, body, { Authorization: `Bearer ${token}` });
+
+/** Calls the API as a colleague of the admin who is using the panel. */
+export const admin = caller(await signIn('admin@example.org'));
+
+/** Adds an account, and returns it with the token of a session. */
+export async function addAccount(email, role) {
+  const { user } = await admin('POST', '/team', { email, password, role });
+  return { ...user, token: await signIn(email) };
+}
+
+const panelUser = await addAccount('amina@example.org', 'admin');
+
+export const read = async ({ id }) => (await admin('GET', `/spots/${id}`)).spot;
+export const becomes = (spot, field, value) => eventually(async () => assert.equal((await read(spot))[field], value));
+export const flag = (spot, reason, note) => call('POST', `/api/spots/${spot.id}/flag`, { reason, note });
+export const act = (spot, action) => admin('POST', `/spots/${spot.id}/moderate`, { action });
+
+/** Casts votes from as many networks. */
+export async function vote(spot, value, networks) {
+  for (let i = 0; i < networks; i++) await call('POST', `/api/spots/${spot.id}/vote`, { value });
+}
+
+let placed = 0;
+/** Reports a spot far from every other. */
+export const publish = (fields) => report({ lat: (30 + ++placed) / 100, ...fields });
+export const hold = (fields) => publish({ website: 'a filled honeypot', ...fields });
+
+async function clearMap() {
+  for (const { id } of (await admin('GET', '/spots?limit=1000')).spots) {
+    await admin('DELETE', `/spots/${id}`).catch((error) => assert.match(error.message, /404/)); // It went with its merge.
+  }
+}
+
+/** Opens a page of the panel, signed in. Other options go to newPage. */
+export async function open(t, device, path, { token = panelUser.token, ...options } = {}) {
+  t.after(clearMap);
+  const page = await newPage(t, { ...device, ...options });
+  await page.context().addCookies([{ name: 'spotwatch_session', value: token, domain: new URL(site).hostname, path: '/api' }]);
+  await page.goto(`/admin#/${path}`);
+  return page;
+}
+
+export const card = (page, { id }) => page.locator(`article[data-id="${id}"]`);
+export const buttonIn = (place, name) => place.getByRole('button', { name, exact: true });
+export const dialog = (page) => page.getByRole('dialog').last();
+export const cardCount = (page, n) => eventually(async () => assert.equal(await page.locator('article').count(), n));
+
+/** Waits until every control takes taps again. */
+export const settled = (page) => page.waitForFunction(() => !document.querySelector('[data-settling]'));
+
+export async function press(place, name) {
+  const button = buttonIn(place, name);
+  await settled(button.page()); // This is quicker than Playwright's own retries.
+  await button.click();
+}

@@ -1,0 +1,83 @@
+// Sends a moderator's decision on one spot, or on the selection.
+
+import { asApiError } from '../shared/api.js';
+import { showError, showNotice } from '../shared/notice.js';
+import { reload } from './page.js';
+import { announce, offerUndo, pushUndo, showSkipped } from './undo.js';
+import { words } from './words.js';
+import { actionOn, UnknownOutcome, write } from './write.js';
+
+/** @typedef {import('./card-list.js').CardList} CardList */
+/** @typedef {import('./card-list.js').Case} Case */
+
+/**
+ * Whether denials keep a spot off routes and warnings, which keeping it does not change.
+ * @param {Case} spot
+ */
+export const isDeniedOffRoutes = (spot) =>
+  spot.moderation === 'approved' && spot.status === 'disputed' && !spot.active && !spot.resolved_at;
+
+/** @param {Schemas['Action']} action */
+const keeps = (action) => action === 'approve' || action === 'dismiss_flags';
+
+/**
+ * The card goes at once, so that a slow link does not hold the next one up. It comes back if the server refuses.
+ * @param {CardList} cards
+ * @param {Case} spot
+ * @param {Schemas['Action']} action
+ */
+export function moderate(cards, spot, action, note = '') {
+  if (cards.sending.has(spot.id)) return;
+  cards.setSending(spot.id, true);
+  if (cards.queue !== 'all' && action !== 'unverify' && action !== 'clear_denials') cards.remove(spot.id, true);
+
+  const send = async () => {
+    try {
+      const reply = await write('POST', `/spots/${spot.id}/moderate`, { action, note, version: spot.version }, actionOn(action, spot.id));
+      const current = await cards.refresh(spot.id, reply.spot);
+      const message = keeps(action) && current && isDeniedOffRoutes(current)
+        ? words.keptOffRoutes(spot.title)
+        : words.doneTo(words.done[action], spot.title);
+      return announce(message, reply.log_id, () => cards.reveal(spot.id));
+    } catch (failure) {
+      const error = asApiError(failure);
+      const { title } = spot;
+      showError({ ...error, message: error instanceof UnknownOutcome ? words.maybeDone(title) : words.notDone(title, error.message) });
+      await cards.showFailure(spot, error);
+      return null;
+    } finally {
+      cards.setSending(spot.id, false);
+    }
+  };
+  pushUndo(send());
+}
+
+/**
+ * @param {CardList} cards
+ * @param {Schemas['Action']} action
+ */
+export async function moderateSelection(cards, action) {
+  const ids = [...cards.selected];
+  const spots = ids.map((id) => /** @type {Case} */ (cards.known.get(id)));
+  const versions = Object.fromEntries(spots.map(({ id, version }) => [id, version]));
+  /** @type {(entry?: Schemas['LogEntry']) => number[]} */
+  const loggedIds = (entry) => /** @type {number[]} */ (entry?.after?.spot_ids ?? []);
+  cards.select(ids, false);
+  try {
+    /** @type {{log_id: number | null, results?: Schemas['Result'][], entry?: Schemas['LogEntry']}} */
+    const reply = await write('POST', '/bulk', { ids, action, versions },
+      (entry) => entry.action === `bulk_${action}` && loggedIds(entry).every((id) => id in versions));
+    const results = new Map(reply.results?.map((result) => [result.id, result]));
+    const done = spots.filter(({ id }) => results.get(id)?.ok ?? loggedIds(reply.entry).includes(id));
+    showSkipped(spots.filter((spot) => !done.includes(spot)).map((spot) => ({ ...spot, error: results.get(spot.id)?.error })));
+
+    const offRoutes = keeps(action) ? done.filter(isDeniedOffRoutes).length : 0;
+    const message = offRoutes ? words.keptSomeOffRoutes(done.length, offRoutes) : words.doneToMany(words.done[action], done.length);
+    if (reply.log_id) offerUndo(message, reply.log_id);
+    else showNotice(words.nothingDone, { tone: 'error' });
+    if (!cards.signal.aborted) reload();
+  } catch (error) {
+    cards.select(ids.filter((id) => cards.has(id)), true);
+    showError(asApiError(error));
+  }
+}

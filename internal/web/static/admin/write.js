@@ -1,0 +1,93 @@
+// Sends changes to the server. When a reply is lost, the log tells whether the change was made.
+
+import { ApiError, asApiError } from '../shared/api.js';
+import { call, session } from './session.js';
+import { words } from './words.js';
+
+/** @typedef {Schemas['LogEntry']} LogEntry */
+
+/** The clocks of two replicas may differ a little. */
+const CLOCK_SLACK_MS = 2000;
+
+let clockOffset = 0;
+
+/** @param {number} now the server's time, in Unix milliseconds */
+export function setServerTime(now) {
+  clockOffset = now - Date.now();
+}
+
+/** @type {Map<string, number>} When each request whose outcome is unknown was first sent, by the server's clock. */
+const unanswered = new Map();
+
+/** A failure after which the change may have been made all the same. */
+export class UnknownOutcome extends ApiError {}
+
+/**
+ * Like call, for a request that changes something. It throws UnknownOutcome if no clear answer came.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body]
+ */
+export async function send(method, path, body) {
+  const wasOnline = navigator.onLine;
+  try {
+    return await call(path, { method, body });
+  } catch (error) {
+    const { status } = asApiError(error);
+    if (status >= 500 || (status === 0 && wasOnline)) throw new UnknownOutcome(status, { error: words.unknownOutcome });
+    throw error;
+  }
+}
+
+/**
+ * Makes a change that is logged, and returns the reply. If the reply is lost and the log has the change, it returns only
+ * `log_id` and the `entry`.
+ * @param {string} method
+ * @param {string} path under /api/admin
+ * @param {unknown} body
+ * @param {(entry: LogEntry) => boolean} isThisChange recognises the change among the user's latest log entries
+ */
+export async function write(method, path, body, isThisChange) {
+  const key = JSON.stringify([method, path, body]);
+  const sentAt = unanswered.get(key) ?? Date.now() + clockOffset - CLOCK_SLACK_MS;
+  let reply;
+  try {
+    reply = await send(method, `/api/admin${path}`, body);
+    if (reply?.log_id === null) reply = await findInLog(sentAt, isThisChange) ?? reply;
+  } catch (error) {
+    // A browser repeats a request by itself when its connection breaks. The repeat then conflicts with the first one.
+    if (error instanceof UnknownOutcome) unanswered.set(key, sentAt);
+    else if (![404, 409].includes(asApiError(error).status)) throw error;
+    reply = await findInLog(sentAt, isThisChange);
+    if (!reply) throw error;
+  }
+  unanswered.delete(key);
+  session.dispatchEvent(new Event('write'));
+  return reply;
+}
+
+/**
+ * @param {number} sentAt
+ * @param {(entry: LogEntry) => boolean} isThisChange
+ */
+async function findInLog(sentAt, isThisChange) {
+  /** @type {Reply<'listLog'> | null} */
+  const log = await call('/api/admin/log', { query: { moderator_id: session.user?.id } }).catch((error) => asApiError(error) && null);
+  const entry = log?.entries.find((each) => Date.parse(each.created_at) >= sentAt && !each.reverted_by && isThisChange(each));
+  return entry && { log_id: entry.id, entry };
+}
+
+/**
+ * Recognises an action on one spot.
+ * @param {string} action
+ * @param {number} spotId
+ * @returns {(entry: LogEntry) => boolean}
+ */
+export const actionOn = (action, spotId) => (entry) => entry.action === action && entry.spot_id === spotId;
+
+/**
+ * Whether one side of a log entry has all these values.
+ * @param {LogEntry['after']} state
+ * @param {Record<string, unknown>} values
+ */
+export const hasValues = (state, values) => Object.entries(values).every(([name, value]) => (state?.[name] ?? '') === value);
