@@ -2,8 +2,10 @@ package db
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -50,28 +52,47 @@ func (s *Store) ImportSpots(ctx context.Context, spots []spot.Spot) error {
 	})
 }
 
-// Fingerprints returns what each earlier import gave to Remember.
-func (im *Importer) Fingerprints(ctx context.Context) ([][]byte, error) {
-	rows, _ := im.tx.Query(ctx, `SELECT fingerprints FROM imports`)
-	return pgx.CollectRows(rows, pgx.RowTo[[]byte])
+// fingerprintBytes is the size of a packed [spot.ImportedRow].
+const fingerprintBytes = 16
+
+// History returns every row that was imported before.
+func (im *Importer) History(ctx context.Context) (history []spot.ImportedRow, err error) {
+	var packed []byte
+	rows, _ := im.tx.Query(ctx, `SELECT fingerprints FROM imports ORDER BY imported_at`)
+	_, err = pgx.ForEachRow(rows, []any{&packed}, func() error {
+		history = slices.Grow(history, len(packed)/fingerprintBytes)
+		for one := range slices.Chunk(packed, fingerprintBytes) {
+			row := spot.ImportedRow{IDHash: binary.BigEndian.Uint64(one), ValuesHash: binary.BigEndian.Uint64(one[8:])}
+			if row.IDHash == 1 { // The first release marked an empty id so.
+				row.IDHash = 0
+			}
+			history = append(history, row)
+		}
+		return nil
+	})
+	return history, err
 }
 
-// Remember stores the fingerprints of the rows that this import added.
-func (im *Importer) Remember(ctx context.Context, fingerprints []byte) error {
-	_, err := im.tx.Exec(ctx, `INSERT INTO imports (fingerprints) VALUES ($1)`, fingerprints)
+// SaveHistory replaces what History returns.
+func (im *Importer) SaveHistory(ctx context.Context, history []spot.ImportedRow) error {
+	packed := make([]byte, 0, len(history)*fingerprintBytes)
+	for _, row := range history {
+		packed = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(packed, row.IDHash), row.ValuesHash)
+	}
+	_, err := im.tx.Exec(ctx, `WITH replaced AS (DELETE FROM imports) INSERT INTO imports (fingerprints) VALUES ($1)`, packed)
 	return err
 }
 
-const selectBirths = `SELECT id, created_at, lat, lng FROM spots UNION ALL SELECT id, created_at, NULL, NULL FROM erased_spots`
+const selectSpotsEverHeld = `SELECT id, created_at, lat, lng FROM spots UNION ALL SELECT id, created_at, NULL, NULL FROM erased_spots`
 
-// Births visits every spot that the database holds or has held. An erased one has no position.
-func (im *Importer) Births(ctx context.Context, visit func(id int64, createdAt time.Time, at *geo.Point)) error {
+// EachSpotEverHeld visits every spot that the database holds or has held. An erased one has no position.
+func (im *Importer) EachSpotEverHeld(ctx context.Context, visit func(id int64, createdAt time.Time, at *geo.Point)) error {
 	var (
 		id        int64
 		createdAt time.Time
 		lat, lng  pgtype.Float8
 	)
-	rows, _ := im.tx.Query(ctx, selectBirths)
+	rows, _ := im.tx.Query(ctx, selectSpotsEverHeld)
 	_, err := pgx.ForEachRow(rows, []any{&id, &createdAt, &lat, &lng}, func() error {
 		var at *geo.Point
 		if lat.Valid {
@@ -97,7 +118,7 @@ func (im *Importer) ReserveIDs(ctx context.Context, highest int64) (reserved boo
 	}
 	done, err := savepoint.Exec(ctx, `
 		SELECT setval(ids, greatest($1, nextval(ids))) FROM pg_get_serial_sequence('spots', 'id') AS ids
-		WHERE NOT EXISTS (`+selectBirths+`)`, highest)
+		WHERE NOT EXISTS (`+selectSpotsEverHeld+`)`, highest)
 	return done.RowsAffected() > 0, err
 }
 

@@ -1,150 +1,26 @@
 package dataset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 )
-
-// field is something that a file can say about a spot.
-type field int
-
-const (
-	fieldTitle field = iota
-	fieldDescription
-	fieldLat
-	fieldLng
-	fieldPosition
-	fieldArea
-	fieldCategory
-	fieldSeverity
-	fieldTimeOfDay
-	fieldIncidentDate
-	fieldSourceURL
-	fieldExternalID
-	fieldID
-	fieldCreatedAt
-	fieldLastConfirmedAt
-	fieldConfirmations
-	fieldDenials
-	fieldVerified
-	fieldSeeded
-	fieldCount
-)
-
-// fields gives each field's name, and the headers that mean it: squashed, the likeliest first.
-var fields = [fieldCount]struct {
-	name    string
-	headers []string
-}{
-	fieldTitle:           {"title", strings.Fields("title incidenttitle headline name")},
-	fieldDescription:     {"description", strings.Fields("description desc details notes note comments comment remarks")},
-	fieldLat:             {"lat", strings.Fields("geometrylat lat latitude gpslatitude y")},
-	fieldLng:             {"lng", strings.Fields("geometrylng lng longitude lon long gpslongitude x")},
-	fieldPosition:        {"position", strings.Fields("position coordinates coords latlng latlon latlong gps")},
-	fieldArea:            {"area", strings.Fields("area neighbourhood neighborhood locality village suburb location place district")},
-	fieldCategory:        {"category", strings.Fields("category incidenttype crimetype type kind")},
-	fieldSeverity:        {"severity", strings.Fields("severity severitylevel dangerlevel risklevel")},
-	fieldTimeOfDay:       {"time_of_day", strings.Fields("timeofday dayornight daynight")},
-	fieldIncidentDate:    {"incident_date", strings.Fields("incidentdate dateofincident eventdate date")},
-	fieldSourceURL:       {"source_url", strings.Fields("sourceurl sourcelink url link")},
-	fieldExternalID:      {"external_id", []string{"externalid"}},
-	fieldID:              {"id", []string{"id"}},
-	fieldCreatedAt:       {"created_at", []string{"createdat"}},
-	fieldLastConfirmedAt: {"last_confirmed_at", []string{"lastconfirmedat"}},
-	fieldConfirmations:   {"confirmations", []string{"confirmations"}},
-	fieldDenials:         {"denials", []string{"denials"}},
-	fieldVerified:        {"moderator_verified", []string{"moderatorverified"}},
-	fieldSeeded:          {"seeded", []string{"seeded"}},
-}
-
-func (f field) String() string { return fields[f].name }
-
-// fieldNamed accepts any header that means a field, so --map latitude=N works too.
-func fieldNamed(name string) (field, bool) {
-	name = headerKey(name)
-	for f := range fieldCount {
-		if slices.Contains(fields[f].headers, name) {
-			return f, true
-		}
-	}
-	return 0, false
-}
-
-// squash drops case, spacing and punctuation, so that "Boda Gang" equals "boda_gang".
-func squash(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
-}
-
-// headerKey also drops a note in brackets, as in "Severity (1-5)".
-func headerKey(header string) string {
-	if i := strings.IndexAny(header, "(["); i > 0 {
-		header = header[:i]
-	}
-	return squash(header)
-}
-
-// plan is what --map and --set ask for.
-type plan struct {
-	mapped, set map[field]string
-}
-
-func newPlan(options Options) (plan, error) {
-	mapped, mapErr := parsePairs("--map", "Column", options.Map)
-	set, setErr := parsePairs("--set", "value", options.Set)
-	for f := range mapped {
-		if _, both := set[f]; both {
-			return plan{}, fmt.Errorf("%s has both --map and --set; pass one of them", f)
-		}
-	}
-	return plan{mapped, set}, cmp.Or(mapErr, setErr)
-}
-
-func parsePairs(option, rightSide string, pairs []string) (map[field]string, error) {
-	parsed := map[field]string{}
-	for _, pair := range pairs {
-		name, value, isPair := strings.Cut(pair, "=")
-		f, known := fieldNamed(name)
-		_, repeated := parsed[f]
-		switch {
-		case !isPair:
-			return nil, fmt.Errorf("%s %q: write it as field=%s", option, pair, rightSide)
-		case !known:
-			var names []string
-			for f := range fieldCount {
-				names = append(names, f.String())
-			}
-			return nil, fmt.Errorf("%s %q: the part before = must be one of %s", option, pair, strings.Join(names, ", "))
-		case repeated:
-			return nil, fmt.Errorf("%s names %s twice", option, f)
-		}
-		parsed[f] = strings.TrimSpace(value)
-	}
-	return parsed, nil
-}
 
 const noColumn = -1
 
 // columns says where each field's text comes from in one file.
 type columns struct {
-	plan
+	*settings
 	header []string
 	index  [fieldCount]int
 	// list is set for a list of spots written by a server, whose ids and apostrophes have a meaning.
-	list  bool
-	clash error
+	list      bool
+	ambiguity error
 }
 
-func (p plan) columns(header []string, list bool) columns {
-	c := columns{plan: p}
+func (s *settings) newColumns(header []string, list bool) columns {
+	c := columns{settings: s}
 	for f := range c.index {
 		c.index[f] = noColumn
 	}
@@ -160,7 +36,7 @@ func (c *columns) extend(header []string) {
 	}
 	c.header = header
 	for f, name := range c.mapped {
-		for _, key := range []func(string) string{strings.TrimSpace, squash, headerKey} {
+		for _, key := range []func(string) string{strings.TrimSpace, normalize, headerKey} {
 			c.bind(f, func(i int) bool { return key(name) != "" && key(header[i]) == key(name) })
 		}
 	}
@@ -172,9 +48,9 @@ func (c *columns) extend(header []string) {
 		if _, mapped := c.mapped[f]; mapped || (f == fieldPosition && c.has(fieldLat) && c.has(fieldLng)) {
 			continue
 		}
-		for _, key := range fields[f].headers {
+		for _, key := range f.headers() {
 			// A column that --map gave to another field is no longer a good guess.
-			exact := key == squash(f.String())
+			exact := key == normalize(f.String())
 			c.bind(f, func(i int) bool { return keys[i] == key && (exact || !slices.Contains(c.index[:], i)) })
 		}
 	}
@@ -190,16 +66,16 @@ func (c *columns) bind(f field, matches func(column int) bool) {
 		case c.index[f] == noColumn:
 			c.index[f] = i
 		default:
-			c.clash = fmt.Errorf("the columns %s and %s could both be %s; rename one, or choose with --map %s=COLUMN",
-				excerpt(c.header[c.index[f]]), excerpt(name), f, f)
+			c.ambiguity = fmt.Errorf("the columns %s and %s could both be %s; rename one, or choose with --map %s=COLUMN",
+				quote(c.header[c.index[f]]), quote(name), f, f)
 		}
 	}
 }
 
 func (c *columns) has(f field) bool { return c.index[f] != noColumn || c.set[f] != "" }
 
-// found counts the fields that have a column.
-func (c *columns) found() (count int) {
+// count is the number of fields that have a column.
+func (c *columns) count() (count int) {
 	for _, i := range c.index {
 		if i != noColumn {
 			count++
@@ -236,9 +112,9 @@ func (c *columns) check() error {
 		}
 	}
 	if problems == nil {
-		return c.clash
+		return c.ambiguity
 	}
-	return errors.Join(append(problems, fmt.Errorf("the file's columns are %s", excerpts(c.header)))...)
+	return errors.Join(append(problems, fmt.Errorf("the file's columns are %s", quoteAll(c.header)))...)
 }
 
 // notes tell the operator what was guessed and what was left out.
@@ -250,36 +126,36 @@ func (c *columns) notes() (notes []string) {
 		switch {
 		case f < 0 && !c.list && strings.TrimSpace(name) != "", f == fieldID && !c.list:
 			unused = append(unused, name)
-		case f >= 0 && !mapped && headerKey(name) != squash(f.String()) && name != geometryLat && name != geometryLng:
-			guessed = append(guessed, fmt.Sprintf("%s as %s", excerpt(name), f))
+		case f >= 0 && !mapped && headerKey(name) != normalize(f.String()) && name != geometryLat && name != geometryLng:
+			guessed = append(guessed, fmt.Sprintf("%s as %s", quote(name), f))
 		}
 	}
 	if guessed != nil {
 		notes = append(notes, "Read "+strings.Join(guessed, ", ")+".")
 	}
 	if unused != nil {
-		notes = append(notes, "Columns left out: "+excerpts(unused)+".")
+		notes = append(notes, "Columns left out: "+quoteAll(unused)+".")
 	}
 	return notes
 }
 
-// excerpt makes a file's text safe and short enough for a terminal.
-func excerpt(text string) string {
-	const most = 40
-	if text = strings.TrimSpace(text); len([]rune(text)) > most {
-		return fmt.Sprintf("%.*q…", most, text)
+// quote makes a file's text safe and short enough for a terminal.
+func quote(text string) string {
+	const limit = 40
+	if text = strings.TrimSpace(text); len([]rune(text)) > limit {
+		return fmt.Sprintf("%.*q…", limit, text)
 	}
 	return fmt.Sprintf("%q", text)
 }
 
-func excerpts(texts []string) string {
-	const most = 40
+func quoteAll(texts []string) string {
+	const limit = 40
 	var shown []string
-	for _, text := range texts[:min(len(texts), most)] {
-		shown = append(shown, excerpt(text))
+	for _, text := range texts[:min(len(texts), limit)] {
+		shown = append(shown, quote(text))
 	}
-	if len(texts) > most {
-		shown = append(shown, fmt.Sprintf("and %d more", len(texts)-most))
+	if len(texts) > limit {
+		shown = append(shown, fmt.Sprintf("and %d more", len(texts)-limit))
 	}
 	return strings.Join(shown, ", ")
 }

@@ -1,27 +1,48 @@
 package dataset
 
 import (
-	"bufio"
 	"bytes"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"spotwatch/geo"
 )
 
-const separators = ",;\t|"
+const (
+	separators    = ",;\t|"
+	byteOrderMark = "\ufeff"
+	quoteAdvice   = `write a quote that is part of the text as "" inside quotes`
+)
+
+var (
+	endsLinesWithCR = regexp.MustCompile(`^[^\r\n]*\r+[^\r\n]`)
+	quotedCell      = regexp.MustCompile(`^ *"((?:[^"]|"")*)" *`)
+)
 
 // openCSV takes the separator under which the start of the text has the likeliest header.
-func openCSV(text io.Reader, start []byte, p plan) (*source, error) {
+func openCSV(text io.Reader, start []byte, s *settings) (*pass, error) {
 	var (
 		best      *table
-		separator byte
-		sample    = bytes.ToValidUTF8(start, nil) // it may end inside a character
+		separator rune
+		crOnly    = endsLinesWithCR.Match(start)
 	)
-	for _, candidate := range []byte(separators) {
-		t, err := findTable(newCSVReader(bytes.NewReader(sample), candidate).next, p)
+	for _, candidate := range separators {
+		sample := newCSVReader(bytes.NewReader(start), candidate, crOnly)
+		t, err := findTable(func() (row, error) {
+			if r, err := sample.next(); err == nil {
+				return r, nil
+			}
+			return row{}, io.EOF // The sample may end inside a row, or need another separator.
+		}, s)
 		if err != nil {
 			return nil, err
 		}
@@ -29,160 +50,135 @@ func openCSV(text io.Reader, start []byte, p plan) (*source, error) {
 			best, separator = t, candidate
 		}
 	}
-	t, err := findTable(newCSVReader(text, separator).next, p)
+	t, err := findTable(newCSVReader(text, separator, crOnly).next, s)
 	if err != nil {
 		return nil, err
 	}
 
-	s := t.source()
-	least, most := widths(t)
-	s.next = func() (row, error) {
+	p := t.pass()
+	width := len(t.header.cells)
+	fewest, most := allowedWidths(t)
+	p.next = func() (row, error) {
 		r, err := t.next()
-		count := len(r.cells)
-		if err == nil && r.fault == "" && (count < least || count > most || slices.ContainsFunc(r.cells[min(count, len(t.header.cells)):], filled)) {
-			r.fault = fmt.Sprintf("has %d cells where the header has %d", count, len(t.header.cells))
-			if count > least {
-				r.fault += fmt.Sprintf("; put quotes round any value that holds a %q", string(separator))
-			}
-		}
-		if err == nil && r.fault == "" && swallowsRows(r, separator, &t.columns) {
-			r.fault = `opens a quote that only a later row closes; write a quote that is part of the text as "" inside quotes`
+		switch count := len(r.cells); {
+		case err != nil, r.problem != "":
+		case count < fewest:
+			r.problem = fmt.Sprintf("has %d cells where the header has %d", count, width)
+		case count > most, slices.ContainsFunc(r.cells[min(count, width):], filled):
+			r.problem = fmt.Sprintf("has %d cells where the header has %d; put quotes round any value that holds a %q", count, width, string(separator))
+		case swallowsRows(r, string(separator), &t.columns):
+			r.problem = "opens a quote that only a later row closes; " + quoteAdvice
 		}
 		return r, err
 	}
-	return s, nil
+	return p, nil
 }
 
-// widths says how many cells a row may have. One too few or too many means that values have moved to other
+// allowedWidths says how many cells a row may have. One too few or too many means that values have moved to other
 // columns, unless the header or all the rows just end in a separator.
-func widths(t *table) (least, most int) {
-	least = len(t.header.cells)
-	for least > 0 && !filled(t.header.cells[least-1]) {
-		least--
+func allowedWidths(t *table) (fewest, most int) {
+	fewest = len(t.header.cells)
+	for fewest > 0 && !filled(t.header.cells[fewest-1]) {
+		fewest--
 	}
 	narrowest := maxColumns
 	for _, r := range t.ahead {
 		narrowest = min(narrowest, len(r.cells))
 	}
-	return least, max(narrowest, len(t.header.cells))
+	return fewest, max(narrowest, len(t.header.cells))
 }
 
-// csvReader exists because encoding/csv must either refuse a 5" nail or let one stray quote swallow the rows
-// after it. Nor does that count empty rows, bound a row's size, or end lines at a lone CR.
+// swallowsRows finds two stray quotes, such as ditto marks, that make one well-formed row of several, each with a
+// position of its own. A server's list has no stray quotes, and may hold any text.
+func swallowsRows(r row, separator string, c *columns) bool {
+	if c.list || !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsFunc(cell, isLineBreak) }) {
+		return false
+	}
+	positions := 0
+	for line := range strings.FieldsFuncSeq(strings.Join(r.cells, separator), isLineBreak) {
+		inner := &row{cells: strings.Split(line, separator)}
+		point, ok := geo.ParseCoordinates(c.text(inner, fieldPosition) + c.text(inner, fieldLat) + " " + c.text(inner, fieldLng))
+		if ok && point.Lng != math.Trunc(point.Lng) && len(inner.cells) >= c.count() { // Prose has lists of whole numbers.
+			positions++
+		}
+	}
+	return positions > 1
+}
+
+func isLineBreak(r rune) bool { return r == '\n' || r == '\r' }
+
+// csvReader numbers rows as a spreadsheet does, and reads those whose quotes encoding/csv refuses.
 type csvReader struct {
-	scanner   *bufio.Scanner
-	separator byte
-	endsCell  [256]bool
-	number    int
-	spans     []cellSpan
-	fault     string
+	buffer *rowBuffer
+	parser *csv.Reader
+	crOnly bool
+	number int
 }
 
-// cellSpan is where a cell's text is in its row.
-type cellSpan struct {
-	start, end int
-	quoted     bool
-}
-
-func newCSVReader(text io.Reader, separator byte) *csvReader {
-	c := &csvReader{scanner: bufio.NewScanner(text), separator: separator}
-	c.endsCell[separator], c.endsCell['\n'], c.endsCell['\r'] = true, true, true
-	c.scanner.Buffer(make([]byte, previewBytes), maxRowBytes)
-	c.scanner.Split(c.split)
+func newCSVReader(text io.Reader, separator rune, crOnly bool) *csvReader {
+	if crOnly {
+		text = transform.NewReader(text, runes.Map(swapLineBreak))
+	}
+	c := &csvReader{buffer: newRowBuffer(text), crOnly: crOnly}
+	c.parser = csv.NewReader(c.buffer)
+	c.parser.Comma, c.parser.FieldsPerRecord, c.parser.TrimLeadingSpace = separator, -1, separator != '\t'
 	return c
 }
 
+// swapLineBreak lets encoding/csv read the lone CR with which Excel for Mac ends a row.
+func swapLineBreak(r rune) rune {
+	if isLineBreak(r) {
+		return '\r' + '\n' - r
+	}
+	return r
+}
+
 func (c *csvReader) next() (row, error) {
-	c.number++
-	if !c.scanner.Scan() {
-		switch err := c.scanner.Err(); {
-		case errors.Is(err, bufio.ErrTooLong):
-			return row{}, fmt.Errorf("row %d %w, or opens a quote that is never closed", c.number, errLongRow)
-		case err != nil:
-			return row{}, err
-		default:
-			return row{}, io.EOF
-		}
+	cells, err := c.parser.Read()
+	raw := c.buffer.endRow(c.parser.InputOffset())
+	line := bytes.TrimLeft(raw, "\r\n")
+	c.number += 1 + bytes.Count(raw[:len(raw)-len(line)], []byte("\n"))
+
+	r := row{number: c.number, cells: cells}
+	// Each of several joined files may start with the mark.
+	if line, marked := bytes.CutPrefix(line, []byte(byteOrderMark)); marked || errors.Is(err, csv.ErrQuote) || errors.Is(err, csv.ErrBareQuote) {
+		err = c.splitLoosely(&r, strings.TrimRight(string(line), "\r\n"))
 	}
-	line := c.scanner.Text()
-	if !utf8.ValidString(line) {
-		return row{}, fmt.Errorf("row %d %w", c.number, errEncoding)
-	}
-	if c.number == 1 && line == "sep="+string(c.separator) { // a hint for Excel, which does not show it as a row
+	switch {
+	case errors.Is(err, errLongRow):
+		return row{}, fmt.Errorf("row %d %w, or opens a quote that is never closed", r.number, errLongRow)
+	case err != nil:
+		return row{}, readError(fmt.Sprint("row ", r.number), err)
+	case c.number == 1 && bytes.HasPrefix(line, []byte("sep=")): // Excel does not show this hint as a row.
 		c.number--
-		return row{}, nil
-	}
-	cells := make([]string, len(c.spans))
-	for i, span := range c.spans {
-		if cells[i] = line[span.start:span.end]; span.quoted {
-			cells[i] = strings.ReplaceAll(cells[i], `""`, `"`)
+	case c.crOnly:
+		for i, cell := range r.cells {
+			r.cells[i] = strings.Map(swapLineBreak, cell)
 		}
 	}
-	return row{number: c.number, cells: cells, fault: c.fault}, nil
+	return r, nil
 }
 
-// split finds one row, and notes where its cells are.
-func (c *csvReader) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if len(data) == 0 {
-		return 0, nil, nil
-	}
-	c.spans, c.fault = c.spans[:0], ""
-	for at := len(data) - len(bytes.TrimPrefix(data, []byte("\ufeff"))); ; at++ { // each of several joined files has the mark
-		span, end := c.cell(data, at, atEOF)
-		if !atEOF && end >= len(data)-1 { // the byte after the end may be the LF of a CRLF
-			return 0, nil, nil
+// splitLoosely takes a quote as text unless it encloses a whole cell, as in: A 5" nail. The parser's LazyQuotes would
+// let such a quote swallow the rows after it.
+func (c *csvReader) splitLoosely(r *row, line string) error {
+	separator := string(c.parser.Comma)
+	r.cells = nil
+	for more := true; more; {
+		var cell string
+		switch match := quotedCell.FindStringSubmatch(line); {
+		case match != nil && (line == match[0] || strings.HasPrefix(line[len(match[0]):], separator)):
+			cell = strings.ReplaceAll(match[1], `""`, `"`)
+			line, more = strings.CutPrefix(line[len(match[0]):], separator)
+		case match == nil && strings.HasPrefix(strings.TrimLeft(line, " "), `"`), match != nil && strings.Contains(match[1], "\n"):
+			return fmt.Errorf("row %d opens a quote that is never closed; %s", r.number, quoteAdvice)
+		default:
+			if match != nil && strings.HasSuffix(match[1], `\`) {
+				r.problem = `has \" inside quotes; write it as ""`
+			}
+			cell, line, more = strings.Cut(line, separator)
 		}
-		c.spans, at = append(c.spans, span), end
-		switch {
-		case at == len(data):
-			return at, data, nil
-		case bytes.HasPrefix(data[at:], []byte("\r\n")):
-			return at + 2, data[:at], nil
-		case data[at] != c.separator:
-			return at + 1, data[:at], nil
-		}
+		r.cells = append(r.cells, cell)
 	}
-}
-
-// cell reads the cell that starts at data[start]. It ends at a separator, a line break or the end of data.
-func (c *csvReader) cell(data []byte, start int, atEOF bool) (span cellSpan, end int) {
-	if open := skipSpaces(data, start); open < len(data) && data[open] == '"' {
-		closing := closingQuote(data, open)
-		end = skipSpaces(data, closing+1)
-		switch {
-		case closing < 0 && !atEOF:
-			return cellSpan{}, len(data)
-		case closing >= 0 && (end == len(data) || c.endsCell[data[end]]):
-			return cellSpan{open + 1, closing, true}, end
-		case closing < 0, bytes.ContainsAny(data[open:closing], "\r\n"):
-			c.fault = "opens a quote that is never closed"
-		case data[closing-1] == '\\':
-			c.fault = `has \" inside quotes; write it as ""`
-		}
-		// Otherwise the quotes are part of the text, as in: "Black spot" junction.
-	}
-	for end = start; end < len(data) && !c.endsCell[data[end]]; {
-		end++
-	}
-	return cellSpan{start: start, end: end}, end
-}
-
-// closingQuote finds the first quote after data[open] that is not doubled, or returns -1.
-func closingQuote(data []byte, open int) int {
-	for at := open + 1; ; at += 2 {
-		offset := bytes.IndexByte(data[at:], '"')
-		if offset < 0 {
-			return -1
-		}
-		if at += offset; at+1 == len(data) || data[at+1] != '"' {
-			return at
-		}
-	}
-}
-
-func skipSpaces(data []byte, at int) int {
-	for at < len(data) && data[at] == ' ' {
-		at++
-	}
-	return at
+	return nil
 }

@@ -122,7 +122,7 @@ func TestCSVRefusals(t *testing.T) {
 		"not quite numbers":    {content: lines(header, "Stage,0x1p-2,Inf,other,1"), want: []string{"lat must be a number", "lng must be a number"}},
 		"the wrong compass":    {content: lines(header, "Stage,0.3E,32.5,other,1"), want: []string{"lat must be a number"}},
 		"one or a thousand":    {content: lines(header+",denials", good+",1.000"), want: []string{"denials must be a whole number"}},
-		"a quote never closed": {content: lines(header+",x2", good+`,"oops`, good+`,"fine"`), want: []string{"row 2 opens a quote that is never closed", "1 of 2"}},
+		"a quote never closed": {content: lines(header+",x2", good+`,"oops`, good+`,"fine"`), want: []string{"row 2 opens a quote that is never closed"}},
 		"ditto marks": {
 			content: lines(header+",area", good+`,"`, good+",Kalerwe", good+`,"`, good+",Bwaise"),
 			want:    []string{"row 2 opens a quote that only a later row closes"},

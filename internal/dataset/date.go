@@ -2,20 +2,18 @@ package dataset
 
 import (
 	"errors"
-	"fmt"
-	"strconv"
+	"regexp"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/xuri/excelize/v2"
 )
 
-// orders is a set of the ways to read a date such as 03/04/05.
-type orders uint8
+// dateOrders is a set of the ways to read a date such as 03/04/05.
+type dateOrders uint8
 
 const (
-	dayFirst orders = 1 << iota
+	dayFirst dateOrders = 1 << iota
 	monthFirst
 	yearFirst
 	anyOrder = dayFirst | monthFirst | yearFirst
@@ -27,176 +25,129 @@ var (
 	errDateOrder = errors.New("can be read in more than one order")
 )
 
-func parseOrder(name string) (orders, error) {
-	order, ok := map[string]orders{"": anyOrder, "dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[strings.ToLower(name)]
-	if !ok {
-		return 0, fmt.Errorf("--date-order %q must be dmy, mdy or ymd", name)
-	}
-	return order, nil
+// dateLayouts are for a date whose parts are separated by single spaces.
+var dateLayouts = []struct {
+	layout string
+	orders dateOrders
+}{
+	{"2006 1 2", anyOrder}, {"2006 Jan 2", anyOrder}, {"20060102", anyOrder},
+	{"2 Jan 2006", anyOrder}, {"2 Jan 06", anyOrder}, {"Jan 2 2006", anyOrder}, {"Jan 2 06", anyOrder},
+	{"2006 1", anyOrder}, {"2006 Jan", anyOrder}, {"1 2006", anyOrder}, {"Jan 2006", anyOrder},
+	{"2 1 2006", dayFirst}, {"2 1 06", dayFirst}, {"1 2 2006", monthFirst}, {"1 2 06", monthFirst}, {"06 1 2", yearFirst},
 }
+
+var (
+	// spareLetters matches weekdays, small words, and all but the number of "31st" or the first letters of a month.
+	spareLetters = regexp.MustCompile(`\b(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|OF|AT)\b|(\d)(?:ST|ND|RD|TH|T$)|([A-Z]{3})[A-Z]+`)
+	clockWords   = strings.NewReplacer(" ", "", "UTC+", "+", "GMT+", "+", "UTC-", "-", "GMT-", "-", "UTC", "Z", "GMT", "Z")
+)
 
 // calendar reads dates and times as people and spreadsheets write them.
 type calendar struct {
 	zone     *time.Location // of times that name none
-	thisYear int
+	now      time.Time
 	workbook *workbook // nil unless numbers are a sheet's dates
 }
 
-// moment is a cell's reading.
-type moment struct {
-	time.Time
+// dateTime is what a cell says.
+type dateTime struct {
+	wall      time.Time // the date and the clock as written, held as UTC
+	zone      *time.Location
 	monthOnly bool // no day was given, so it is the first
 }
 
-// day is the date in the calendar's zone. Midnight anywhere is how programs write a bare date, so it stays put.
-func (c calendar) day(m moment) string {
-	if hour, minute, second := m.Clock(); hour+minute+second > 0 {
-		m.Time = m.In(c.zone)
-	}
-	return m.Format(time.DateOnly)
+func (d dateTime) instant() time.Time {
+	w := d.wall
+	return time.Date(w.Year(), w.Month(), w.Day(), w.Hour(), w.Minute(), w.Second(), w.Nanosecond(), d.zone)
 }
 
-// read tries text in each allowed order, and also returns those that give a real date.
-// If they disagree, its error is errDateOrder.
-func (c calendar) read(text string, allowed orders) (moment, orders, error) {
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
-		return moment{Time: t}, allowed, nil
+func (d dateTime) isMidnight() bool { return d.wall.Unix()%(24*60*60) == 0 }
+
+// date is the day in zone. Midnight anywhere is how programs write a bare date, so it stays on its day.
+func (d dateTime) date(zone *time.Location) string {
+	if d.isMidnight() {
+		return d.wall.Format(time.DateOnly)
 	}
-	if number, ok := plainNumber(text); ok && len(text) != len("20260331") || ok && strings.Contains(text, ".") {
-		t, err := c.fromNumber(number)
-		return moment{Time: t}, allowed, err
+	return d.instant().In(zone).Format(time.DateOnly)
+}
+
+// parse tries text in each allowed order, and also returns those that give a real date.
+// If they give different dates, its error is errDateOrder.
+func (c calendar) parse(text string, allowed dateOrders) (_ dateTime, valid dateOrders, err error) {
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return dateTime{wall: day, zone: c.zone}, allowed, nil
 	}
-	date, clock, ok := c.cutClock(strings.ToUpper(plain(text)))
+	if number, ok := plainNumber(text); ok && (len(text) != len("20260331") || strings.Contains(text, ".")) {
+		d, err := c.fromNumber(number)
+		return d, allowed, err
+	}
+	date, clock, zone, ok := c.cutClock(strings.ToUpper(plain(text)))
 	if !ok {
-		return moment{}, 0, errNotDate
+		return dateTime{}, 0, errNotDate
 	}
-	var (
-		parts   = dateParts(date)
-		reading moment
-		valid   orders
-		err     = errNotDate
-	)
-	for order := dayFirst; order <= yearFirst; order <<= 1 {
-		year, month, day := c.arrange(parts, order)
-		t := time.Date(year, time.Month(month), day, clock.Hour(), clock.Minute(), clock.Second(), clock.Nanosecond(), clock.Location())
-		if allowed&order == 0 || year == 0 || int(t.Month()) != month || t.Day() != day {
+	parts := strings.FieldsFunc(spareLetters.ReplaceAllString(date, "$1$2"), func(r rune) bool { return strings.ContainsRune(" ,./-", r) })
+	date = strings.Join(parts, " ")
+
+	d := dateTime{zone: zone, monthOnly: len(parts) == 2}
+	for _, form := range dateLayouts {
+		day, parseErr := time.Parse(form.layout, date)
+		switch {
+		case parseErr != nil, form.orders&allowed == 0:
 			continue
-		}
-		if valid == 0 {
-			reading, err = moment{t, len(parts) == 2}, nil
-		} else if !t.Equal(reading.Time) {
+		case form.orders == yearFirst && 2000+day.Year()%100 > c.now.Year(): // 31/03/26 is not in 2031.
+			continue
+		case valid != 0 && !day.Add(clock).Equal(d.wall):
 			err = errDateOrder
 		}
-		valid |= order
+		if d.wall, valid = day.Add(clock), valid|form.orders&allowed; valid == allowed {
+			break
+		}
 	}
-	return reading, valid, err
+	if valid == 0 {
+		err = errNotDate
+	}
+	return d, valid, err
 }
 
 // fromNumber reads a sheet's count of days, or Unix seconds or milliseconds. Their ranges are far apart, and leave
 // out a bare year.
-func (c calendar) fromNumber(number float64) (time.Time, error) {
+func (c calendar) fromNumber(number float64) (dateTime, error) {
 	switch isDays := number >= 1e4 && number < 1e5; {
 	case isDays && c.workbook == nil:
-		return time.Time{}, errDayCount
+		return dateTime{}, errDayCount
 	case isDays:
-		t, err := excelize.ExcelDateToTime(number, c.workbook.date1904)
-		return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, c.zone), err
+		wall, err := excelize.ExcelDateToTime(number, c.workbook.date1904)
+		return dateTime{wall: wall.Truncate(time.Second), zone: c.zone}, err
 	case number >= 1e9 && number < 4e9:
-		return time.UnixMilli(int64(number * 1000)).UTC(), nil
+		return dateTime{wall: time.UnixMilli(int64(number * 1000)).UTC(), zone: time.UTC}, nil
 	case number >= 1e12 && number < 4e12:
-		return time.UnixMilli(int64(number)).UTC(), nil
+		return dateTime{wall: time.UnixMilli(int64(number)).UTC(), zone: time.UTC}, nil
 	default:
-		return time.Time{}, errNotDate
+		return dateTime{}, errNotDate
 	}
 }
 
-var clockWords = strings.NewReplacer(" ", "", "UTC+", "+", "GMT+", "+", "UTC-", "-", "GMT-", "-", "UTC", "Z", "GMT", "Z")
-
-// cutClock splits off the time of day, which is midnight if text has none.
-func (c calendar) cutClock(text string) (date string, clock time.Time, ok bool) {
+// cutClock splits off the time since midnight, and its zone.
+func (c calendar) cutClock(text string) (date string, clock time.Duration, zone *time.Location, ok bool) {
 	upToHour, _, hasClock := strings.Cut(text, ":")
 	if !hasClock {
-		return text, time.Date(2000, 1, 1, 0, 0, 0, 0, c.zone), true
+		return text, 0, c.zone, true
 	}
-	date = strings.TrimRightFunc(upToHour, unicode.IsDigit)
+	date = strings.TrimRight(upToHour, "0123456789")
 	written := clockWords.Replace(text[len(date):])
 	if sign := strings.LastIndexAny(written, "+-"); sign >= 0 && sign == len(written)-2 { // GMT+3
 		written = written[:sign+1] + "0" + written[sign+1:]
 	}
 	for _, layout := range []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM"} {
 		for _, offset := range []string{"", "Z07:00", "Z0700", "Z07"} {
-			// A fixed day in UTC, so that the machine's own zone cannot lend its rules to an offset.
+			// Parsing in UTC keeps the machine's own zone from lending its rules to an offset.
 			if t, err := time.ParseInLocation(layout+offset, written, time.UTC); err == nil {
-				zone := t.Location()
-				if offset == "" {
+				if zone = t.Location(); offset == "" {
 					zone = c.zone
 				}
-				return strings.TrimSuffix(date, "T"), time.Date(2000, 1, 1, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), zone), true
+				return date, t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, t.Location())), zone, true
 			}
 		}
 	}
-	return "", time.Time{}, false
-}
-
-// datePart is a number or a month's name. A word that is neither has the value 0.
-type datePart struct {
-	value  int
-	digits int // 0 for a name
-}
-
-func dateParts(date string) (parts []datePart) {
-	if _, err := strconv.Atoi(date); err == nil && len(date) == len("20260331") {
-		date = date[:4] + "-" + date[4:6] + "-" + date[6:]
-	}
-	for word := range strings.FieldsFuncSeq(date, func(r rune) bool { return strings.ContainsRune(" ,./-", r) }) {
-		if unicode.IsDigit(rune(word[0])) {
-			word = strings.TrimRight(word, "STNDRH") // 1st, 2nd, 3rd, 4th
-			value, _ := strconv.Atoi(word)
-			parts = append(parts, datePart{value, len(word)})
-		} else if word != "OF" && word != "AT" && nameNumber[time.Weekday](word, 0, 6) < 0 {
-			parts = append(parts, datePart{value: max(nameNumber[time.Month](word, 1, 12), 0)})
-		}
-	}
-	return parts
-}
-
-// nameNumber finds the month or weekday whose English name starts with word, or returns -1.
-func nameNumber[T interface {
-	~int
-	fmt.Stringer
-}](word string, first, last T) int {
-	for n := first; n <= last && len(word) >= 3; n++ {
-		if name := n.String(); strings.EqualFold(name[:min(len(name), len(word))], word) {
-			return int(n)
-		}
-	}
-	return -1
-}
-
-// arrange reads parts in the given order, unless their form allows only one. The year is 0 if they do not fit.
-func (c calendar) arrange(parts []datePart, order orders) (year, month, day int) {
-	var y, m, d datePart
-	switch first := (datePart{1, 1}); {
-	case len(parts) == 2 && parts[0].digits == 4:
-		y, m, d = parts[0], parts[1], first
-	case len(parts) == 2 && parts[1].digits == 4:
-		y, m, d = parts[1], parts[0], first
-	case len(parts) != 3:
-	case parts[0].digits == 4:
-		y, m, d = parts[0], parts[1], parts[2]
-	case parts[1].digits == 0, parts[0].digits > 0 && order == dayFirst:
-		d, m, y = parts[0], parts[1], parts[2]
-	case parts[0].digits == 0, order == monthFirst:
-		m, d, y = parts[0], parts[1], parts[2]
-	case 2000+parts[0].value <= c.thisYear: // 31/03/26 is not in 1931
-		y, m, d = parts[0], parts[1], parts[2]
-	}
-	switch {
-	case d.digits == 0 || d.digits > 2:
-	case y.digits == 4:
-		year = y.value
-	case y.digits == 2: // Go's own rule for the century
-		year = 1969 + (y.value+31)%100
-	}
-	return year, m.value, d.value
+	return "", 0, nil, false
 }

@@ -106,7 +106,7 @@ func appendCSV(line []byte, s *spot.Spot) []byte {
 	line = appendCell(appendCell(line, s.Area), string(s.Category))
 	line = strconv.AppendInt(append(line, ','), int64(s.Severity), 10)
 	line = appendCell(line, string(s.TimeOfDay))
-	line = appendCell(appendCell(line, orEmpty(s.IncidentDate)), orEmpty(s.SourceURL))
+	line = appendCell(appendCell(line, orZero(s.IncidentDate)), orZero(s.SourceURL))
 	line = append(s.CreatedAt.AppendFormat(append(line, ','), time.RFC3339Nano), ',')
 	if s.LastConfirmedAt != nil {
 		line = s.LastConfirmedAt.AppendFormat(line, time.RFC3339Nano)
@@ -140,17 +140,17 @@ func looksLikeFormula(text string) bool {
 	}
 }
 
-// undoInert takes off the apostrophe that appendCell put before a formula.
-func undoInert(text string) string {
+// unescapeFormula takes off the apostrophe that appendCell put before a formula.
+func unescapeFormula(text string) string {
 	if looksLikeFormula(text) {
 		return strings.TrimPrefix(text, "'")
 	}
 	return text
 }
 
-func orEmpty(text *string) string {
-	if text == nil {
-		return ""
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
 	}
-	return *text
+	return value
 }

@@ -74,24 +74,15 @@ func (f Feed) Atom(spots iter.Seq[*spot.Spot]) ([]byte, error) {
 	return append([]byte(xml.Header), body...), err
 }
 
-// newest keeps a short list, and cuts it back whenever it doubles.
-func newest(spots iter.Seq[*spot.Spot]) []*spot.Spot {
-	var (
-		kept       []*spot.Spot
-		cutOff     *spot.Spot
-		newerFirst = func(a, b *spot.Spot) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID)) }
-	)
+func newest(spots iter.Seq[*spot.Spot]) (kept []*spot.Spot) {
+	newerFirst := func(a, b *spot.Spot) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID)) }
 	for s := range spots {
-		if cutOff != nil && newerFirst(s, cutOff) > 0 {
-			continue
-		}
-		if kept = append(kept, s); len(kept) == 2*feedLength {
-			slices.SortFunc(kept, newerFirst)
-			kept, cutOff = kept[:feedLength], kept[feedLength-1]
+		if len(kept) < feedLength || newerFirst(s, kept[feedLength-1]) < 0 {
+			i, _ := slices.BinarySearchFunc(kept, s, newerFirst)
+			kept = slices.Insert(kept[:min(len(kept), feedLength-1)], i, s)
 		}
 	}
-	slices.SortFunc(kept, newerFirst)
-	return kept[:min(len(kept), feedLength)]
+	return kept
 }
 
 func describe(s *spot.Spot) string {

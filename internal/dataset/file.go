@@ -1,18 +1,11 @@
 package dataset
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"sync"
 )
 
 const (
@@ -24,158 +17,119 @@ const (
 	batchBytes = 2 << 20
 )
 
-var (
-	errLongRow  = errors.New("is over 1 MiB long")
-	errEncoding = errors.New("is not UTF-8 text; save the file as UTF-8, or name its encoding, as in --encoding windows-1252")
+var errLongRow = errors.New("is over 1 MiB long")
 
-	zipStart    = []byte("PK\x03\x04")
-	officeStart = []byte("\xd0\xcf\x11\xe0")
-	jsonStart   = regexp.MustCompile(`^\s*(?:\{|\[\s*[\[{\]])`)
-	// A comment or a fence, then the first line of one of our JSON forms. No CSV row begins so.
-	lateJSON = regexp.MustCompile(`^.*\n\s*\{\s*"(?:type|features|spots)"\s*:`)
-)
+// file can be read any number of times, also at once.
+type file struct {
+	*settings
+	newPass  func() (*pass, error)
+	workbook *workbook // nil for text
+	// facts costs a pass of its own, so it is called only when a row cannot be read without it.
+	facts func() (fileFacts, error)
+}
+
+// pass reads a file's rows once.
+type pass struct {
+	next     func() (row, error) // io.EOF after the last
+	header   func() []string
+	progress func() float64 // from 0 to 1
+	unit     string         // what a row is called in messages
+	list     bool           // the format itself says that this is a server's list
+	// mayBeEmpty is set if the format can tell "no rows" from "rows that were not recognised".
+	mayBeEmpty bool
+}
 
 // row is one line of a table, or one object of a JSON list.
 type row struct {
-	number int // from 1, as a spreadsheet shows it
-	cells  []string
-	fault  string // why the cells cannot be trusted, if so
+	number  int // from 1, as a spreadsheet shows it
+	cells   []string
+	problem string // why the cells cannot be trusted, if so
 }
 
-// source is one pass over a file.
-type source struct {
-	next   func() (row, error) // io.EOF after the last
-	header func() []string
-	share  func() float64 // how much has been read, from 0 to 1
-	close  func() error
-
-	unit string // what a row is called in messages
-	list bool   // the format itself says that this is a list of spots
-	// mayBeEmpty is set if the format can tell "no rows" from "rows that were not recognised".
-	mayBeEmpty bool
-	workbook   *workbook // nil for text
-}
-
-// batch is a run of rows with all that is needed to read them.
+// batch is consecutive rows with all that is needed to read them.
 type batch struct {
 	rows     []row
 	columns  columns
 	unit     string
-	share    float64
-	workbook *workbook
+	progress float64
 }
 
-// file can be read any number of times, also at once.
-type file struct {
-	content  *io.SectionReader
-	plan     plan
-	sheet    string
-	encoding encoding.Encoding
-}
+// openFile tells the format from the content, since the names of downloads and pipes say little.
+func openFile(ctx context.Context, content *io.SectionReader, options Options) (*file, error) {
+	s, err := parseOptions(options)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{settings: s}
+	f.facts = sync.OnceValues(func() (fileFacts, error) { return f.scan(ctx) })
 
-func newFile(content *io.SectionReader, options Options) (*file, error) {
-	f := &file{content: content, sheet: options.Sheet, encoding: encoding.Nop}
-	var err error
-	if options.Encoding != "" {
-		if f.encoding, err = htmlindex.Get(options.Encoding); err != nil {
-			return nil, fmt.Errorf("--encoding %q is unknown; try windows-1252, iso-8859-2 or utf-16le", options.Encoding)
+	var magic [4]byte
+	if _, err := content.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	switch {
+	case string(magic[:]) == "PK\x03\x04":
+		f.workbook, err = openWorkbook(content, s)
+		f.newPass = f.workbook.newPass
+	case string(magic[:]) == "\xd0\xcf\x11\xe0":
+		err = errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx or CSV")
+	case s.Sheet != "":
+		err = errors.New("--sheet is for .xlsx workbooks, and this file is not one")
+	default:
+		f.newPass = func() (*pass, error) {
+			return openText(io.NewSectionReader(content, 0, content.Size()), content.Size(), s)
 		}
 	}
-	f.plan, err = newPlan(options)
 	return f, err
 }
 
-// open tells the format from the content, since names of downloads and pipes say little.
-func (f *file) open() (*source, error) {
-	raw := io.NewSectionReader(f.content, 0, f.content.Size())
-	magic := make([]byte, len(zipStart))
-	if _, err := raw.ReadAt(magic, 0); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+func (f *file) close() error {
+	if f.workbook == nil {
+		return nil
 	}
-	switch {
-	case bytes.Equal(magic, zipStart):
-		return openWorkbook(raw, f.sheet, f.plan)
-	case bytes.Equal(magic, officeStart):
-		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx or CSV")
-	case f.sheet != "":
-		return nil, errors.New("--sheet is for .xlsx workbooks, and this file is not one")
-	}
-
-	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(f.encoding.NewDecoder())), previewBytes)
-	start, err := text.Peek(previewBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	var s *source
-	switch {
-	case len(bytes.TrimSpace(start)) == 0 && err != nil:
-		return nil, errors.New("the file is empty")
-	case bytes.IndexByte(start[:min(len(start), 8)], 0) >= 0:
-		return nil, errors.New("this is not CSV, xlsx or JSON; if it is UTF-16 text, pass --encoding utf-16le or utf-16be")
-	case jsonStart.Match(start):
-		s, err = openJSON(text)
-	case lateJSON.Match(start):
-		return nil, errors.New("line 1 is not part of the JSON; remove all that stands before the first { and after the last }")
-	default:
-		s, err = openCSV(text, start, f.plan)
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.close = func() error { return nil }
-	s.share = func() float64 {
-		offset, _ := raw.Seek(0, io.SeekCurrent) // a section reader cannot fail to stay where it is
-		return float64(offset) / float64(raw.Size())
-	}
-	return s, nil
+	return f.workbook.close()
 }
 
-// batches reads the file from start to end.
-func (f *file) batches(visit func(batch) error) (err error) {
-	s, err := f.open()
-	if err != nil {
-		return err
-	}
-	defer func() { err = cmp.Or(err, s.close()) }()
+func (f *file) calendar() calendar {
+	return calendar{zone: f.Region.Zone, now: f.Now, workbook: f.workbook}
+}
 
-	rows, err := s.take()
+// eachBatch reads the file from start to end.
+func (f *file) eachBatch(visit func(*batch) error) error {
+	p, err := f.newPass()
 	if err != nil {
 		return err
 	}
-	columns := f.plan.columns(s.header(), s.list)
-	if len(rows) == 0 && !s.mayBeEmpty && !columns.list {
+	rows, more, err := p.nextBatch()
+	columns := f.newColumns(p.header(), p.list)
+	if err == nil && len(rows) == 0 && !p.mayBeEmpty && !columns.list {
 		return cmp.Or(columns.check(), errors.New("the file has a header but no rows"))
 	}
-	for len(rows) > 0 {
-		columns.extend(s.header())
+	for ; err == nil && len(rows) > 0; rows, more, err = p.nextBatch() {
+		columns.extend(p.header())
 		if err := columns.check(); err != nil {
 			return err
 		}
-		if err := visit(batch{rows, columns, s.unit, s.share(), s.workbook}); err != nil {
-			return err
-		}
-		if rows, err = s.take(); err != nil {
+		if err := visit(&batch{rows, columns, p.unit, p.progress()}); err != nil || !more {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
-// take returns the next batch of rows, and none at the end.
-func (s *source) take() ([]row, error) {
-	rows := make([]row, 0, batchRows)
+func (p *pass) nextBatch() (rows []row, more bool, err error) {
+	rows = make([]row, 0, batchRows)
 	for size := 0; len(rows) < batchRows && size < batchBytes; {
-		r, err := s.next()
+		r, err := p.next()
 		if errors.Is(err, io.EOF) {
-			s.next = func() (row, error) { return row{}, io.EOF }
-			break
+			return rows, false, nil
 		}
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		rows, size = append(rows, r), size+r.size()
 	}
-	return rows, nil
+	return rows, true, nil
 }
 
 // size is about how much memory r holds.
@@ -185,4 +139,32 @@ func (r *row) size() (bytes int) {
 		bytes += stringHeader + len(cell)
 	}
 	return bytes
+}
+
+// fileFacts are what only the whole file can tell.
+type fileFacts struct {
+	highestID  int64
+	dateOrders map[field]dateOrders // those that fit every date in a column
+}
+
+func (f *file) scan(ctx context.Context) (fileFacts, error) {
+	facts := fileFacts{dateOrders: map[field]dateOrders{fieldIncidentDate: anyOrder, fieldCreatedAt: anyOrder, fieldLastConfirmedAt: anyOrder}}
+	err := f.eachBatch(func(b *batch) error {
+		for _, row := range b.rows {
+			if row.problem != "" {
+				continue
+			}
+			if id, ok := parseWhole(b.columns.text(&row, fieldID)); ok && id <= maxID {
+				facts.highestID = max(facts.highestID, id)
+			}
+			for date := range facts.dateOrders {
+				if text := b.columns.text(&row, date); text != "" {
+					_, valid, _ := f.calendar().parse(text, anyOrder)
+					facts.dateOrders[date] &= cmp.Or(valid, anyOrder)
+				}
+			}
+		}
+		return ctx.Err()
+	})
+	return facts, err
 }

@@ -6,44 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
-	"spotwatch/geo"
+	"spotwatch/db"
 	"spotwatch/internal/spot"
 )
-
-// Options say how to read a file. Errors name them as the import command's flags.
-type Options struct {
-	Map       []string // field=Column
-	Set       []string // field=value
-	DateOrder string   // dmy, mdy or ymd; empty lets each column settle it
-	Encoding  string   // of text with no byte-order mark; empty is UTF-8
-	Sheet     string
-	Source    string // rows match only those imported under the same name
-	SkipBad   bool
-	DryRun    bool
-
-	Region spot.Region
-	Now    time.Time
-
-	OnProblem  func(message string) // once for each fault of a bad row, in the file's order
-	OnProgress func(share float64)  // from 0 to 1
-}
-
-// Target is one transaction that no other import runs beside. The caller undoes it if [Import] fails.
-type Target interface {
-	// Fingerprints returns all that Remember was ever given.
-	Fingerprints(ctx context.Context) ([][]byte, error)
-	Remember(ctx context.Context, fingerprints []byte) error
-	// Births visits every spot that the database holds or has held. An erased one has no position.
-	Births(ctx context.Context, visit func(id int64, createdAt time.Time, at *geo.Point)) error
-	// ReserveIDs keeps new reports from taking the ids up to highest, unless the database has ever held a spot.
-	ReserveIDs(ctx context.Context, highest int64) (bool, error)
-	// Add gives a new id to each spot that has none.
-	Add(ctx context.Context, spots []*spot.Spot) error
-}
 
 // Summary counts what became of a file's rows.
 type Summary struct {
@@ -53,69 +22,72 @@ type Summary struct {
 	Notes     []string // sentences for the operator
 }
 
-// Import adds the rows of a CSV, xlsx or JSON file that target has not seen before.
-func Import(ctx context.Context, content *io.SectionReader, target Target, options Options) (Summary, error) {
-	r, err := newRun(ctx, content, options)
+// importer decides what becomes of each row.
+type importer struct {
+	*file
+	Summary
+	target *db.Importer
+
+	history    *history
+	candidates []candidate
+	added      []spot.ImportedRow
+	monthOnly  int
+
+	// These are for a server's list.
+	ownSpots map[int64]spotIdentity
+	keepIDs  bool
+	ids      roaring64.Bitmap
+}
+
+// Import adds the rows of a file that target has not seen before. If it fails, the caller must roll target back.
+func Import(ctx context.Context, content *io.SectionReader, target *db.Importer, options Options) (_ Summary, err error) {
+	f, err := openFile(ctx, content, options)
 	if err != nil {
 		return Summary{}, err
 	}
-	earlier, err := target.Fingerprints(ctx)
+	defer func() { err = errors.Join(err, f.close()) }()
+	earlier, err := target.History(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
-	im := &importer{run: r, target: target, ledger: newLedger(earlier), ids: roaring64.New()}
-	if err := r.eachChecked(ctx, im.take); err != nil {
+	im := &importer{file: f, target: target, history: newHistory(earlier)}
+	if err := f.eachCheckedBatch(ctx, im.sortRows); err != nil {
 		return Summary{}, err
 	}
-	switch rows := im.Added + im.Unchanged + len(im.undecided) + im.Skipped; {
+	switch rows := im.Added + im.Unchanged + len(im.candidates) + im.Skipped; {
 	case im.Skipped > 0 && im.Skipped == rows:
 		return Summary{}, errors.New("no row can be imported")
-	case im.stopped():
+	case im.failed():
 		return Summary{}, fmt.Errorf("%d of %d rows cannot be imported; mend them, or pass --skip-bad to import the others", im.Skipped, rows)
 	}
-	if err := im.settle(ctx); err != nil {
+	if err := im.settleCandidates(ctx); err != nil {
 		return Summary{}, err
 	}
-	if im.monthOnly > 0 {
-		im.Notes = append(im.Notes, fmt.Sprintf("Dates that give only a month (%d) were taken as its first day.", im.monthOnly))
-	}
-	if options.DryRun || len(im.fingerprints) == 0 {
+	im.note(im.monthOnly, "Dates that give only a month (%d) were taken as its first day.")
+	if options.DryRun {
 		return im.Summary, nil
 	}
-	return im.Summary, target.Remember(ctx, im.fingerprints)
+	return im.Summary, target.SaveHistory(ctx, append(im.history.rows, im.added...))
 }
 
-// importer decides the fate of checked rows, in the file's order.
-type importer struct {
-	*run
-	Summary
-	target Target
-	ledger *ledger
+// failed means that the rest of the file is read only to name its problems.
+func (im *importer) failed() bool { return im.Skipped > 0 && !im.SkipBad }
 
-	started      bool
-	births       map[int64]birth // by id; for lists only
-	keepIDs      bool
-	ids          *roaring64.Bitmap
-	undecided    []undecidedRow
-	fingerprints []byte
-	monthOnly    int
+// note adds a sentence about count rows, if there are any.
+func (im *importer) note(count int, format string) {
+	if count > 0 {
+		im.Notes = append(im.Notes, fmt.Sprintf(format, count))
+	}
 }
 
-type undecidedRow struct {
-	number int
-	key    uint64
-}
-
-// stopped means that the rest of the file is read only to name its faults.
-func (im *importer) stopped() bool { return im.Skipped > 0 && !im.SkipBad }
-
-func (im *importer) take(ctx context.Context, b *batch, rows []checkedRow) error {
-	if !im.started && b.columns.list {
+// sortRows adds the rows that are surely new, and sets aside those that may have been imported before.
+func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) error {
+	if b.columns.list && im.ownSpots == nil {
 		if err := im.prepareForList(ctx); err != nil {
 			return err
 		}
 	}
-	im.started, im.Notes = true, b.columns.notes()
+	im.Notes = b.columns.notes()
 
 	var fresh []*checkedRow
 	for i := range rows {
@@ -123,49 +95,22 @@ func (im *importer) take(ctx context.Context, b *batch, rows []checkedRow) error
 		if r.problems == nil && r.spot.ID != 0 && !im.ids.CheckedAdd(uint64(r.spot.ID)) {
 			r.problems = []string{fmt.Sprintf("%s %d: id %d was already given to another %[1]s", b.unit, r.number, r.spot.ID)}
 		}
-		if r.problems != nil {
+		switch {
+		case r.problems != nil:
 			im.Skipped++
 			for _, problem := range r.problems {
 				im.OnProblem(problem)
 			}
-			continue
-		}
-		switch im.match(r) {
-		case unseen:
+		case im.isOwnSpot(&r.spot):
+			im.Unchanged++
+		case im.history.holds(r.fingerprint.ValuesHash), im.history.holds(r.fingerprint.IDHash):
+			im.candidates = append(im.candidates, candidate{ImportedRow: r.fingerprint, number: r.number})
+		default:
 			fresh = append(fresh, r)
-		case seen:
-			im.Unchanged++
-		case seenWithoutID:
-			im.Unchanged++
-			im.fingerprints = fingerprint{key: r.fingerprint.key}.appendTo(im.fingerprints) // the id alone: the row counts once
-		case seenID:
-			im.undecided = append(im.undecided, undecidedRow{r.number, r.fingerprint.key})
 		}
 	}
-	im.OnProgress(b.share)
+	im.OnProgress(b.progress)
 	return im.add(ctx, fresh)
-}
-
-// prepareForList learns which spots began here, so that our own export adds nothing, and whether ids can be kept.
-func (im *importer) prepareForList(ctx context.Context) error {
-	im.births = map[int64]birth{}
-	err := im.target.Births(ctx, func(id int64, createdAt time.Time, at *geo.Point) { im.births[id] = birth{createdAt.UnixMicro(), at} })
-	if err != nil || len(im.births) > 0 || im.DryRun {
-		return err
-	}
-	found, err := im.survey()
-	if err != nil {
-		return err
-	}
-	im.keepIDs, err = im.target.ReserveIDs(ctx, found.highestID)
-	return err
-}
-
-func (im *importer) match(r *checkedRow) verdict {
-	if born, held := im.births[r.spot.ID]; held && born.isOf(&r.spot) {
-		return seen
-	}
-	return im.ledger.match(r.fingerprint)
 }
 
 func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
@@ -177,37 +122,46 @@ func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
 		if r.monthOnly {
 			im.monthOnly++
 		}
-		im.fingerprints = r.fingerprint.appendTo(im.fingerprints)
+		im.added = append(im.added, r.fingerprint)
 	}
-	if im.Added += len(rows); im.DryRun || im.stopped() {
+	if im.Added += len(rows); im.DryRun || im.failed() {
 		return nil
 	}
 	return im.target.Add(ctx, spots)
 }
 
-// settle decides the rows that share an id with an earlier one. Those that prove new are read again, since holding
-// them all meanwhile could take any amount of memory.
-func (im *importer) settle(ctx context.Context) error {
-	wanted := roaring64.New()
-	for _, r := range im.undecided {
-		if !im.ledger.isEdit(r.key) {
-			wanted.AddInt(r.number)
+// settleCandidates reads the file again for the candidates that prove new, since holding them all meanwhile could
+// take any amount of memory.
+func (im *importer) settleCandidates(ctx context.Context) error {
+	im.history.match(im.candidates)
+	changed := 0
+	pending := slices.DeleteFunc(im.candidates, func(c candidate) bool {
+		switch {
+		case c.earlier == nil:
+			return false
+		case c.earlier.ValuesHash != c.ValuesHash:
+			changed++
+		case c.IDHash != 0:
+			c.earlier.IDHash = c.IDHash
 		}
-	}
-	if edits := len(im.undecided) - int(wanted.GetCardinality()); edits > 0 {
-		im.Unchanged += edits
-		im.Notes = append(im.Notes, fmt.Sprintf("Rows with other values under an id imported before (%d) were not applied. "+
-			"If they come from another source, pass --source NAME to add them.", edits))
-	}
-	if wanted.IsEmpty() {
+		im.Unchanged++
+		return true
+	})
+	im.note(changed, "Rows with other values under an id imported before (%d) were not applied. "+
+		"If they come from another source, pass --source NAME to add them.")
+	if len(pending) == 0 {
 		return nil
 	}
-	return im.eachChecked(ctx, func(ctx context.Context, _ *batch, rows []checkedRow) error {
+	return im.eachCheckedBatch(ctx, func(ctx context.Context, _ *batch, rows []checkedRow) error {
 		var fresh []*checkedRow
 		for i := range rows {
-			if wanted.ContainsInt(rows[i].number) {
-				fresh = append(fresh, &rows[i])
+			if len(pending) == 0 || pending[0].number != rows[i].number {
+				continue
 			}
+			if rows[i].problems != nil {
+				return errors.New("the file was changed while it was being read")
+			}
+			fresh, pending = append(fresh, &rows[i]), pending[1:]
 		}
 		return im.add(ctx, fresh)
 	})

@@ -24,8 +24,8 @@ type table struct {
 }
 
 // findTable skips titles and notes: the header is the row that names the most fields.
-func findTable(read func() (row, error), p plan) (*table, error) {
-	t := &table{read: read, columns: p.columns(nil, false)}
+func findTable(read func() (row, error), s *settings) (*table, error) {
+	t := &table{read: read, columns: s.newColumns(nil, false)}
 	var preview []row
 	for len(preview) < previewRows {
 		r, err := t.next()
@@ -39,7 +39,7 @@ func findTable(read func() (row, error), p plan) (*table, error) {
 		preview = append(preview, r)
 	}
 	for i, r := range preview {
-		candidate := &table{read: t.read, header: r, columns: p.columns(r.cells, false), ahead: preview[i+1:]}
+		candidate := &table{read: t.read, header: r, columns: s.newColumns(r.cells, false), ahead: preview[i+1:]}
 		if candidate.compare(t) > 0 {
 			t = candidate
 		}
@@ -50,7 +50,7 @@ func findTable(read func() (row, error), p plan) (*table, error) {
 // compare is positive if t has the likelier header.
 func (t *table) compare(other *table) int {
 	return cmp.Or(
-		cmp.Compare(t.columns.found(), other.columns.found()),
+		cmp.Compare(t.columns.count(), other.columns.count()),
 		cmp.Compare(countFilled(t.header.cells), countFilled(other.header.cells)),
 	)
 }
@@ -72,8 +72,8 @@ func (t *table) next() (r row, err error) {
 	}
 }
 
-func (t *table) source() *source {
-	return &source{next: t.next, header: func() []string { return t.header.cells }, unit: "row"}
+func (t *table) pass() *pass {
+	return &pass{next: t.next, header: func() []string { return t.header.cells }, unit: "row"}
 }
 
 func filled(cell string) bool { return strings.TrimSpace(cell) != "" }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -19,14 +20,18 @@ const (
 	unpackedInPlace = 16 << 20 // larger parts go to temporary files
 )
 
-// workbook is an open xlsx file, and the sheet being read.
+// workbook is an open xlsx file, and the sheet to read.
 type workbook struct {
-	file     *excelize.File
+	*settings
+	sheet    string
 	date1904 bool // day counts start in 1904, not 1900
-	cursors  []*excelize.Rows
+
+	mu      sync.Mutex // excelize cannot be read by two passes at once
+	file    *excelize.File
+	cursors []*excelize.Rows
 }
 
-func openWorkbook(content *io.SectionReader, sheet string, p plan) (*source, error) {
+func openWorkbook(content *io.SectionReader, s *settings) (*workbook, error) {
 	if err := checkArchive(content); err != nil {
 		return nil, err
 	}
@@ -34,12 +39,13 @@ func openWorkbook(content *io.SectionReader, sheet string, p plan) (*source, err
 	if err != nil {
 		return nil, damaged(err)
 	}
-	w := &workbook{file: file}
-	s, err := w.source(sheet, p)
-	if err != nil {
+	w := &workbook{settings: s, file: file}
+	if w.sheet, err = w.chooseSheet(); err != nil {
 		return nil, errors.Join(err, w.close())
 	}
-	return s, nil
+	properties, _ := file.GetWorkbookProps() // Listing the sheets has parsed the same part.
+	w.date1904 = orZero(properties.Date1904)
+	return w, nil
 }
 
 func damaged(err error) error { return fmt.Errorf("the workbook is damaged: %w", err) }
@@ -73,27 +79,24 @@ func checkArchive(content *io.SectionReader) error {
 	return nil
 }
 
-func (w *workbook) source(wanted string, p plan) (*source, error) {
-	properties, err := w.file.GetWorkbookProps()
-	if err != nil {
-		return nil, damaged(err)
-	}
-	w.date1904 = properties.Date1904 != nil && *properties.Date1904
-
-	sheet, t, err := w.chooseSheet(wanted, p)
+func (w *workbook) newPass() (*pass, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	t, err := w.table(w.sheet)
 	if err != nil {
 		return nil, err
 	}
-	shown, err := w.cursor(sheet)
+	shown, err := w.cursor(w.sheet)
 	if err != nil {
 		return nil, err
 	}
-	lastRow, reached := w.lastRow(sheet), 0
+	lastRow, reached := w.lastRow(), 0
 
-	s := t.source()
-	s.workbook, s.close = w, w.close
-	s.share = func() float64 { return float64(reached) / float64(max(lastRow, reached, 1)) }
-	s.next = func() (row, error) {
+	p := t.pass()
+	p.progress = func() float64 { return float64(reached) / float64(max(lastRow, reached, 1)) }
+	p.next = func() (row, error) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
 		r, err := t.next()
 		if err != nil {
 			return r, err
@@ -101,27 +104,30 @@ func (w *workbook) source(wanted string, p plan) (*source, error) {
 		reached = r.number
 		return r, shown.restoreText(&r, &t.columns)
 	}
-	return s, nil
+	return p, nil
+}
+
+func (w *workbook) table(sheet string) (*table, error) {
+	stored, err := w.cursor(sheet)
+	if err != nil {
+		return nil, err
+	}
+	return findTable(stored.next, w.settings)
 }
 
 // chooseSheet takes the one visible sheet that has the needed columns, or else the closest, to say what it lacks.
-func (w *workbook) chooseSheet(wanted string, p plan) (sheet string, best *table, err error) {
-	var usable []string
+func (w *workbook) chooseSheet() (sheet string, err error) {
+	var (
+		usable []string
+		best   *table
+	)
 	for _, name := range w.file.GetSheetList() {
-		visible, err := w.file.GetSheetVisible(name)
-		if err != nil {
-			return "", nil, damaged(err)
-		}
-		if !strings.EqualFold(name, wanted) && (wanted != "" || !visible) {
+		if visible, _ := w.file.GetSheetVisible(name); !strings.EqualFold(name, w.Sheet) && (w.Sheet != "" || !visible) {
 			continue
 		}
-		stored, err := w.cursor(name)
+		t, err := w.table(name)
 		if err != nil {
-			return "", nil, err
-		}
-		t, err := findTable(stored.next, p)
-		if err != nil {
-			return "", nil, fmt.Errorf("sheet %s: %w", excerpt(name), err)
+			return "", fmt.Errorf("sheet %s: %w", quote(name), err)
 		}
 		if t.columns.check() == nil && len(t.ahead) > 0 {
 			usable, sheet, best = append(usable, name), name, t
@@ -131,18 +137,18 @@ func (w *workbook) chooseSheet(wanted string, p plan) (sheet string, best *table
 	}
 	switch {
 	case best == nil:
-		return "", nil, fmt.Errorf("--sheet must be one of %s", excerpts(w.file.GetSheetList()))
+		err = fmt.Errorf("--sheet must be one of %s", quoteAll(w.file.GetSheetList()))
 	case len(usable) > 1:
-		return "", nil, fmt.Errorf("the sheets %s all hold spots; import one at a time with --sheet NAME", excerpts(usable))
+		err = fmt.Errorf("the sheets %s all hold spots; import one at a time with --sheet NAME", quoteAll(usable))
 	case best.header.cells == nil:
-		return "", nil, errors.New("the workbook is empty")
+		err = errors.New("the workbook is empty")
 	}
-	return sheet, best, nil
+	return sheet, err
 }
 
-// lastRow is for the progress bar alone, so a sheet that does not say is no fault.
-func (w *workbook) lastRow(sheet string) int {
-	dimension, _ := w.file.GetSheetDimension(sheet)
+// lastRow is for the progress bar alone, so a sheet that does not say is no problem.
+func (w *workbook) lastRow() int {
+	dimension, _ := w.file.GetSheetDimension(w.sheet)
 	_, corner, _ := strings.Cut(dimension, ":")
 	if _, last, err := excelize.CellNameToCoordinates(corner); err == nil && last > 1 {
 		return last

@@ -1,0 +1,44 @@
+package dataset
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math"
+
+	"golang.org/x/text/unicode/norm"
+
+	"spotwatch/internal/spot"
+)
+
+// fingerprint hashes values and not cells, so that the same rows saved in another format are still known. It leaves
+// out the totals, which change while a spot stays the same. Databases keep these hashes for good: what goes into
+// them must never change.
+func (r *rowReader) fingerprint(v *values) spot.ImportedRow {
+	var createdAt uint64
+	if v.createdAt != nil {
+		createdAt = uint64(v.createdAt.UnixMicro())
+	}
+	texts := spot.TextsToHash(v.title, v.description, v.area, r.Region.Country)
+	f := spot.ImportedRow{ValuesHash: hash(r.Source,
+		[]uint64{math.Float64bits(orZero(v.lat)), math.Float64bits(orZero(v.lng)), uint64(int64(orZero(v.severity))), createdAt},
+		texts[0], texts[1], texts[2], string(v.category), string(v.timeOfDay), v.incidentDate, v.sourceURL)}
+
+	if v.externalID != "" {
+		f.IDHash = hash(r.Source, nil, v.externalID)
+	} else if v.id != 0 && v.createdAt != nil { // Every server counts from 1, so an id alone says nothing.
+		f.IDHash = hash(r.Source, []uint64{uint64(v.id), createdAt})
+	}
+	return f
+}
+
+func hash(source string, numbers []uint64, texts ...string) uint64 {
+	data := append(append(make([]byte, 0, 512), source...), 0)
+	for _, number := range numbers {
+		data = binary.BigEndian.AppendUint64(data, number)
+	}
+	for _, text := range texts {
+		data = append(norm.NFKC.AppendString(data, text), 0) // Editors differ in how they save accents and spaces.
+	}
+	sum := sha256.Sum256(data)
+	return binary.BigEndian.Uint64(sum[:])
+}
