@@ -5,9 +5,9 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /spotwatch .
 
-FROM alpine:3.22
-# The client programs are for backup and restore. Keep their major version at or above the database's.
-RUN apk add --no-cache postgresql17-client && adduser -D -H -u 10001 spotwatch
+FROM alpine:3.23
+# The client programs are for backup and restore. They cannot back up a newer Postgres, so these are the newest supported.
+RUN apk add --no-cache postgresql18-client && adduser -D -H -u 10001 spotwatch
 COPY --from=build /spotwatch /usr/local/bin/spotwatch
 USER 10001
 ENV ADDR=0.0.0.0:3000

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"spotwatch/db/localpg"
 	"spotwatch/internal/config"
 )
 
@@ -28,6 +30,12 @@ func TestComposeHasNoDefaultSecrets(t *testing.T) {
 		require.Error(t, err)
 		require.Contains(t, string(output), "is missing a value")
 	}
+}
+
+func TestTheImageCanBackUpTheNewestPostgres(t *testing.T) {
+	dockerfile, err := os.ReadFile("../Dockerfile")
+	require.NoError(t, err)
+	require.Contains(t, string(dockerfile), fmt.Sprintf(" postgresql%d-client ", localpg.NewestMajor))
 }
 
 func TestComposeServices(t *testing.T) {

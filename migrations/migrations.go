@@ -59,6 +59,30 @@ func Teardown() (string, error) {
 	return teardown.String() + "\nDROP TABLE schema_migrations;\n", nil
 }
 
+// Upgrade returns a script that brings a database of the given schema version up to date, for a caller that must do
+// so inside its own transaction.
+func Upgrade(version int) (string, error) {
+	names, err := fs.Glob(files, "*.up.sql")
+	if err != nil {
+		return "", err
+	}
+	var upgrade strings.Builder
+	for _, name := range names {
+		migration, err := source.Parse(name)
+		if err != nil {
+			return "", err
+		}
+		script, err := files.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		if int(migration.Version) > version {
+			fmt.Fprintf(&upgrade, "%s\n; UPDATE schema_migrations SET version = %d;\n", script, migration.Version)
+		}
+	}
+	return upgrade.String(), nil
+}
+
 func up(ctx context.Context, url string, scripts fs.FS) error {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()

@@ -29,14 +29,19 @@ var (
 type Archive struct {
 	Fingerprint []byte // of the salt behind its hashes; empty if no server ever ran on it
 
-	file   *os.File
-	schema string
-	tools  string
+	file    *os.File
+	schema  string
+	version int // of the last migration
+	tools   string
 }
 
 // Inspect reads what a backup says of itself. It can return ErrNotBackup and migrations.ErrNewer.
 func Inspect(ctx context.Context, file *os.File) (*Archive, error) {
-	tools, err := localpg.RestoreTools(ctx)
+	major, err := oldestReader(file)
+	if err != nil {
+		return nil, err
+	}
+	tools, err := localpg.ClientTools(ctx, major)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +50,7 @@ func Inspect(ctx context.Context, file *os.File) (*Archive, error) {
 	pgRestore := a.toScript(ctx, "--data-only", "--table=schema_migrations", "--table=salt")
 	pgRestore.Stdout = &script
 	if err := pgRestore.run(); err != nil {
-		return nil, fmt.Errorf("%w, or it is damaged, or it needs a newer PostgreSQL: %w", ErrNotBackup, err)
+		return nil, fmt.Errorf("%w, or it is damaged: %w", ErrNotBackup, err)
 	}
 
 	row := versionRow.FindStringSubmatch(script.String())
@@ -53,14 +58,32 @@ func Inspect(ctx context.Context, file *os.File) (*Archive, error) {
 		return nil, ErrNotBackup
 	}
 	a.schema = row[1]
-	version, err := strconv.Atoi(row[2])
-	if err == nil {
-		err = migrations.Check(version)
+	if a.version, err = strconv.Atoi(row[2]); err == nil {
+		err = migrations.Check(a.version)
 	}
 	if row := fingerprintRow.FindStringSubmatch(script.String()); row != nil && err == nil {
 		a.Fingerprint, err = hex.DecodeString(row[1])
 	}
 	return a, err
+}
+
+// oldestReader returns the oldest Postgres whose pg_restore knows the archive's format, which its header names.
+func oldestReader(file io.ReaderAt) (major int, err error) {
+	const magic = "PGDMP\x01" // The next byte is the format's minor version.
+	header := make([]byte, len(magic)+1)
+	if _, err := file.ReadAt(header, 0); err != nil || !strings.HasPrefix(string(header), magic) {
+		return 0, ErrNotBackup
+	}
+	switch format := header[len(magic)]; {
+	case format <= 14:
+		return localpg.OldestMajor, nil
+	case format == 15:
+		return 16, nil
+	case format == 16:
+		return 17, nil
+	default:
+		return localpg.NewestMajor + 1, nil
+	}
 }
 
 // toScript prepares a pg_restore that prints the archive as SQL.

@@ -4,11 +4,9 @@ package dump
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"spotwatch/db/localpg"
 )
@@ -25,41 +23,18 @@ func Write(ctx context.Context, url string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	defer server.close() //nolint:errcheck // it only removes a temporary file
 	if !server.migrated {
 		return ErrNoSchema
 	}
-	tools, err := localpg.DumpTools(ctx, server.major)
+	tools, err := localpg.ClientTools(ctx, server.major)
 	if err != nil {
 		return err
 	}
 	// Naming the schema leaves out the extensions and schemas that a managed Postgres keeps for itself.
 	pgDump := newProgram(ctx, tools, "pg_dump", "--format=custom",
 		"--schema="+pgx.Identifier{server.schema}.Sanitize(), "--exclude-table-data=*."+transient)
-	if err := pgDump.connectTo(url); err != nil {
-		return err
-	}
+	pgDump.connectTo(server)
 	pgDump.Stdout = out
 	return pgDump.run()
-}
-
-type server struct {
-	major    int
-	schema   string
-	migrated bool
-}
-
-func describe(ctx context.Context, url string) (s server, err error) {
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		return s, err
-	}
-	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
-	if err != nil {
-		return s, fmt.Errorf("connect to the database: %w", err)
-	}
-	defer conn.Close(ctx)
-	err = conn.QueryRow(ctx, `
-		SELECT current_setting('server_version_num')::integer / 10000, current_schema(), to_regclass('salt') IS NOT NULL`,
-	).Scan(&s.major, &s.schema, &s.migrated)
-	return s, err
 }

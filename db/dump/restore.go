@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/jackc/pgx/v5"
+
 	"spotwatch/migrations"
 )
 
@@ -16,8 +18,7 @@ import (
 var ErrNotEmpty = errors.New("the database already holds spots or moderators")
 
 // Running servers take these locks in other orders. If that ends in a deadlock, let go and try again.
-const begin = `
-BEGIN;
+const lockTables = `
 SET client_min_messages = error;
 SET statement_timeout = 0;
 DO $$ BEGIN
@@ -30,7 +31,6 @@ DO $$ BEGIN
         END;
     END LOOP;
 END $$;
-SELECT coalesce(pg_sequence_last_value(pg_get_serial_sequence('spots', 'id')::regclass), 0) AS last_id \gset
 `
 
 var refuseData = `
@@ -41,23 +41,32 @@ DO $$ BEGIN
 END $$;
 `
 
-// The new epoch voids every sync cursor and makes running servers reload. Ids given out since the backup stay used.
-const commit = `
-RESET search_path;
+// Ids that were given out since the backup stay used, so that an old link never leads to something else.
+const (
+	saveSequences = `
+CREATE TEMPORARY TABLE old_sequences AS SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = current_schema();
+`
+	advanceSequences = `
+SELECT setval(quote_ident(sequencename), before.last_value)
+FROM old_sequences AS before JOIN pg_sequences AS restored USING (sequencename)
+WHERE schemaname = current_schema() AND before.last_value > coalesce(restored.last_value, 0);
+`
+)
+
+// A new epoch voids every sync cursor and makes running servers reload.
+const startEpoch = `
 UPDATE change_head SET epoch = gen_random_uuid();
 NOTIFY spot_changes, '9223372036854775807'; -- ahead of every server
-SELECT setval(ids, :last_id) FROM pg_get_serial_sequence('spots', 'id') AS ids
-WHERE :last_id > coalesce(pg_sequence_last_value(ids::regclass), 0);
-COMMIT;
 `
 
-// Restore replaces a migrated database's contents with the archive's in one transaction, and migrates those.
+// Restore replaces a migrated database's contents with the archive's and migrates those, all in one transaction.
 // Unless overwrite is set, it returns ErrNotEmpty for a database that is in use.
 func (a *Archive) Restore(ctx context.Context, url string, overwrite bool) error {
 	server, err := describe(ctx, url)
 	if err != nil {
 		return err
 	}
+	defer server.close() //nolint:errcheck // it only removes a temporary file
 	if strings.Trim(a.schema, `"`) != server.schema {
 		return fmt.Errorf("the backup is of the schema %s, but the database's search_path starts at %s", a.schema, server.schema)
 	}
@@ -65,27 +74,32 @@ func (a *Archive) Restore(ctx context.Context, url string, overwrite bool) error
 	if err != nil {
 		return err
 	}
-	prelude, options := begin+refuseData+teardown, []string{"--no-owner", "--no-privileges", "--no-tablespaces", "--schema=" + server.schema}
-	if overwrite {
-		prelude, options = begin+teardown, append(options, "--clean", "--if-exists")
-	}
-
-	psql := newProgram(ctx, a.tools, "psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
-	if err := psql.connectTo(url); err != nil {
+	upgrade, err := migrations.Upgrade(a.version)
+	if err != nil {
 		return err
 	}
-	err = runScript(psql, prelude, a.toScript(ctx, options...))
+	check, options := refuseData, []string{"--no-owner", "--no-privileges", "--no-tablespaces", "--schema=" + server.schema}
+	if overwrite {
+		check, options = "", append(options, "--clean", "--if-exists")
+	}
+	useSchema := "SET search_path = " + pgx.Identifier{server.schema}.Sanitize() + ";\n"
+	before := "BEGIN;\n" + useSchema + lockTables + check + saveSequences + teardown
+	after := useSchema + upgrade + advanceSequences + startEpoch + "COMMIT;\n"
+
+	psql := newProgram(ctx, a.tools, "psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
+	psql.connectTo(server)
+	err = runScript(psql, before, a.toScript(ctx, options...), after)
 	if err != nil && strings.Contains(err.Error(), ErrNotEmpty.Error()) {
 		return ErrNotEmpty
 	} else if err != nil {
 		return fmt.Errorf("restore: %w", err)
 	}
-	return migrations.Up(ctx, url)
+	return nil
 }
 
-// runScript gives psql the prelude and pgRestore's output. It commits only if that came whole: on any other end
-// of its input, psql disconnects and Postgres rolls back.
-func runScript(psql *program, prelude string, pgRestore *program) error {
+// runScript gives psql pgRestore's output between two scripts. The second is sent only if that output came whole.
+// Without its COMMIT, psql disconnects and Postgres rolls back.
+func runScript(psql *program, before string, pgRestore *program, after string) error {
 	input, err := psql.StdinPipe()
 	if err != nil {
 		return err
@@ -93,7 +107,7 @@ func runScript(psql *program, prelude string, pgRestore *program) error {
 	if err := psql.Start(); err != nil {
 		return err
 	}
-	sendErr := send(input, prelude, pgRestore)
+	sendErr := send(input, before, pgRestore, after)
 	input.Close()
 	err = psql.explain(psql.Wait())
 	if err != nil && errors.Is(sendErr, syscall.EPIPE) {
@@ -102,8 +116,8 @@ func runScript(psql *program, prelude string, pgRestore *program) error {
 	return cmp.Or(sendErr, err)
 }
 
-func send(psql io.Writer, prelude string, pgRestore *program) error {
-	if _, err := io.WriteString(psql, prelude); err != nil {
+func send(psql io.Writer, before string, pgRestore *program, after string) error {
+	if _, err := io.WriteString(psql, before); err != nil {
 		return err
 	}
 	script, err := pgRestore.StdoutPipe()
@@ -118,7 +132,7 @@ func send(psql io.Writer, prelude string, pgRestore *program) error {
 	if err := cmp.Or(copyErr, pgRestore.explain(pgRestore.Wait())); err != nil {
 		return err
 	}
-	_, err = io.WriteString(psql, commit)
+	_, err = io.WriteString(psql, after)
 	return err
 }
 

@@ -45,10 +45,10 @@ func ownerOf(info fs.FileInfo) account {
 	return account{int(stat.Uid), int(stat.Gid)}
 }
 
-func (a account) borrowed() bool { return a.uid != os.Geteuid() }
+func (a account) isOtherUser() bool { return a.uid != os.Geteuid() }
 
-func (a account) own(path string) error {
-	if !a.borrowed() {
+func (a account) chown(path string) error {
+	if !a.isOtherUser() {
 		return nil
 	}
 	return os.Lchown(path, a.uid, a.gid)
@@ -61,18 +61,18 @@ func (a account) command(ctx context.Context, program string, args ...string) *e
 	cmd.Dir = "/"
 	cmd.Env = []string{"LC_ALL=C", "TZ=UTC", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if a.borrowed() {
+	if a.isOtherUser() {
 		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(a.uid), Gid: uint32(a.gid)}
 	}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
 }
 
-// handOver gives cmd the open folder as its data directory. A borrowed account may have no right to enter the
+// setDataDir gives cmd the open folder as its data directory. Another user may have no right to enter the
 // folders above it, such as /root. Linux lets it go in through the descriptor, so none of them has to be opened up.
-func (a account) handOver(cmd *exec.Cmd, folder *os.File) {
+func (a account) setDataDir(cmd *exec.Cmd, folder *os.File) {
 	path := folder.Name()
-	if a.borrowed() && runtime.GOOS == "linux" {
+	if a.isOtherUser() && runtime.GOOS == "linux" {
 		path = "/proc/self/fd/3"
 	}
 	cmd.ExtraFiles = []*os.File{folder}

@@ -15,12 +15,12 @@ import (
 // create builds the cluster beside its final place and then moves it there, so that a first start that is cut
 // short leaves nothing that looks like a database.
 func (c *Cluster) create(ctx context.Context) error {
-	tools, err := newest(ctx, c.account, "initdb")
+	tools, err := newestServerTools(ctx, c.account)
 	if err != nil {
 		return err
 	}
 	draft := c.path(dataFolder + ".new")
-	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700), c.account.own(draft)); err != nil {
+	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o700), c.account.chown(draft)); err != nil {
 		return err
 	}
 	defer os.RemoveAll(draft)
@@ -40,11 +40,11 @@ func (c *Cluster) create(ctx context.Context) error {
 	if c.erase != nil {
 		initdb.Args = append(initdb.Args, "--no-sync")
 	}
-	c.account.handOver(initdb, folder)
-	var complaints bytes.Buffer
-	initdb.Stderr = &complaints
+	c.account.setDataDir(initdb, folder)
+	var stderr bytes.Buffer
+	initdb.Stderr = &stderr
 	if err := initdb.Run(); err != nil {
-		return fmt.Errorf("create the embedded database: %w\n%s", err, bytes.TrimSpace(complaints.Bytes()))
+		return fmt.Errorf("create the embedded database: %w\n%s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return durable.Rename(draft, c.path(dataFolder))
 }

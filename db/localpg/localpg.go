@@ -18,12 +18,12 @@ import (
 
 // What a cluster keeps in its folder.
 const (
-	dataFolder  = "postgres"
-	logFile     = "postgres.log"
-	socketNote  = "postgres.socket-path"
-	controlLock = "control.lock" // held while starting, stopping, joining or leaving
-	usersLock   = "users.lock"   // shared by every process that has the cluster open
-	serverLock  = "server.lock"
+	dataFolder     = "postgres"
+	logFile        = "postgres.log"
+	socketPathFile = "postgres.socket-path"
+	controlLock    = "control.lock" // held while starting, stopping, joining or leaving
+	usersLock      = "users.lock"   // shared by every process that has the cluster open
+	serverLock     = "server.lock"
 )
 
 const (
@@ -90,7 +90,7 @@ func newCluster(dir string) (*Cluster, error) {
 }
 
 func (c *Cluster) join(ctx context.Context) error {
-	return c.controlling(ctx, func() (err error) {
+	return c.withControlLock(ctx, func() (err error) {
 		if err := c.users.RLock(); err != nil {
 			return err
 		}
@@ -119,12 +119,12 @@ func (c *Cluster) URL(database string) string {
 
 // Start starts Postgres unless it is running, and returns once it takes connections.
 func (c *Cluster) Start(ctx context.Context) error {
-	return c.controlling(ctx, func() error { return c.ensureRunning(ctx) })
+	return c.withControlLock(ctx, func() error { return c.ensureRunning(ctx) })
 }
 
 // Stop shuts Postgres down cleanly, whoever else is using it.
 func (c *Cluster) Stop() error {
-	return c.controlling(context.Background(), c.shutDown)
+	return c.withControlLock(context.Background(), c.shutDown)
 }
 
 // Keep starts Postgres again whenever it dies, until ctx ends, and tells report how each attempt went.
@@ -147,7 +147,7 @@ func (c *Cluster) Keep(ctx context.Context, report func(error)) {
 
 // Close gives up the hold, and stops Postgres if no other process has one. It erases a throwaway cluster.
 func (c *Cluster) Close() error {
-	err := c.controlling(context.Background(), c.leave)
+	err := c.withControlLock(context.Background(), c.leave)
 	if c.erase != nil {
 		err = errors.Join(err, c.erase())
 	}
@@ -169,7 +169,7 @@ func (c *Cluster) leave() error {
 	return os.RemoveAll(c.socketDir)
 }
 
-func (c *Cluster) controlling(ctx context.Context, do func() error) error {
+func (c *Cluster) withControlLock(ctx context.Context, do func() error) error {
 	lock := flock.New(c.path(controlLock))
 	if _, err := lock.TryLockContext(ctx, pollInterval); err != nil {
 		return fmt.Errorf("lock the embedded database: %w", err)

@@ -17,8 +17,8 @@ import (
 
 const (
 	pidFile = "postmaster.pid"
-	// patience is how long Postgres may take to stop, or to give a first sign of life. Recovery has no limit.
-	patience = time.Minute
+	// timeout is how long Postgres may take to stop, or to give a first sign of life. Recovery has no limit.
+	timeout = time.Minute
 )
 
 var baseSettings = []string{
@@ -60,7 +60,7 @@ func (c *Cluster) lockData(how int) (*os.File, error) {
 
 func (c *Cluster) ensureRunning(ctx context.Context) error {
 	started := false
-	for deadline := time.Now().Add(patience); ; {
+	for deadline := time.Now().Add(timeout); ; {
 		folder, err := c.lockData(syscall.LOCK_EX)
 		switch {
 		case err == nil && started:
@@ -70,7 +70,7 @@ func (c *Cluster) ensureRunning(ctx context.Context) error {
 			if err := errors.Join(c.spawn(ctx, folder), folder.Close()); err != nil {
 				return fmt.Errorf("start the embedded database: %w", err)
 			}
-			started, deadline = true, time.Now().Add(patience)
+			started, deadline = true, time.Now().Add(timeout)
 		case !errors.Is(err, syscall.EWOULDBLOCK):
 			return err
 		}
@@ -80,7 +80,7 @@ func (c *Cluster) ensureRunning(ctx context.Context) error {
 			return nil
 		}
 		if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == pgerrcode.CannotConnectNow {
-			deadline = time.Now().Add(patience)
+			deadline = time.Now().Add(timeout)
 		}
 		if time.Now().After(deadline) {
 			return fmt.Errorf("the embedded database is running but does not answer: %w", err)
@@ -96,12 +96,12 @@ func (c *Cluster) spawn(ctx context.Context, folder *os.File) error {
 	if err != nil {
 		return err
 	}
-	tools, err := serverTools(ctx, c.account, major)
+	tools, err := serverToolsFor(ctx, c.account, major)
 	if err != nil {
 		return err
 	}
 	// We hold the data directory's lock, so these are left from a crash.
-	err = errors.Join(c.secure(c.socketDir),
+	err = errors.Join(c.ensurePrivate(c.socketDir),
 		os.RemoveAll(c.path(dataFolder, pidFile)), os.RemoveAll(filepath.Join(c.socketDir, ".s.PGSQL."+port+".lock")))
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func (c *Cluster) spawn(ctx context.Context, folder *os.File) error {
 	for _, setting := range append(c.settings, baseSettings...) {
 		postgres.Args = append(postgres.Args, "-c", setting)
 	}
-	c.account.handOver(postgres, folder)
+	c.account.setDataDir(postgres, folder)
 	postgres.Stdout, postgres.Stderr = log, log
 	if err := postgres.Start(); err != nil {
 		return err
@@ -128,7 +128,7 @@ func (c *Cluster) spawn(ctx context.Context, folder *os.File) error {
 }
 
 func (c *Cluster) ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, err := pgconn.Connect(ctx, c.URL("postgres"))
 	if err != nil {
@@ -139,7 +139,7 @@ func (c *Cluster) ping(ctx context.Context) error {
 
 func (c *Cluster) shutDown() error {
 	asked := false
-	for deadline := time.Now().Add(patience); c.Running(); time.Sleep(pollInterval) {
+	for deadline := time.Now().Add(timeout); c.Running(); time.Sleep(pollInterval) {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("the embedded database did not stop; see %s", c.path(logFile))
 		}

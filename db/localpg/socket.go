@@ -19,25 +19,25 @@ func (c *Cluster) findSocketDir() (string, error) {
 	}
 	// With the inode in the name, a copy of the folder does not talk to the original's Postgres.
 	prefix := fmt.Sprintf("spotwatch-%d-", info.Sys().(*syscall.Stat_t).Ino)
-	note, _ := os.ReadFile(c.path(socketNote)) // without a usable note, make a new folder
+	note, _ := os.ReadFile(c.path(socketPathFile)) // without a usable note, make a new folder
 	if dir := filepath.Clean(string(note)); filepath.Dir(dir) == socketParent &&
-		strings.HasPrefix(filepath.Base(dir), prefix) && c.secure(dir) == nil {
+		strings.HasPrefix(filepath.Base(dir), prefix) && c.ensurePrivate(dir) == nil {
 		return dir, nil
 	}
 	dir, err := os.MkdirTemp(socketParent, prefix)
 	if err != nil {
 		return "", err
 	}
-	if err := c.account.own(dir); err != nil {
+	if err := c.account.chown(dir); err != nil {
 		return "", err
 	}
-	return dir, os.WriteFile(c.path(socketNote), []byte(dir), 0o600)
+	return dir, os.WriteFile(c.path(socketPathFile), []byte(dir), 0o600)
 }
 
-// secure makes sure that dir exists and is the account's alone: whoever can enter it is the database's superuser.
-func (c *Cluster) secure(dir string) error {
+// ensurePrivate makes sure that dir exists and is the account's alone: whoever can enter it is the database's superuser.
+func (c *Cluster) ensurePrivate(dir string) error {
 	if os.Mkdir(dir, 0o700) == nil {
-		return c.account.own(dir)
+		return c.account.chown(dir)
 	}
 	info, err := os.Lstat(dir)
 	if err != nil {

@@ -15,11 +15,11 @@ func TempDir() (dir string, erase func() error, err error) {
 	if dir, err = os.MkdirTemp("", "spotwatch-throwaway-"); err != nil {
 		return "", nil, err
 	}
-	sweeper, err := startSweeper(dir)
+	cleaner, err := startCleaner(dir)
 	if err != nil {
 		return "", nil, errors.Join(err, os.Remove(dir))
 	}
-	return dir, sweeper.sweep, nil
+	return dir, cleaner.clean, nil
 }
 
 // OpenThrowaway starts a new cluster in a [TempDir], with extra Postgres settings such as "fsync=off". Close erases it.
@@ -39,33 +39,33 @@ func OpenThrowaway(ctx context.Context, settings ...string) (*Cluster, error) {
 	return c, nil
 }
 
-// sweeper is a process that clears a cluster away once its input closes, which even kill -9 of ours brings about.
-type sweeper struct {
+// cleaner is a process that stops and erases a cluster once its input closes. That happens however our process ends.
+type cleaner struct {
 	cmd   *exec.Cmd
 	input io.Closer
 }
 
-const sweepScript = `
+const cleanupScript = `
 read -r _
 pids="$1/` + dataFolder + `/` + pidFile + `"
 if read -r pid <"$pids" && [ "$pid" -gt 0 ] && kill -QUIT "$pid"; then
 	kill -CONT "$pid"
 	for _ in 1 2 3 4 5 6 7 8 9 10; do [ -e "$pids" ] && sleep 1; done
 fi
-rm -rf "$(cat "$1/` + socketNote + `")"
+rm -rf "$(cat "$1/` + socketPathFile + `")"
 rm -rf "$1"`
 
-func startSweeper(dir string) (*sweeper, error) {
-	cmd := exec.Command("/bin/sh", "-c", sweepScript, "spotwatch-sweeper", dir)
+func startCleaner(dir string) (*cleaner, error) {
+	cmd := exec.Command("/bin/sh", "-c", cleanupScript, "spotwatch-cleaner", dir)
 	cmd.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	return &sweeper{cmd, input}, cmd.Start()
+	return &cleaner{cmd, input}, cmd.Start()
 }
 
-func (s *sweeper) sweep() error {
-	return errors.Join(s.input.Close(), s.cmd.Wait())
+func (c *cleaner) clean() error {
+	return errors.Join(c.input.Close(), c.cmd.Wait())
 }

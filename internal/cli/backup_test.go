@@ -103,3 +103,18 @@ func TestFailedBackupKeepsTheLastOne(t *testing.T) {
 	require.NoError(t, os.Symlink(file, file+".link"))
 	require.Contains(t, s.fails("backup", file+".link"), "name a plain file")
 }
+
+func TestRestoreKeepsToTheSchemaInTheURL(t *testing.T) {
+	t.Parallel()
+	first := external(t)
+	_, err := dbtest.Connect(t, first.url).Exec(t.Context(), "CREATE SCHEMA second")
+	require.NoError(t, err)
+	second := first.with("DATABASE_URL=" + first.url + "&search_path=second")
+	first.feed(rows(1), "import", "-")
+	second.feed(rows(2), "import", "-")
+	firstSpots, secondSpots := first.run("export"), second.run("export")
+
+	second.feed(second.run("backup", "-"), "restore", "--overwrite", "-")
+	require.Equal(t, firstSpots, first.run("export"))
+	require.Equal(t, secondSpots, second.run("export"))
+}

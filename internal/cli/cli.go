@@ -49,7 +49,11 @@ func Main(spec []byte) int {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(openAPI(spec)),
 		kong.BindToProvider(func() (config.Config, error) { return loadSettings(os.Getenv) }))
-	command, err := parser.Parse(os.Args[1:])
+	args := os.Args[1:]
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	command, err := parser.Parse(args)
 	if err != nil {
 		tell("spotwatch: %v\nRun `spotwatch --help` for the commands and their options.", err)
 		return misused

@@ -15,6 +15,9 @@ func TestCommandsThatNeedNoDatabase(t *testing.T) {
 	home := embedded(t)
 	require.Regexp(t, `^spotwatch \S+, built with go`, home.with("ADDR=nonsense").run("version"))
 
+	require.Contains(t, home.run("help"), "Save the whole database")
+	require.Contains(t, home.run("help", "restore"), "--forget-voters")
+
 	table := home.with("RATE_LIMITS=report=7/day,tiles=off").run("limits")
 	require.Regexp(t, `(?m)^report +7/day +visitor`, table)
 	require.Regexp(t, `(?m)^tiles +off`, table)
