@@ -409,7 +409,9 @@ paths:
       operationId: findRoutes
       tags: [Search and routes]
       summary: Find the safest route
-      description: Lowest risk first, then quickest. The trip is neither stored nor logged.
+      description: |
+        The least exposed first, then the quickest. The built-in roads give up to three routes: the quickest, and the least
+        exposed found within 1.15 and within 1.5 times its time. The trip is neither stored nor logged.
       x-rate-limits: &route [route, route-net]
       parameters:
         - {name: from, in: query, required: true, description: "lat,lng", schema: {type: string}, example: "0.3136,32.5811"}
@@ -417,17 +419,23 @@ paths:
         - {name: mode, in: query, schema: {type: string, enum: [car, motorcycle, bicycle, foot]}}
         - name: avoid
           in: query
-          description: 1 adds routes around spots, taking at most 1.5 times the quickest. It is the default with Valhalla.
+          description: 1 adds routes around spots, taking at most 1.5 times the quickest. It is the default, except with OSRM.
           schema: {type: string, enum: ["0", "1"]}
         - name: when
           in: query
           description: Adds `exposure`, and sorts by it.
           schema: {type: string, enum: [day, night]}
+        - {name: steps, in: query, description: "1 adds each route's `steps`.", schema: {type: string, enum: ["0", "1"]}}
+        - name: format
+          in: query
+          description: With `gpx`, a file that has a track for each route, in the same order, and their dangers as waypoints.
+          schema: {type: string, enum: [json, gpx], default: json}
       responses:
         "200":
           description: The routes.
           headers: *limitHeaders
           content:
+            application/gpx+xml: {}
             application/json:
               schema:
                 type: object
@@ -1839,6 +1847,28 @@ components:
         risk: {$ref: "#/components/schemas/Risk"}
         exposure: {type: number, description: "With `when`: the risk, with spots of the other time of day counting half."}
         avoids: {type: boolean, description: True for a route that was made to go around spots.}
+        steps: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Step"}}
+    Step:
+      type: object
+      description: A maneuver, and the road from there to the next one. The words are OSRM's.
+      required: [distance, duration, name, mode, maneuver]
+      properties:
+        distance: {type: number}
+        duration: {type: number, description: Seconds.}
+        name: {type: string, description: "The road's name, else its number, else empty."}
+        mode: {type: string, description: "Such as driving, cycling, walking or ferry."}
+        maneuver:
+          type: object
+          required: [type, location]
+          properties:
+            type:
+              type: string
+              description: |
+                The built-in roads give depart, arrive, turn, continue, new name, end of road, fork, merge, on ramp, off ramp,
+                roundabout, exit roundabout, and notification for boarding or leaving a ferry. Treat any other as a turn.
+            modifier: {type: string, description: "One of uturn, sharp right, right, slight right, straight, slight left, left and sharp left."}
+            location: {type: array, description: "Longitude, then latitude.", minItems: 2, maxItems: 2, items: {type: number}}
+            exit: {type: integer, description: "Which exit of a roundabout to take, from 1."}
     Dangers:
       type: array
       description: |

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"net/http"
@@ -12,27 +13,32 @@ import (
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/route"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/travel"
 	"spotwatch/osm"
 )
 
-// routingReplies is how each failure to plan a trip is answered.
-var routingReplies = map[error]*rest.Error{
-	osm.ErrNoRoute:    {Status: http.StatusNotFound, Message: "There is no route between those points. Check that both are near a road."},
-	osm.ErrTooFar:     {Status: http.StatusNotFound, Message: "That trip is longer than the routing service plans for this way of travelling."},
+// routingErrors is how each failure to plan a trip is answered.
+var routingErrors = map[error]*rest.Error{
+	travel.ErrNoRoute: {Status: http.StatusNotFound, Message: "There is no route between those points. Check that both are near a road."},
+	travel.ErrTooFar:  {Status: http.StatusNotFound, Message: "That trip is longer than the routing service plans for this way of travelling."},
 	osm.ErrFailed:     {Status: http.StatusBadGateway, Message: "The routing service is not answering. Please try again later."},
 	osm.ErrBusy:       {Status: http.StatusServiceUnavailable, Message: "The routing service is busy. Please try again shortly.", RetryAfter: 5 * time.Second},
-	route.ErrNotSetUp: {Status: http.StatusServiceUnavailable, Message: "Routing is not set up on this server. Its operator can set OSM_CONTACT, VALHALLA_URL or OSRM_URL."},
+	route.ErrNotSetUp: {Status: http.StatusServiceUnavailable, Message: "Routing is not set up on this server. Its operator can run: spotwatch roads load"},
+	route.ErrTimeout:  {Status: http.StatusServiceUnavailable, Message: "That trip took too long to plan. Please try again shortly, or plan it in shorter parts.", RetryAfter: 5 * time.Second},
 }
+
+var zeroOrOne = []string{"0", "1"}
 
 // routeJSON is a route without its dangers, which [scoreWriter] adds.
 type routeJSON struct {
-	Distance float64  `json:"distance"`
-	Duration float64  `json:"duration"`
-	Risk     int      `json:"risk"`
-	Exposure *float64 `json:"exposure,omitempty"`
-	Avoids   bool     `json:"avoids,omitempty"`
-	Gap      gapJSON  `json:"gap_m"`
-	Line     geo.Line `json:"line"`
+	Distance float64       `json:"distance"`
+	Duration float64       `json:"duration"`
+	Risk     int           `json:"risk"`
+	Exposure *float64      `json:"exposure,omitempty"`
+	Avoids   bool          `json:"avoids,omitempty"`
+	Gap      gapJSON       `json:"gap_m"`
+	Line     geo.Line      `json:"line"`
+	Steps    []travel.Step `json:"steps,omitempty"`
 }
 
 type gapJSON struct {
@@ -41,14 +47,18 @@ type gapJSON struct {
 }
 
 func (s *Server) findRoutes(c echo.Context) error {
-	trip, err := s.readTrip(rest.NewQuery(c))
-	if err != nil {
+	query := rest.NewQuery(c)
+	trip, format := s.readTrip(query), rest.Choice(query, "format", []string{"json", "gpx"})
+	if err := query.Err(); err != nil {
 		return err
 	}
-	basis := s.scoringBasis()
-	routes, err := s.Routes.Plan(c.Request().Context(), trip)
+	scored := s.scoreContext()
+	routes, err := s.plan(c, trip)
 	if err != nil {
-		return routingReply(err)
+		return routingError(err)
+	}
+	if format == "gpx" {
+		return s.sendGPX(c, routes, scored)
 	}
 
 	dangers := 0
@@ -57,12 +67,12 @@ func (s *Server) findRoutes(c echo.Context) error {
 	}
 	return s.sendScores(c, dangers, func(w *scoreWriter) {
 		w.begin(struct {
-			scoringBasis
+			scoreContext
 			Attribution string `json:"attribution"`
-		}{basis, osm.Attribution})
+		}{scored, osm.Attribution})
 		w.list("routes", len(routes), func(i int) {
 			r := &routes[i]
-			head := routeJSON{Distance: r.Meters, Duration: r.Seconds, Risk: r.Risk, Avoids: r.Avoids, Line: r.Line}
+			head := routeJSON{Distance: r.Meters, Duration: r.Seconds, Risk: r.Risk, Avoids: r.Avoids, Line: r.Line, Steps: r.Steps}
 			head.Gap = gapJSON{From: math.Round(r.Gap.FromMeters), To: math.Round(r.Gap.ToMeters)}
 			if trip.When != "" {
 				head.Exposure = &r.Exposure
@@ -73,17 +83,30 @@ func (s *Server) findRoutes(c echo.Context) error {
 	})
 }
 
-func (s *Server) readTrip(query *rest.Query) (route.Trip, error) {
-	trip := route.Trip{
-		From: s.readEnd(query, "from"),
-		To:   s.readEnd(query, "to"),
-		Mode: rest.Choice(query, "mode", osm.Modes),
-		When: rest.Choice(query, "when", []spot.TimeOfDay{spot.Day, spot.Night}),
+// plan holds a place at the gate only for built-in roads: waiting for an outside router costs no processor time.
+func (s *Server) plan(c echo.Context, trip route.Trip) ([]route.Route, error) {
+	if s.Routes.BuiltIn() {
+		leave, err := s.enter(c, &s.gates.routeChecks)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
 	}
-	if avoid := rest.Choice(query, "avoid", []string{"0", "1"}); avoid != "" {
+	return s.Routes.Plan(c.Request().Context(), trip)
+}
+
+func (s *Server) readTrip(query *rest.Query) route.Trip {
+	trip := route.Trip{
+		From:  s.readEnd(query, "from"),
+		To:    s.readEnd(query, "to"),
+		Mode:  rest.Choice(query, "mode", travel.Modes),
+		When:  rest.Choice(query, "when", []spot.TimeOfDay{spot.Day, spot.Night}),
+		Steps: rest.Choice(query, "steps", zeroOrOne) == "1",
+	}
+	if avoid := rest.Choice(query, "avoid", zeroOrOne); avoid != "" {
 		trip.Avoid = new(avoid == "1")
 	}
-	return trip, query.Err()
+	return trip
 }
 
 func (s *Server) readEnd(query *rest.Query, name string) geo.Point {
@@ -96,10 +119,12 @@ func (s *Server) readEnd(query *rest.Query, name string) geo.Point {
 	return point
 }
 
-func routingReply(err error) error {
-	for cause, reply := range routingReplies {
+func routingError(err error) error {
+	for cause, reply := range routingErrors {
 		if errors.Is(err, cause) {
-			return reply
+			withWait := *reply
+			withWait.RetryAfter = cmp.Or(osm.RetryAfter(err), reply.RetryAfter)
+			return &withWait
 		}
 	}
 	return err

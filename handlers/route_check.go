@@ -28,7 +28,7 @@ func (s *Server) checkRoute(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	basis := s.scoringBasis()
+	scored := s.scoreContext()
 	meters, score, err := s.scoreLine(c, body)
 	if err != nil {
 		return err
@@ -37,8 +37,8 @@ func (s *Server) checkRoute(c echo.Context) error {
 		w.begin(struct {
 			Distance float64 `json:"distance"`
 			Risk     int     `json:"risk"`
-			scoringBasis
-		}{math.Round(meters), score.Risk, basis})
+			scoreContext
+		}{math.Round(meters), score.Risk, scored})
 		w.dangers(score.Dangers)
 	})
 }
@@ -66,8 +66,8 @@ func (s *Server) readLine(body []byte) (geo.Line, error) {
 		Line []struct{ Lat, Lng *float64 }
 	}
 	err := json.Unmarshal(body, &sent)
-	switch misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); {
-	case ok && misfit.Field != "":
+	switch typeErr, ok := errors.AsType[*json.UnmarshalTypeError](err); {
+	case ok && typeErr.Field != "":
 		return nil, errNotPoints
 	case err != nil:
 		return nil, rest.NotObject(err)
@@ -92,13 +92,13 @@ func (s *Server) readLine(body []byte) (geo.Line, error) {
 	return line, nil
 }
 
-func lineIssue(code, complaint string) error {
+func lineIssue(code, message string) error {
 	var issues spot.Issues
-	issues.Add(code, "line", complaint)
+	issues.Add(code, "line", message)
 	return issues
 }
 
-func pointIssue(code string, index int, complaint string) error {
+func pointIssue(code string, index int, message string) error {
 	at := strconv.Itoa(index)
-	return spot.Issues{{Code: code, Path: []string{"line", at}, Message: "line." + at + " " + complaint}}
+	return spot.Issues{{Code: code, Path: []string{"line", at}, Message: "line." + at + " " + message}}
 }

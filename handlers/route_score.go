@@ -3,6 +3,7 @@ package handlers
 import (
 	"bufio"
 	"encoding/json"
+	"io"
 	"math"
 	"strconv"
 	"time"
@@ -20,21 +21,21 @@ const (
 	manyDangers = 1000
 )
 
-// scoringBasis tells a traveller what a score rests on.
-type scoringBasis struct {
+// scoreContext says how a score was worked out, and how fresh the map was.
+type scoreContext struct {
 	BufferMeters int       `json:"bufferMeters"`
 	AsOf         time.Time `json:"as_of"`
 	Stale        bool      `json:"stale"`
 }
 
-// scoringBasis must be taken before the scoring, so that it never claims more than the score knew.
-func (s *Server) scoringBasis() scoringBasis {
+// scoreContext must be taken before the scoring, so that as_of is never later than the map that was scored.
+func (s *Server) scoreContext() scoreContext {
 	asOf := s.Changes.AsOf()
-	return scoringBasis{BufferMeters: route.BufferMeters, AsOf: asOf, Stale: s.Now().Sub(asOf) > staleAfter}
+	return scoreContext{BufferMeters: route.BufferMeters, AsOf: asOf, Stale: s.Now().Sub(asOf) > staleAfter}
 }
 
-// sendScores streams a reply that holds that many dangers, so that a slow reader never holds it all in memory.
-func (s *Server) sendScores(c echo.Context, dangers int, write func(*scoreWriter)) error {
+// sendRouteReply streams a reply that holds that many dangers, so that a slow reader never holds it all in memory.
+func (s *Server) sendRouteReply(c echo.Context, contentType string, dangers int, write func(io.Writer) error) error {
 	if dangers > manyDangers {
 		leave, err := s.enter(c, &s.gates.routeReplies)
 		if err != nil {
@@ -43,18 +44,25 @@ func (s *Server) sendScores(c echo.Context, dangers int, write func(*scoreWriter
 		defer leave()
 	}
 	rest.KeepPrivate(c)
-	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-	w := &scoreWriter{out: bufio.NewWriterSize(longReply(c), 32<<10)}
-	write(w)
-	if w.err != nil {
-		return w.err
+	c.Response().Header().Set(echo.HeaderContentType, contentType)
+	out := bufio.NewWriterSize(longReply(c), 32<<10)
+	if err := write(out); err != nil {
+		return err
 	}
-	return w.out.Flush()
+	return out.Flush()
+}
+
+func (s *Server) sendScores(c echo.Context, dangers int, write func(*scoreWriter)) error {
+	return s.sendRouteReply(c, echo.MIMEApplicationJSON, dangers, func(out io.Writer) error {
+		w := &scoreWriter{out: out}
+		write(w)
+		return w.err
+	})
 }
 
 // scoreWriter writes objects whose last member is a long list. It copies the JSON that each spot already has.
 type scoreWriter struct {
-	out *bufio.Writer // keeps its first error for Flush
+	out io.Writer // a bufio.Writer, which keeps its first error for Flush
 	err error
 }
 

@@ -5,18 +5,20 @@ import (
 	"net/url"
 	"path"
 	"strconv"
+
+	"spotwatch/internal/travel"
 )
 
 // osrmMode tells which mode a server was built for. OSRM cannot be asked, and ignores the profile in a request,
 // so this goes by the path under which FOSSGIS, and those who copy it, serve each mode.
-func osrmMode(base *url.URL) Mode {
+func osrmMode(base *url.URL) travel.Mode {
 	switch path.Base(base.Path) {
 	case "routed-bike":
-		return Bicycle
+		return travel.Bicycle
 	case "routed-foot":
-		return Foot
+		return travel.Foot
 	default:
-		return Car
+		return travel.Car
 	}
 }
 
@@ -28,7 +30,8 @@ func osrmRequest(trip Trip) request {
 			"alternatives": {strconv.Itoa(alternates)},
 			"geometries":   {"geojson"},
 			"overview":     {"full"}, // the default cuts corners, and would miss spots
-			"radiuses":     {fmt.Sprintf("%d;%[1]d", maxSnapMeters)},
+			"steps":        {strconv.FormatBool(trip.Steps)},
+			"radiuses":     {fmt.Sprintf("%d;%[1]d", travel.MaxGapMeters)},
 		},
 	}
 }

@@ -8,18 +8,10 @@ import (
 	"time"
 
 	"spotwatch/geo"
-)
-
-var (
-	// ErrNoRoute means that no road joins the points, or that one of them is far from any road.
-	ErrNoRoute = errors.New("no route")
-	// ErrTooFar means that the trip is longer than the router plans for that mode.
-	ErrTooFar = errors.New("too far")
+	"spotwatch/internal/travel"
 )
 
 const (
-	// maxSnapMeters is how far from a road a trip may start or end. Left alone, routers start from a road however far.
-	maxSnapMeters = 1000
 	// alternates is how many paths to ask for besides the best. Valhalla gives no more by default.
 	alternates = 2
 	// maxPaths bounds the work that one reply can cause.
@@ -31,45 +23,27 @@ var routerService = service{
 	name: "router", maxWait: 3 * time.Second, timeout: 8 * time.Second, maxReplyBytes: 8 << 20, pauseOn5xx: false,
 }
 
-// Mode is a way to travel.
-type Mode string
-
-// The modes.
-const (
-	Car        Mode = "car"
-	Motorcycle Mode = "motorcycle"
-	Bicycle    Mode = "bicycle"
-	Foot       Mode = "foot"
-)
-
-// Modes lists every mode.
-var Modes = []Mode{Car, Motorcycle, Bicycle, Foot}
-
-// Trip is a question for a router.
+// Trip is a request to a router.
 type Trip struct {
 	From, To geo.Point
-	Mode     Mode
-	Avoid    Zones
+	Mode     travel.Mode
+	Steps    bool
+	Avoid    []Zone // at most MaxZones
 }
 
-// Zones are circles to stay out of.
-type Zones struct {
-	Centers      []geo.Point // at most MaxZones
-	RadiusMeters int         // at most 200, another of Valhalla's default limits
-}
-
-// Path is one way to make a trip.
-type Path struct {
-	Meters, Seconds float64
-	Line            geo.Line
+// Zone is a circle to stay out of.
+type Zone struct {
+	Center       geo.Point
+	RadiusMeters int // at most MaxZoneMeters
 }
 
 // Router finds roads. It is safe for concurrent use.
 type Router struct {
 	client   *client
 	request  func(Trip) request
-	modes    []Mode
+	modes    []travel.Mode
 	canAvoid bool
+	fallback bool
 }
 
 // NewRouter returns the router that checked settings choose, or nil if they choose none.
@@ -80,32 +54,35 @@ func NewRouter(settings Settings, options Options) *Router {
 	}
 	c := newClient(routerService, e, settings.Contact, options)
 	if settings.OSRMURL != "" {
-		return &Router{client: c, request: osrmRequest, modes: []Mode{osrmMode(e.base)}}
+		return &Router{client: c, request: osrmRequest, modes: []travel.Mode{osrmMode(e.base)}}
 	}
-	return &Router{client: c, request: valhallaRequest, modes: Modes, canAvoid: true}
+	return &Router{client: c, request: valhallaRequest, modes: travel.Modes, canAvoid: true, fallback: settings.ValhallaURL == ""}
 }
 
 // Modes lists the modes that the router knows, its default first.
-func (r *Router) Modes() []Mode { return r.modes }
+func (r *Router) Modes() []travel.Mode { return r.modes }
 
-// CanAvoid reports whether the router heeds Trip.Avoid.
+// CanAvoid reports whether the router obeys Trip.Avoid.
 func (r *Router) CanAvoid() bool { return r.canAvoid }
 
-// Paths returns at least one path, or ErrNoRoute, ErrTooFar, ErrBusy or ErrFailed.
-// A trip with zones to avoid gives way to every trip without.
-func (r *Router) Paths(ctx context.Context, trip Trip) ([]Path, error) {
+// Fallback reports whether the router is the public one that OSM_CONTACT opts in to, which no setting named.
+func (r *Router) Fallback() bool { return r.fallback }
+
+// Paths returns at least one path, or travel.ErrNoRoute, travel.ErrTooFar, ErrBusy or ErrFailed.
+// A trip with zones to avoid waits behind every trip without.
+func (r *Router) Paths(ctx context.Context, trip Trip) ([]travel.Path, error) {
 	var (
-		paths   []Path
-		verdict error
+		paths   []travel.Path
+		readErr error
 	)
 	err := r.client.call(ctx, r.request(trip), func(answer reply) bool {
-		paths, verdict = readPaths(answer)
-		return !errors.Is(verdict, ErrFailed)
+		paths, readErr = readPaths(answer, trip.Steps)
+		return !errors.Is(readErr, ErrFailed)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return paths, verdict
+	return paths, readErr
 }
 
 // routerReply is OSRM's layout, which Valhalla is asked to use too.
@@ -116,10 +93,11 @@ type routerReply struct {
 	Routes    []struct {
 		Distance, Duration *float64
 		Geometry           struct{ Coordinates []position }
+		Legs               []struct{ Steps []travel.Step }
 	}
 }
 
-func readPaths(answer reply) ([]Path, error) {
+func readPaths(answer reply, withSteps bool) ([]travel.Path, error) {
 	var r routerReply
 	if json.Unmarshal(answer.body, &r) != nil {
 		return nil, ErrFailed
@@ -128,35 +106,43 @@ func readPaths(answer reply) ([]Path, error) {
 		return nil, ErrFailed
 	}
 	if r.Code != "Ok" {
-		return nil, r.refusal()
+		return nil, r.err()
 	}
+	// Left alone, routers start from a road however far away it is.
 	for _, waypoint := range r.Waypoints {
-		if waypoint.Distance > maxSnapMeters {
-			return nil, ErrNoRoute
+		if waypoint.Distance > travel.MaxGapMeters {
+			return nil, travel.ErrNoRoute
 		}
 	}
 	if len(r.Routes) == 0 {
 		return nil, ErrFailed
 	}
-	var paths []Path
+	var paths []travel.Path
 	for _, route := range r.Routes[:min(len(r.Routes), maxPaths)] {
 		line, ok := readLine(route.Geometry.Coordinates)
 		if !ok || route.Distance == nil || route.Duration == nil || *route.Distance < 0 || *route.Duration < 0 {
 			return nil, ErrFailed
 		}
-		paths = append(paths, Path{Meters: *route.Distance, Seconds: *route.Duration, Line: line})
+		path := travel.Path{Meters: *route.Distance, Seconds: *route.Duration, Line: line}
+		if withSteps {
+			if len(route.Legs) != 1 || len(route.Legs[0].Steps) == 0 {
+				return nil, ErrFailed
+			}
+			path.Steps = route.Legs[0].Steps
+		}
+		paths = append(paths, path)
 	}
 	return paths, nil
 }
 
-func (r routerReply) refusal() error {
+func (r routerReply) err() error {
 	const tooFar, unconnected, noRoadNearby, noPath = 154, 170, 171, 442
 	switch {
 	case r.Code == "NoRoute", r.Code == "NoSegment",
 		r.ErrorCode == unconnected, r.ErrorCode == noRoadNearby, r.ErrorCode == noPath:
-		return ErrNoRoute
+		return travel.ErrNoRoute
 	case r.Code == "DistanceExceeded", r.ErrorCode == tooFar:
-		return ErrTooFar
+		return travel.ErrTooFar
 	default:
 		return ErrFailed
 	}

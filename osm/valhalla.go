@@ -1,14 +1,17 @@
 package osm
 
-import "spotwatch/geo"
+import (
+	"spotwatch/geo"
+	"spotwatch/internal/travel"
+)
 
-// MaxZones is how many zones one trip can avoid under Valhalla's default limits.
+// MaxZones and MaxZoneMeters are how many zones one trip can avoid, and their largest radius, under Valhalla's default limits.
 //
-// A zone is sent as an excluded location with a radius, which bars every road that passes within it. Polygons are
-// the better known way, but their 10 km of perimeter go round only ten zones, and they bar roads near their corners.
-const MaxZones = 50
+// A zone is sent as an excluded location with a radius, which excludes every road that passes within it. Polygons are
+// the better known way, but their 10 km of perimeter go round only ten zones, and they exclude roads near their corners.
+const MaxZones, MaxZoneMeters = 50, 200
 
-var valhallaCostings = map[Mode]string{Car: "auto", Motorcycle: "motorcycle", Bicycle: "bicycle", Foot: "pedestrian"}
+var valhallaCostings = map[travel.Mode]string{travel.Car: "auto", travel.Motorcycle: "motorcycle", travel.Bicycle: "bicycle", travel.Foot: "pedestrian"}
 
 type valhallaLocation struct {
 	Lat          float64 `json:"lat"`
@@ -29,17 +32,20 @@ type valhallaQuery struct {
 
 func valhallaRequest(trip Trip) request {
 	query := valhallaQuery{
-		Locations: []valhallaLocation{locate(trip.From, 0, maxSnapMeters), locate(trip.To, 0, maxSnapMeters)},
+		Locations: []valhallaLocation{newLocation(trip.From, 0, travel.MaxGapMeters), newLocation(trip.To, 0, travel.MaxGapMeters)},
 		Costing:   valhallaCostings[trip.Mode], Alternates: alternates,
 		Format: "osrm", ShapeFormat: "geojson", DirectionsType: "none",
 	}
-	for _, center := range trip.Avoid.Centers {
-		// Without the cutoff, a zone with no road in it would bar the nearest road outside.
-		query.ExcludeLocations = append(query.ExcludeLocations, locate(center, trip.Avoid.RadiusMeters, trip.Avoid.RadiusMeters))
+	if trip.Steps {
+		query.DirectionsType = "maneuvers"
 	}
-	return request{path: "route", body: query, optional: len(trip.Avoid.Centers) > 0}
+	for _, zone := range trip.Avoid {
+		// Without the cutoff, a zone with no road in it would exclude the nearest road outside.
+		query.ExcludeLocations = append(query.ExcludeLocations, newLocation(zone.Center, zone.RadiusMeters, zone.RadiusMeters))
+	}
+	return request{path: "route", body: query, optional: len(trip.Avoid) > 0}
 }
 
-func locate(p geo.Point, radiusMeters, cutoffMeters int) valhallaLocation {
+func newLocation(p geo.Point, radiusMeters, cutoffMeters int) valhallaLocation {
 	return valhallaLocation{Lat: rounded(p.Lat), Lon: rounded(p.Lng), Radius: radiusMeters, SearchCutoff: cutoffMeters}
 }

@@ -15,6 +15,7 @@ import (
 	"spotwatch/internal/live"
 	"spotwatch/internal/route"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/travel"
 	"spotwatch/osm"
 )
 
@@ -100,7 +101,7 @@ func (t *trial) measure(ctx context.Context, target target, trips int) (result, 
 
 // plainRoutes is all that Valhalla offers by itself, scored.
 func (t *trial) plainRoutes(ctx context.Context, planner *route.Planner, from, to geo.Point) ([]route.Route, error) {
-	paths, err := t.router.Paths(ctx, osm.Trip{From: from, To: to, Mode: osm.Car})
+	paths, err := t.router.Paths(ctx, osm.Trip{From: from, To: to, Mode: travel.Car})
 	if err != nil {
 		return nil, err
 	}
@@ -158,10 +159,10 @@ func (t *trial) points(ctx context.Context, count int) ([]geo.Point, error) {
 			points = append(points, t.anywhere())
 			continue
 		}
-		paths, err := t.router.Paths(ctx, osm.Trip{From: t.anywhere(), To: t.anywhere(), Mode: osm.Car})
+		paths, err := t.router.Paths(ctx, osm.Trip{From: t.anywhere(), To: t.anywhere(), Mode: travel.Car})
 		if err == nil {
 			points = append(points, paths[0].Line[t.IntN(len(paths[0].Line))])
-		} else if !errors.Is(err, osm.ErrNoRoute) {
+		} else if !errors.Is(err, travel.ErrNoRoute) {
 			return nil, err
 		}
 	}

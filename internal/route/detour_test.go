@@ -46,22 +46,22 @@ func TestDetours(t *testing.T) {
 			want: []string{"700s risk 0", "600s risk 5"}, calls: 1,
 		},
 		{
-			name: "spots beside the route are barred with it", roads: []osmtest.Road{straight, north, south}, offered: 1,
+			name: "spots beside the route are excluded with it", roads: []osmtest.Road{straight, north, south}, offered: 1,
 			spots: []spot.Spot{midway, danger(at(1000, 3000), 2)},
 			want:  []string{"800s risk 0 avoids", "600s risk 5"}, calls: 2,
 		},
 		{
-			name: "spots at either end are let be", roads: []osmtest.Road{straight, north}, offered: 1,
+			name: "spots at either end are not excluded", roads: []osmtest.Road{straight, north}, offered: 1,
 			spots: []spot.Spot{danger(at(50, 0), 4), midway, danger(work, 3)},
 			want:  []string{"700s risk 7 avoids", "600s risk 12"}, calls: 2,
 		},
 		{
-			name: "a lesser spot on the only way out is let be", roads: []osmtest.Road{straight, north}, offered: 1,
+			name: "a lesser spot on the only way out is not excluded", roads: []osmtest.Road{straight, north}, offered: 1,
 			spots: []spot.Spot{danger(at(0, 700), 2), midway},
 			want:  []string{"700s risk 2 avoids", "600s risk 7"}, calls: 3,
 		},
 		{
-			name: "so is the worst", roads: []osmtest.Road{straight, north}, offered: 1,
+			name: "nor is the worst", roads: []osmtest.Road{straight, north}, offered: 1,
 			spots: []spot.Spot{danger(at(0, 700), 5), danger(at(0, 3000), 3)},
 			want:  []string{"700s risk 5 avoids", "600s risk 8"}, calls: 4,
 		},

@@ -1,33 +1,46 @@
 // Package route finds roads between two points, scores them by the spots they pass, and looks for safer ones.
+// The roads come from the built-in graph or from an outside router; one scorer judges them all.
 package route
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"spotwatch/geo"
+	"spotwatch/internal/graph"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/travel"
 	"spotwatch/osm"
 )
 
-// ErrNotSetUp means that the server has no router.
-var ErrNotSetUp = errors.New("no router is set up")
+var (
+	// ErrNotSetUp means that the server has neither roads nor a router.
+	ErrNotSetUp = errors.New("no router is set up")
+	// ErrTimeout means that a search of the built-in roads was cut off.
+	ErrTimeout = errors.New("the search took too long")
+)
+
+// maxSlowdown is how many times the quickest route's time a detour may take.
+const maxSlowdown = 1.5
 
 // Trip is what a traveller asks for.
 type Trip struct {
 	From, To geo.Point
-	Mode     osm.Mode       // empty for the router's default
+	Mode     travel.Mode    // empty for the router's default
 	When     spot.TimeOfDay // spot.Day, spot.Night or empty
 	Avoid    *bool          // nil to go around spots if the router can
+	Steps    bool           // to have each route's steps
 }
+
+func (t Trip) wantsDetours() bool { return t.Avoid == nil || *t.Avoid }
 
 // Route is one way to make a trip.
 type Route struct {
-	osm.Path
+	travel.Path
 	Score
 	Gap    Gap
 	Avoids bool // it was made to go around spots
@@ -40,75 +53,55 @@ type Gap struct {
 
 // Planner plans trips. It is safe for concurrent use.
 type Planner struct {
+	roads  atomic.Pointer[graph.Graph]
 	router *osm.Router
-	recent *recentPaths
+	cache  *pathCache
 	spots  *live.Map
 }
 
-// NewPlanner returns a planner. With a nil router it can only score lines.
+// NewPlanner returns a planner. With a nil router, and until it is given roads, it can only score lines.
 func NewPlanner(router *osm.Router, spots *live.Map) *Planner {
-	return &Planner{router: router, recent: newRecentPaths(router), spots: spots}
+	return &Planner{router: router, cache: newPathCache(), spots: spots}
 }
 
-// Modes lists the ways to travel that the router knows, its default first. It is empty if there is no router.
-func (p *Planner) Modes() []osm.Mode {
-	if p.router == nil {
-		return []osm.Mode{}
+// SetRoads puts built-in roads in force, or with nil takes them out. A router that the operator named by its URL
+// comes before them, and a public one after. Trips under way finish on the roads that they began with.
+func (p *Planner) SetRoads(roads *graph.Graph) {
+	if p.router == nil || p.router.Fallback() {
+		p.roads.Store(roads)
 	}
-	return p.router.Modes()
 }
 
-// Plan returns at least one route, the least exposed first and then the quickest.
-// It fails with ErrNotSetUp, with spot.Issues for what the router cannot do, or as osm.Router.Paths does.
-func (p *Planner) Plan(ctx context.Context, trip Trip) ([]Route, error) {
-	if p.router == nil {
-		return nil, ErrNotSetUp
+// BuiltIn reports whether trips are planned by this process, and so need its processor.
+func (p *Planner) BuiltIn() bool { return p.roads.Load() != nil }
+
+// Modes lists the ways to travel that can be planned, the default first. It is empty if nothing is set up.
+func (p *Planner) Modes() []travel.Mode {
+	switch {
+	case p.BuiltIn():
+		return travel.Modes
+	case p.router != nil:
+		return p.router.Modes()
+	default:
+		return []travel.Mode{}
 	}
-	trip.Mode = cmp.Or(trip.Mode, p.router.Modes()[0])
-	if err := p.checkAbilities(trip); err != nil {
-		return nil, err
-	}
-	routes, err := p.ask(ctx, trip, nil)
-	if err != nil {
-		return nil, err
-	}
-	if p.router.CanAvoid() && (trip.Avoid == nil || *trip.Avoid) {
-		routes = append(routes, p.detours(ctx, trip, routes)...)
+}
+
+// Plan returns at least one route, the least exposed first and then the quickest. It fails with ErrNotSetUp or
+// ErrTimeout, with spot.Issues for what the router cannot do, or as osm.Router.Paths does.
+func (p *Planner) Plan(ctx context.Context, trip Trip) (routes []Route, err error) {
+	switch roads := p.roads.Load(); {
+	case roads != nil:
+		trip.Mode = cmp.Or(trip.Mode, travel.Modes[0])
+		routes, err = p.planOnRoads(ctx, roads, trip)
+	case p.router != nil:
+		trip.Mode = cmp.Or(trip.Mode, p.router.Modes()[0])
+		routes, err = p.planWithRouter(ctx, trip)
+	default:
+		err = ErrNotSetUp
 	}
 	slices.SortStableFunc(routes, saferFirst)
-	return routes, ctx.Err()
-}
-
-func (p *Planner) checkAbilities(trip Trip) error {
-	var issues spot.Issues
-	if modes := p.router.Modes(); !slices.Contains(modes, trip.Mode) {
-		issues.Add(spot.CodeInvalidValue, "mode", fmt.Sprintf("must be %s, the only one that this server's router knows", modes[0]))
-	}
-	if trip.Avoid != nil && *trip.Avoid && !p.router.CanAvoid() {
-		issues.Add(spot.CodeInvalidValue, "avoid", "must be 0: this server's router is OSRM, which cannot go around spots")
-	}
-	return issues.Err()
-}
-
-// ask makes at most one call to the router, and scores all that comes back.
-func (p *Planner) ask(ctx context.Context, trip Trip, avoid []geo.Point) ([]Route, error) {
-	paths, err := p.recent.paths(ctx, osm.Trip{
-		From: trip.From, To: trip.To, Mode: trip.Mode, Avoid: osm.Zones{Centers: avoid, RadiusMeters: zoneMeters},
-	})
-	if err != nil {
-		return nil, err
-	}
-	routes := make([]Route, len(paths))
-	for i, path := range paths {
-		routes[i], err = p.scorePath(ctx, trip, path)
-		if errors.Is(err, live.ErrTooComplex) {
-			return nil, fmt.Errorf("router %w: its line is too complex to check", osm.ErrFailed)
-		} else if err != nil {
-			return nil, err
-		}
-		routes[i].Avoids = len(avoid) > 0
-	}
-	return routes, nil
+	return routes, cmp.Or(err, ctx.Err())
 }
 
 func saferFirst(a, b Route) int {

@@ -40,7 +40,7 @@ func TestRoutesAreRankedByRiskAndThenTime(t *testing.T) {
 	assert.Equal(t, osm.Attribution, reply.Attribution)
 
 	require.Len(t, router.Calls(), 1)
-	assert.Equal(t, "/route/v1/driving/32.55,0.3;32.60396,0.3?alternatives=2&geometries=geojson&overview=full&radiuses=1000%3B1000",
+	assert.Equal(t, "/route/v1/driving/32.55,0.3;32.60396,0.3?alternatives=2&geometries=geojson&overview=full&radiuses=1000%3B1000&steps=false",
 		router.Calls()[0].URL.String())
 }
 
@@ -127,7 +127,7 @@ func TestBadTrips(t *testing.T) {
 }
 
 func TestRoutingWithNoRouter(t *testing.T) {
-	assert.Contains(t, apitest.Start(t).Visitor().Get(trip).Expect(http.StatusServiceUnavailable).Text("error"), "VALHALLA_URL")
+	assert.Contains(t, apitest.Start(t).Visitor().Get(trip).Expect(http.StatusServiceUnavailable).Text("error"), "spotwatch roads load")
 }
 
 func TestNoRouteIsNoOutage(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"spotwatch/geo"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
-	"spotwatch/osm"
+	"spotwatch/internal/travel"
 )
 
 // BufferMeters is how near a line a spot must be to count as a danger on it.
@@ -38,7 +38,7 @@ func (p *Planner) Score(ctx context.Context, line geo.Line, when spot.TimeOfDay)
 
 // scorePath scores the whole trip: the path, and the straight stretches between it and the ends that were asked for.
 // Dangers beside those stretches are placed at the path's start or end.
-func (p *Planner) scorePath(ctx context.Context, trip Trip, path osm.Path) (Route, error) {
+func (p *Planner) scorePath(ctx context.Context, trip Trip, path travel.Path) (Route, error) {
 	line := path.Line
 	gap := Gap{FromMeters: geo.Distance(trip.From, line[0]), ToMeters: geo.Distance(line[len(line)-1], trip.To)}
 	score, err := p.Score(ctx, slices.Concat(geo.Line{trip.From}, line, geo.Line{trip.To}), trip.When)

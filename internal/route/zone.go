@@ -18,29 +18,26 @@ const (
 	corridorMeters = 2000
 )
 
-// ambition says which spots to try to go around.
-type ambition struct {
-	// Spots within endMeters of either end are let be: they may lie on the only way out.
-	endMeters float64
-	// So are spots that weigh less than this share of the worst one on the route.
-	leastShare float64
-	// exceptWorst lets be the worst spots on the route, in case one of them stands on the only bridge.
-	exceptWorst bool
+// avoidOptions says which spots are not worth excluding.
+type avoidOptions struct {
+	endMeters float64 // those this near either end, which may lie on the only way out
+	minShare  float64 // those that weigh less than this share of the worst one on the route
+	skipWorst bool    // the worst ones on the route, in case one of them stands on the only bridge
 }
 
-// ambitions are tried in order. The first lets be only the spots that no route can miss.
-var ambitions = []ambition{
-	{endMeters: BufferMeters, leastShare: 0},
-	{endMeters: 300, leastShare: 0.6},
-	{endMeters: 600, leastShare: 0.8},
-	{endMeters: BufferMeters, exceptWorst: true},
+// avoidAttempts are tried in order. The first skips only the spots that no route can miss.
+var avoidAttempts = []avoidOptions{
+	{endMeters: BufferMeters},
+	{endMeters: 300, minShare: 0.6},
+	{endMeters: 600, minShare: 0.8},
+	{endMeters: BufferMeters, skipWorst: true},
 }
 
-// zones picks the spots to bar in the next call. There are none if the best route so far needs no detour.
-func (p *Planner) zones(ctx context.Context, s *detourSearch, aim ambition, when spot.TimeOfDay) []geo.Point {
+// zones picks the spots to exclude in the next call. There are none if the best route so far needs no detour.
+func (p *Planner) zones(ctx context.Context, s *detourSearch, options avoidOptions, when spot.TimeOfDay) []osm.Zone {
 	line := s.best.Line
 	nearEnd := func(d live.Danger) bool {
-		return min(geo.Distance(d.Point(), line[0]), geo.Distance(d.Point(), line[len(line)-1])) <= aim.endMeters
+		return min(geo.Distance(d.Point(), line[0]), geo.Distance(d.Point(), line[len(line)-1])) <= options.endMeters
 	}
 	candidates := slices.DeleteFunc(slices.Clone(s.best.Dangers), nearEnd)
 	if len(candidates) == 0 {
@@ -51,39 +48,39 @@ func (p *Planner) zones(ctx context.Context, s *detourSearch, aim ambition, when
 		worst = max(worst, exposureTo(d, when))
 	}
 
-	letBe := func(d live.Danger) bool {
+	skip := func(d live.Danger) bool {
 		weight := exposureTo(d, when)
-		return nearEnd(d) || weight < aim.leastShare*worst || aim.exceptWorst && weight == worst && d.Meters <= BufferMeters
+		return nearEnd(d) || weight < options.minShare*worst || options.skipWorst && weight == worst && d.Meters <= BufferMeters
 	}
-	if candidates = slices.DeleteFunc(candidates, letBe); len(candidates) == 0 {
+	if candidates = slices.DeleteFunc(candidates, skip); len(candidates) == 0 {
 		return nil
 	}
 
-	// Barring the spots beside the route as well keeps a detour from running into them, at no cost in calls.
+	// Excluding the spots beside the route as well keeps a detour from running into them, at no cost in calls.
 	if len(candidates) < osm.MaxZones {
 		if beside, err := p.spots.Along(ctx, line, corridorMeters); err == nil {
 			candidates = beside
 		}
 	}
-	candidates = slices.DeleteFunc(candidates, letBe)
+	candidates = slices.DeleteFunc(candidates, skip)
 
 	// A spot that some route has met is sure to be in the way. Any other is less likely to be, the farther off it is.
-	urgency := func(d live.Danger) float64 {
-		if s.met[d.ID] {
+	priority := func(d live.Danger) float64 {
+		if s.onRoutes[d.ID] {
 			return exposureTo(d, when)
 		}
 		return exposureTo(d, when) / 2 * BufferMeters / max(d.Meters, BufferMeters)
 	}
 	slices.SortFunc(candidates, func(a, b live.Danger) int {
-		return cmp.Or(cmp.Compare(urgency(b), urgency(a)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(priority(b), priority(a)), cmp.Compare(a.ID, b.ID))
 	})
 	candidates = candidates[:min(len(candidates), osm.MaxZones)]
 
-	// In a fixed order, the same spots make the same question, which need not be asked twice.
+	// In a fixed order, the same spots make the same request, which the cache can answer.
 	slices.SortFunc(candidates, func(a, b live.Danger) int { return cmp.Compare(a.ID, b.ID) })
-	zones := make([]geo.Point, len(candidates))
+	zones := make([]osm.Zone, len(candidates))
 	for i, d := range candidates {
-		zones[i] = d.Point()
+		zones[i] = osm.Zone{Center: d.Point(), RadiusMeters: zoneMeters}
 	}
 	return zones
 }

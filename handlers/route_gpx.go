@@ -1,0 +1,83 @@
+package handlers
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/geo"
+	"spotwatch/internal/route"
+	"spotwatch/osm"
+)
+
+// gpxFile is GPX 1.1, whose schema fixes the order of these elements.
+type gpxFile struct {
+	XMLName     xml.Name      `xml:"http://www.topografix.com/GPX/1/1 gpx"`
+	Version     string        `xml:"version,attr"`
+	Creator     string        `xml:"creator,attr"`
+	Description string        `xml:"metadata>desc"`
+	Time        time.Time     `xml:"metadata>time"`
+	Waypoints   []gpxWaypoint `xml:"wpt"`
+	Tracks      []gpxTrack    `xml:"trk"`
+}
+
+// gpxPoint holds text, since GPX forbids the exponent that encoding/xml gives a latitude near the equator.
+type gpxPoint struct {
+	Lat string `xml:"lat,attr"`
+	Lng string `xml:"lon,attr"`
+}
+
+type gpxWaypoint struct {
+	gpxPoint
+	Name        string `xml:"name"`
+	Comment     string `xml:"cmt"`
+	Description string `xml:"desc,omitempty"`
+	Symbol      string `xml:"sym"`
+	Type        string `xml:"type"`
+}
+
+type gpxTrack struct {
+	Name        string     `xml:"name"`
+	Description string     `xml:"desc"`
+	Points      []gpxPoint `xml:"trkseg>trkpt"`
+}
+
+func newGPXPoint(p geo.Point) gpxPoint {
+	return gpxPoint{Lat: strconv.FormatFloat(p.Lat, 'f', -1, 64), Lng: strconv.FormatFloat(p.Lng, 'f', -1, 64)}
+}
+
+// sendGPX answers with a track for each route, and one waypoint for each spot on any of them.
+func (s *Server) sendGPX(c echo.Context, routes []route.Route, scored scoreContext) error {
+	file := gpxFile{Version: "1.1", Creator: "Spotwatch", Description: osm.Attribution, Time: scored.AsOf}
+	listed := map[int64]bool{}
+	for i, r := range routes {
+		track := gpxTrack{
+			Name:        fmt.Sprintf("Route %d", i+1),
+			Description: fmt.Sprintf("%.1f km, %.0f min, exposure %.1f", r.Meters/1000, r.Seconds/60, r.Exposure),
+		}
+		for _, p := range r.Line {
+			track.Points = append(track.Points, newGPXPoint(p))
+		}
+		file.Tracks = append(file.Tracks, track)
+		for _, d := range r.Dangers {
+			if !listed[d.ID] {
+				listed[d.ID] = true
+				file.Waypoints = append(file.Waypoints, gpxWaypoint{
+					gpxPoint: newGPXPoint(d.Point()), Name: d.Title, Comment: fmt.Sprintf("Severity %d", d.Severity),
+					Description: d.Description, Symbol: "Danger Area", Type: string(d.Category),
+				})
+			}
+		}
+	}
+	return s.sendRouteReply(c, "application/gpx+xml", len(listed), func(w io.Writer) error {
+		c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="routes.gpx"`)
+		if _, err := io.WriteString(w, xml.Header); err != nil {
+			return err
+		}
+		return xml.NewEncoder(w).Encode(file)
+	})
+}

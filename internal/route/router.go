@@ -1,0 +1,50 @@
+package route
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"spotwatch/internal/live"
+	"spotwatch/internal/spot"
+	"spotwatch/osm"
+)
+
+// planWithRouter returns an outside router's own alternatives, and any detours that it can be made to find.
+func (p *Planner) planWithRouter(ctx context.Context, trip Trip) ([]Route, error) {
+	var issues spot.Issues
+	if modes := p.router.Modes(); !slices.Contains(modes, trip.Mode) {
+		issues.Add(spot.CodeInvalidValue, "mode", fmt.Sprintf("must be %s, the only one that this server's router knows", modes[0]))
+	}
+	if trip.Avoid != nil && *trip.Avoid && !p.router.CanAvoid() {
+		issues.Add(spot.CodeInvalidValue, "avoid", "must be 0: this server's router is OSRM, which cannot go around spots")
+	}
+	if err := issues.Err(); err != nil {
+		return nil, err
+	}
+	routes, err := p.callRouter(ctx, trip, nil)
+	if err == nil && p.router.CanAvoid() && trip.wantsDetours() {
+		routes = append(routes, p.detours(ctx, trip, routes)...)
+	}
+	return routes, err
+}
+
+// callRouter makes at most one call to the router, and scores all that comes back.
+func (p *Planner) callRouter(ctx context.Context, trip Trip, avoid []osm.Zone) ([]Route, error) {
+	paths, err := p.cachedPaths(ctx, osm.Trip{From: trip.From, To: trip.To, Mode: trip.Mode, Steps: trip.Steps, Avoid: avoid})
+	if err != nil {
+		return nil, err
+	}
+	routes := make([]Route, len(paths))
+	for i, path := range paths {
+		routes[i], err = p.scorePath(ctx, trip, path)
+		if errors.Is(err, live.ErrTooComplex) {
+			return nil, fmt.Errorf("router %w: its line is too complex to check", osm.ErrFailed)
+		} else if err != nil {
+			return nil, err
+		}
+		routes[i].Avoids = len(avoid) > 0
+	}
+	return routes, nil
+}
