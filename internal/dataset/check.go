@@ -23,6 +23,7 @@ type checkedRow struct {
 	fingerprint spot.ImportedRow
 	problems    []string
 	monthOnly   bool
+	approved    bool
 }
 
 // eachCheckedBatch visits the file's batches in order, while later ones are read and checked on other cores.
@@ -64,7 +65,7 @@ func (f *file) eachCheckedBatch(ctx context.Context, visit func(context.Context,
 func (f *file) checkBatch(b *batch) ([]checkedRow, error) {
 	rows := make([]checkedRow, len(b.rows))
 	for i := range rows {
-		r := rowReader{file: f, batch: b, row: &b.rows[i]}
+		r := rowReader{file: f, batch: b, columns: &b.columns, row: &b.rows[i]}
 		if rows[i] = r.check(); r.fatal != nil {
 			return nil, r.fatal
 		}
@@ -74,7 +75,7 @@ func (f *file) checkBatch(b *batch) ([]checkedRow, error) {
 
 func (r *rowReader) check() checkedRow {
 	if r.row.problem != "" {
-		return checkedRow{number: r.row.number, problems: []string{fmt.Sprintf("%s %d %s", r.unit, r.row.number, r.row.problem)}}
+		return checkedRow{number: r.row.number, approved: true, problems: []string{fmt.Sprintf("%s %d %s", r.unit, r.row.number, r.row.problem)}}
 	}
 	v := r.values()
 	s := spot.Spot{
@@ -82,7 +83,8 @@ func (r *rowReader) check() checkedRow {
 		Tally:             spot.Tally{Confirmations: int(r.whole(fieldConfirmations, 0, maxVotes)), Denials: int(r.whole(fieldDenials, 0, maxVotes))},
 		ModeratorVerified: r.boolean(fieldVerified, false), Seeded: r.boolean(fieldSeeded, true),
 	}
-	return checkedRow{number: r.row.number, spot: s, fingerprint: r.fingerprint(&v), problems: r.problems, monthOnly: v.monthOnly}
+	approved := r.approved()
+	return checkedRow{number: r.row.number, spot: s, approved: approved, fingerprint: r.fingerprint(&v), problems: r.problems, monthOnly: v.monthOnly}
 }
 
 // report applies the checks that a report sent to the API gets.

@@ -5,9 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
-const noColumn = -1
+const (
+	noColumn = -1
+	// surveyNotes is where KoboToolbox keeps its staff's notes on a submission. It is no answer of the reporter's.
+	surveyNotes = "_notes"
+)
 
 // columns says where each field's text comes from in one file.
 type columns struct {
@@ -17,6 +22,12 @@ type columns struct {
 	// list is set for a list of spots written by a server, whose ids and apostrophes have a meaning.
 	list      bool
 	ambiguity error
+
+	// These hold what the headers say of their cells.
+	zones             [fieldCount]*time.Location
+	negative          [fieldCount]bool // The degrees are south or west.
+	lngFirst          bool
+	blankIsUnapproved bool
 }
 
 func (s *settings) newColumns(header []string, list bool) columns {
@@ -42,7 +53,9 @@ func (c *columns) extend(header []string) {
 	}
 	keys := make([]string, len(header))
 	for i, name := range header {
-		keys[i] = headerKey(name)
+		if name != surveyNotes {
+			keys[i] = headerKey(name)
+		}
 	}
 	for f := range fieldCount {
 		if _, mapped := c.mapped[f]; mapped || (f == fieldPosition && c.has(fieldLat) && c.has(fieldLng)) {
@@ -54,6 +67,27 @@ func (c *columns) extend(header []string) {
 			c.bind(f, func(i int) bool { return keys[i] == key && (exact || !slices.Contains(c.index[:], i)) })
 		}
 	}
+	// A survey tool writes a question's group before its name, as in "Main/Notes".
+	if c.isGuessed(fieldDescription) && !c.has(fieldDescription) {
+		c.index[fieldDescription] = slices.IndexFunc(header, func(name string) bool {
+			slash := strings.LastIndex(name, "/")
+			return slash > 0 && slices.Contains(fieldDescription.headers(), headerKey(name[slash+1:]))
+		})
+	}
+	for _, f := range dateFields {
+		c.zones[f] = headerZone(c.name(f))
+	}
+	c.negative[fieldLat], c.negative[fieldLng] = southOrWest.MatchString(c.name(fieldLat)), southOrWest.MatchString(c.name(fieldLng))
+	c.blankIsUnapproved = slices.Contains([]string{"approved", "isapproved", "published"}, headerKey(c.name(fieldApproved)))
+	c.lngFirst = lngFirst.MatchString(c.name(fieldPosition))
+}
+
+// name is the header of f's column, if it has one.
+func (c *columns) name(f field) string {
+	if c.index[f] == noColumn {
+		return ""
+	}
+	return strings.TrimSpace(c.header[c.index[f]])
 }
 
 func (c *columns) bind(f field, matches func(column int) bool) {
@@ -98,6 +132,11 @@ func (c *columns) text(r *row, f field) string {
 
 // check says which options would supply what the file lacks.
 func (c *columns) check() error {
+	for _, f := range []field{fieldLat, fieldLng, fieldPosition} {
+		if datum := otherDatum.FindString(c.name(f)); datum != "" && checkCRS(datum) != nil {
+			return fmt.Errorf("column %s: %w", quote(c.name(f)), checkCRS(datum))
+		}
+	}
 	var problems []error
 	for f := range fieldCount {
 		name, mapped := c.mapped[f]
@@ -135,6 +174,11 @@ func (c *columns) notes() (notes []string) {
 	}
 	if unused != nil {
 		notes = append(notes, "Columns left out: "+quoteAll(unused)+".")
+	}
+	for _, f := range dateFields {
+		if c.zones[f] == nil && abbreviation.MatchString(c.name(f)) {
+			notes = append(notes, fmt.Sprintf("Times in %s were read in %s. For another zone, write it as in (UTC+3).", quote(c.name(f)), c.Region.Zone))
+		}
 	}
 	return notes
 }

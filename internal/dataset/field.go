@@ -29,6 +29,7 @@ const (
 	fieldDenials
 	fieldVerified
 	fieldSeeded
+	fieldApproved
 	fieldCount
 )
 
@@ -53,7 +54,10 @@ var fields = [fieldCount]struct{ name, headers string }{
 	fieldDenials:         {"denials", "denials"},
 	fieldVerified:        {"moderator_verified", "moderatorverified"},
 	fieldSeeded:          {"seeded", "seeded"},
+	fieldApproved:        {"approved", "approved isapproved published approvalstatus moderation moderationstatus poststatus validationstatus reviewstate"},
 }
+
+var dateFields = []field{fieldIncidentDate, fieldCreatedAt, fieldLastConfirmedAt}
 
 func (f field) String() string { return fields[f].name }
 

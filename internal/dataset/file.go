@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 )
 
 const (
@@ -50,6 +51,7 @@ type row struct {
 type batch struct {
 	rows     []row
 	columns  columns
+	literal  *columns
 	unit     string
 	progress float64
 }
@@ -90,8 +92,9 @@ func (f *file) close() error {
 	return f.workbook.close()
 }
 
-func (f *file) calendar() calendar {
-	return calendar{zone: f.Region.Zone, now: f.Now, workbook: f.workbook}
+// calendar reads times that name no zone in zone, or in the region's if that is nil.
+func (f *file) calendar(zone *time.Location) calendar {
+	return calendar{zone: cmp.Or(zone, f.Region.Zone), now: f.Now, workbook: f.workbook}
 }
 
 // eachBatch reads the file from start to end.
@@ -110,7 +113,7 @@ func (f *file) eachBatch(visit func(*batch) error) error {
 		if err := columns.check(); err != nil {
 			return err
 		}
-		if err := visit(&batch{rows, columns, p.unit, p.progress()}); err != nil || !more {
+		if err := visit(&batch{rows, columns, columns.literal(), p.unit, p.progress()}); err != nil || !more {
 			return err
 		}
 	}
@@ -159,7 +162,7 @@ func (f *file) scan(ctx context.Context) (fileFacts, error) {
 			}
 			for date := range facts.dateOrders {
 				if text := b.columns.text(&row, date); text != "" {
-					_, valid, _ := f.calendar().parse(text, anyOrder)
+					_, valid, _ := f.calendar(nil).parse(text, anyOrder)
 					facts.dateOrders[date] &= cmp.Or(valid, anyOrder)
 				}
 			}

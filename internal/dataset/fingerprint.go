@@ -4,16 +4,35 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"golang.org/x/text/unicode/norm"
 
 	"spotwatch/internal/spot"
 )
 
+// literal returns the columns from which fingerprints are made, or nil if they are c. They take cells at their word,
+// as the first release did, so that a row stays known when it comes to be interpreted in another way.
+func (c *columns) literal() *columns {
+	literal := &columns{settings: c.settings, header: c.header, index: c.index, list: c.list}
+	if key := headerKey(c.name(fieldDescription)); c.isGuessed(fieldDescription) && key != "description" && key != "desc" && key != "details" {
+		if notes := slices.Index(c.header, surveyNotes); notes != noColumn || !slices.Contains(fieldDescription.headers(), key) {
+			literal.index[fieldDescription] = notes
+		}
+	}
+	if literal.index == c.index && literal.zones == c.zones && literal.negative == c.negative && !c.lngFirst {
+		return nil
+	}
+	return literal
+}
+
 // fingerprint hashes values and not cells, so that the same rows saved in another format are still known. It leaves
 // out the totals, which change while a spot stays the same. Databases keep these hashes for good: what goes into
 // them must never change.
 func (r *rowReader) fingerprint(v *values) spot.ImportedRow {
+	if r.literal != nil {
+		v = new((&rowReader{file: r.file, batch: r.batch, columns: r.literal, row: r.row}).values())
+	}
 	var createdAt uint64
 	if v.createdAt != nil {
 		createdAt = uint64(v.createdAt.UnixMicro())

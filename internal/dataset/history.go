@@ -33,8 +33,9 @@ func (h *history) holds(hash uint64) bool {
 // is that row, since identical rows each count.
 type candidate struct {
 	spot.ImportedRow
-	number  int
-	earlier *spot.ImportedRow // nil if it is new after all
+	number   int32
+	approved bool
+	earlier  *spot.ImportedRow // nil if it is new after all
 }
 
 // matchKey is what two rows must share to be paired. A row whose key is 0 is not paired.

@@ -17,8 +17,8 @@ import (
 // Summary counts what became of a file's rows.
 type Summary struct {
 	Added     int
-	Unchanged int // imported before, whatever has happened to their spots since
-	Skipped   int
+	Unchanged int      // imported before, whatever has happened to their spots since
+	Skipped   int      // bad, or not approved by their source
 	Notes     []string // sentences for the operator
 }
 
@@ -31,7 +31,8 @@ type importer struct {
 	history    *history
 	candidates []candidate
 	added      []spot.ImportedRow
-	monthOnly  int
+
+	bad, unapproved, monthOnly int
 
 	// These are for a server's list.
 	ownSpots map[int64]spotIdentity
@@ -54,15 +55,17 @@ func Import(ctx context.Context, content *io.SectionReader, target *db.Importer,
 	if err := f.eachCheckedBatch(ctx, im.sortRows); err != nil {
 		return Summary{}, err
 	}
-	switch rows := im.Added + im.Unchanged + len(im.candidates) + im.Skipped; {
-	case im.Skipped > 0 && im.Skipped == rows:
+	switch rows := im.Added + im.Unchanged + len(im.candidates) + im.bad + im.unapproved; {
+	case im.bad > 0 && im.bad == rows:
 		return Summary{}, errors.New("no row can be imported")
 	case im.failed():
-		return Summary{}, fmt.Errorf("%d of %d rows cannot be imported; mend them, or pass --skip-bad to import the others", im.Skipped, rows)
+		return Summary{}, fmt.Errorf("%d of %d rows cannot be imported; mend them, or pass --skip-bad to import the others", im.bad, rows)
 	}
 	if err := im.settleCandidates(ctx); err != nil {
 		return Summary{}, err
 	}
+	im.Skipped = im.bad + im.unapproved
+	im.note(im.unapproved, "Rows that their source has not approved (%d) were skipped. To publish them, pass --set approved=yes.")
 	im.note(im.monthOnly, "Dates that give only a month (%d) were taken as its first day.")
 	if options.DryRun {
 		return im.Summary, nil
@@ -71,7 +74,7 @@ func Import(ctx context.Context, content *io.SectionReader, target *db.Importer,
 }
 
 // failed means that the rest of the file is read only to name its problems.
-func (im *importer) failed() bool { return im.Skipped > 0 && !im.SkipBad }
+func (im *importer) failed() bool { return im.bad > 0 && !im.SkipBad }
 
 // note adds a sentence about count rows, if there are any.
 func (im *importer) note(count int, format string) {
@@ -96,15 +99,17 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 			r.problems = []string{fmt.Sprintf("%s %d: id %d was already given to another %[1]s", b.unit, r.number, r.spot.ID)}
 		}
 		switch {
+		case r.problems != nil && !r.approved:
+			im.unapproved++
 		case r.problems != nil:
-			im.Skipped++
+			im.bad++
 			for _, problem := range r.problems {
 				im.OnProblem(problem)
 			}
 		case im.isOwnSpot(&r.spot):
 			im.Unchanged++
 		case im.history.holds(r.fingerprint.ValuesHash), im.history.holds(r.fingerprint.IDHash):
-			im.candidates = append(im.candidates, candidate{ImportedRow: r.fingerprint, number: r.number})
+			im.candidates = append(im.candidates, candidate{ImportedRow: r.fingerprint, number: int32(r.number), approved: r.approved})
 		default:
 			fresh = append(fresh, r)
 		}
@@ -114,9 +119,13 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 }
 
 func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
-	spots := make([]*spot.Spot, len(rows))
-	for i, r := range rows {
-		if spots[i] = &r.spot; !im.keepIDs {
+	var spots []*spot.Spot
+	for _, r := range rows {
+		if !r.approved {
+			im.unapproved++
+			continue
+		}
+		if spots = append(spots, &r.spot); !im.keepIDs {
 			r.spot.ID = 0
 		}
 		if r.monthOnly {
@@ -124,7 +133,7 @@ func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
 		}
 		im.added = append(im.added, r.fingerprint)
 	}
-	if im.Added += len(rows); im.DryRun || im.failed() {
+	if im.Added += len(spots); im.DryRun || im.failed() {
 		return nil
 	}
 	return im.target.Add(ctx, spots)
@@ -134,7 +143,7 @@ func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
 // take any amount of memory.
 func (im *importer) settleCandidates(ctx context.Context) error {
 	im.history.match(im.candidates)
-	changed := 0
+	var changed, unapproved int
 	pending := slices.DeleteFunc(im.candidates, func(c candidate) bool {
 		switch {
 		case c.earlier == nil:
@@ -144,18 +153,21 @@ func (im *importer) settleCandidates(ctx context.Context) error {
 		case c.IDHash != 0:
 			c.earlier.IDHash = c.IDHash
 		}
-		im.Unchanged++
+		if im.Unchanged++; !c.approved {
+			unapproved++
+		}
 		return true
 	})
 	im.note(changed, "Rows with other values under an id imported before (%d) were not applied. "+
 		"If they come from another source, pass --source NAME to add them.")
+	im.note(unapproved, "Rows that their source has not approved (%d) were imported before. Their spots stay until a moderator rejects them.")
 	if len(pending) == 0 {
 		return nil
 	}
 	return im.eachCheckedBatch(ctx, func(ctx context.Context, _ *batch, rows []checkedRow) error {
 		var fresh []*checkedRow
 		for i := range rows {
-			if len(pending) == 0 || pending[0].number != rows[i].number {
+			if len(pending) == 0 || int(pending[0].number) != rows[i].number {
 				continue
 			}
 			if rows[i].problems != nil {

@@ -1,11 +1,13 @@
 package dataset
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -98,6 +100,27 @@ func (j *jsonReader) skipMembers(names ...string) (string, error) {
 		if err := j.decoder.Decode(&value); err != nil {
 			return "", err
 		}
+		if name == "crs" {
+			if err := checkGeoJSONCRS(value); err != nil {
+				return "", err
+			}
+		}
+	}
+}
+
+// checkGeoJSONCRS reads the member with which GeoJSON named its reference system before RFC 7946.
+func checkGeoJSONCRS(crs any) error {
+	switch crs := crs.(type) {
+	case nil:
+		return nil
+	case map[string]any:
+		properties, _ := crs["properties"].(map[string]any)
+		if code := cellText(properties["code"]); code != "" {
+			return checkCRS("EPSG:" + code)
+		}
+		return checkCRS(cmp.Or(cellText(properties["name"]), cellText(properties["href"]), "a system with no name"))
+	default:
+		return checkCRS(cellText(crs))
 	}
 }
 
@@ -119,9 +142,15 @@ func (j *jsonReader) next() (row, error) {
 	geometry, _ := cutMember(object, "geometry").(map[string]any)
 	if j.unit == "feature" {
 		cutMember(object, "type")
+		if err := cmp.Or(checkGeoJSONCRS(cutMember(object, "crs")), checkGeoJSONCRS(geometry["crs"])); err != nil {
+			return row{}, err
+		}
 	}
 	for _, members := range []map[string]any{object, properties} {
 		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if status, ok := members[name].(map[string]any); ok && name == "_validation_status" { // as KoboToolbox writes it
+				members[name] = status["uid"]
+			}
 			j.set(name, cellText(members[name]))
 		}
 	}
@@ -174,6 +203,9 @@ func cellText(value any) string {
 	case json.Number, bool:
 		return fmt.Sprint(value)
 	default:
+		if reflect.ValueOf(value).Len() == 0 {
+			return ""
+		}
 		return nested
 	}
 }

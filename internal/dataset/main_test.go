@@ -75,12 +75,17 @@ func (d database) add(t *testing.T, content string, with options) [2]int {
 // read returns the reports that content becomes, in the order of the list endpoint, and then forgets them.
 func (d database) read(t *testing.T, content string, with options) (reports []spot.Report) {
 	t.Helper()
-	defer d.exec(t, `DELETE FROM spots; DELETE FROM imports; DELETE FROM erased_spots`)
+	defer d.forget(t)
 	d.add(t, content, with)
 	for _, s := range d.spots(t) {
 		reports = append(reports, s.Report)
 	}
 	return reports
+}
+
+func (d database) forget(t *testing.T) {
+	t.Helper()
+	d.exec(t, `DELETE FROM spots; DELETE FROM imports; DELETE FROM erased_spots`)
 }
 
 // refuses checks that nothing is imported, and that the messages hold each of the phrases.

@@ -78,3 +78,10 @@ func parseAssignments(option, rightSide string, assignments []string) (map[field
 	}
 	return parsed, nil
 }
+
+// isGuessed is true of a field that has neither --map nor --set.
+func (s *settings) isGuessed(f field) bool {
+	_, mapped := s.mapped[f]
+	_, set := s.set[f]
+	return !mapped && !set
+}

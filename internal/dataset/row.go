@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
@@ -38,7 +39,8 @@ type values struct {
 type rowReader struct {
 	*file
 	*batch
-	row *row
+	columns *columns
+	row     *row
 
 	problems []string
 	bad      [fieldCount]bool
@@ -135,14 +137,44 @@ func (r *rowReader) number(f field, parse func(string) (float64, bool)) *float64
 
 func (r *rowReader) position() (lat, lng *float64) {
 	if r.columns.has(fieldLat) && r.columns.has(fieldLng) {
-		return r.number(fieldLat, geo.ParseLatitude), r.number(fieldLng, geo.ParseLongitude)
+		return r.degrees(fieldLat, geo.ParseLatitude), r.degrees(fieldLng, geo.ParseLongitude)
 	}
-	point, ok := geo.ParseCoordinates(r.value(fieldPosition))
+	text := r.value(fieldPosition)
+	point, ok := geo.ParseCoordinates(text)
 	if !ok {
 		r.complain(fieldPosition, "must be a latitude and a longitude, as in 0.3476, 32.5825")
 		return nil, nil
 	}
+	if r.columns.lngFirst && !strings.ContainsFunc(text, unicode.IsLetter) {
+		return &point.Lng, &point.Lat
+	}
 	return &point.Lat, &point.Lng
+}
+
+// degrees takes its side from the header, unless the cell has a sign or a compass letter.
+func (r *rowReader) degrees(f field, parse func(string) (float64, bool)) *float64 {
+	degrees := r.number(f, parse)
+	if degrees != nil && *degrees > 0 && r.columns.negative[f] && !strings.ContainsAny(r.value(f), "NnEe") {
+		*degrees = -*degrees
+	}
+	return degrees
+}
+
+// approved reports whether the row's source lets it be published. Survey tools leave the status empty unless
+// someone reviews the rows, but an empty "Approved" means not yet.
+func (r *rowReader) approved() bool {
+	switch normalize(strings.TrimPrefix(r.value(fieldApproved), "validation_status_")) {
+	case "":
+		return !r.columns.blankIsUnapproved
+	case "true", "t", "yes", "y", "1", "x", "approved", "published", "received", "edited":
+		return true
+	case "false", "f", "no", "n", "0", "notapproved", "unapproved", "rejected", "pending", "onhold", "hasissues",
+		"draft", "underreview", "unpublished", "archived":
+	default:
+		r.complain(fieldApproved, "must be yes or no; to import every row, pass --set approved=yes")
+		return true
+	}
+	return false
 }
 
 // whole is 0 for an empty cell.
@@ -188,10 +220,11 @@ func (r *rowReader) dateTime(f field) (dateTime, bool) {
 	if text == "" {
 		return dateTime{}, false
 	}
-	d, _, err := r.calendar().parse(text, r.dateOrders)
+	calendar := r.calendar(r.columns.zones[f])
+	d, _, err := calendar.parse(text, r.dateOrders)
 	if errors.Is(err, errDateOrder) {
 		facts, scanErr := r.facts()
-		if d, _, err = r.calendar().parse(text, facts.dateOrders[f]); scanErr != nil {
+		if d, _, err = calendar.parse(text, facts.dateOrders[f]); scanErr != nil {
 			r.fatal = scanErr
 		} else if err != nil {
 			r.fatal = fmt.Errorf("%s: the date %w, and the rest of the column does not settle which; "+

@@ -12,14 +12,6 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// Real sheets unpack to some 10 or 20 times their size; a zip bomb to 1,000.
-const (
-	maxUnpackRatio  = 100
-	smallUnpacked   = 16 << 20 // any ratio will do below this
-	maxUnpacked     = 2 << 30
-	unpackedInPlace = 16 << 20 // larger parts go to temporary files
-)
-
 // workbook is an open xlsx file, and the sheet to read.
 type workbook struct {
 	*settings
@@ -32,12 +24,16 @@ type workbook struct {
 }
 
 func openWorkbook(content *io.SectionReader, s *settings) (*workbook, error) {
-	if err := checkArchive(content); err != nil {
-		return nil, err
-	}
-	file, err := excelize.OpenReader(content, excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: unpackedInPlace})
+	archive, err := zip.NewReader(content, content.Size())
 	if err != nil {
 		return nil, damaged(err)
+	}
+	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }) {
+		return nil, errors.New("this is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+	}
+	file, err := openExcelize(archive, content.Size())
+	if err != nil {
+		return nil, err
 	}
 	w := &workbook{settings: s, file: file}
 	if w.sheet, err = w.chooseSheet(); err != nil {
@@ -46,37 +42,6 @@ func openWorkbook(content *io.SectionReader, s *settings) (*workbook, error) {
 	properties, _ := file.GetWorkbookProps() // Listing the sheets has parsed the same part.
 	w.date1904 = orZero(properties.Date1904)
 	return w, nil
-}
-
-func damaged(err error) error { return fmt.Errorf("the workbook is damaged: %w", err) }
-
-// checkArchive refuses a zip bomb before unpacking it. Then it verifies the checksums, because excelize takes a
-// damaged sheet for a short one.
-func checkArchive(content *io.SectionReader) error {
-	archive, err := zip.NewReader(content, content.Size())
-	if err != nil {
-		return damaged(err)
-	}
-	allowance := uint64(min(max(smallUnpacked, content.Size()*maxUnpackRatio), maxUnpacked))
-	for _, part := range archive.File {
-		if part.UncompressedSize64 > allowance {
-			return fmt.Errorf("the workbook unpacks to over %d times its size, or over 2 GiB; save the sheet as CSV", maxUnpackRatio)
-		}
-		allowance -= part.UncompressedSize64
-	}
-	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }) {
-		return errors.New("this is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
-	}
-	for _, part := range archive.File {
-		reader, err := part.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, reader)
-		}
-		if err != nil {
-			return damaged(err)
-		}
-	}
-	return nil
 }
 
 func (w *workbook) newPass() (*pass, error) {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -105,4 +106,44 @@ func TestWorkbookRefusals(t *testing.T) {
 	d.refuses(t, archive(t, "spots.csv", []byte(sampleCSV)), options{}, "a zip archive but no .xlsx workbook")
 	d.refuses(t, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", options{}, "old .xls workbook")
 	d.refuses(t, workbook(t, func(*excelize.File) error { return nil }), options{}, "the workbook is empty")
+}
+
+// withPart replaces or adds a part of the sample workbook. It is stored unpacked, so that no ratio refuses it.
+func withPart(t *testing.T, name, content string) string {
+	t.Helper()
+	whole := workbook(t, func(f *excelize.File) error { return addSample(f, "Sheet1") })
+	parts, err := zip.NewReader(strings.NewReader(whole), int64(len(whole)))
+	require.NoError(t, err)
+	var out bytes.Buffer
+	writer := zip.NewWriter(&out)
+	for _, part := range parts.File {
+		if part.Name != name {
+			require.NoError(t, writer.Copy(part))
+		}
+	}
+	part, err := writer.CreateHeader(&zip.FileHeader{Name: name})
+	require.NoError(t, err)
+	_, err = part.Write([]byte(content))
+	require.NoError(t, errors.Join(err, writer.Close()))
+	return out.String()
+}
+
+func TestWorkbooksThatWouldExhaustMemoryAreRefused(t *testing.T) {
+	temporary := t.TempDir()
+	d := newDatabase(t)
+	t.Setenv("TMPDIR", temporary)
+	const sheet, heavy = "xl/worksheets/sheet1.xml", "too many styles, texts or cells"
+	for _, c := range []struct{ part, content, want string }{
+		{"xl/styles.xml", "<styleSheet><cellXfs>" + strings.Repeat("<xf/>", 1e6) + "</cellXfs></styleSheet>", heavy},
+		{"xl/sharedStrings.xml", "<sst>" + strings.Repeat("<si/>", 3e6) + "</sst>", heavy},
+		{"xl/sharedStrings.xml", "<sst><si><t>" + strings.Repeat("a", 3<<20) + "</t></si></sst>", "is over 1 MiB"},
+		{sheet, "<worksheet><sheetData><row><c><v>" + strings.Repeat("<![CDATA[</row>]]>", 2e5) + "</v></c></row></sheetData></worksheet>", "is over 1 MiB"},
+		{sheet, "<worksheet><sheetData><row><c><v>1</v></c></row>", "damaged"},
+	} {
+		d.refuses(t, withPart(t, c.part, c.content), options{}, c.want)
+	}
+	require.Equal(t, sample, d.read(t, withPart(t, "xl/calcChain.xml", "<calcChain>"+strings.Repeat("<c/>", 1e6)), options{}), "a part that no value needs")
+	left, err := os.ReadDir(temporary)
+	require.NoError(t, err)
+	require.Empty(t, left)
 }
