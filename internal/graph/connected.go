@@ -24,7 +24,7 @@ func (g *Graph) markConnected(ctx context.Context) error {
 			if len(component) >= largeComponent {
 				mark(component)
 				anyLarge = true
-			} else if len(component) > len(largest) {
+			} else if len(component) > max(1, len(largest)) {
 				largest = append(largest[:0], component...)
 			}
 		})

@@ -5,7 +5,7 @@ import "spotwatch/osm/pbf"
 const (
 	cellUnits = pbf.UnitsPerDegree / 100 // about a kilometre
 	// builtUpDensity is the length of street, in km per km², from which traffic moves at town speeds.
-	builtUpDensity = 6
+	builtUpDensity = 11
 )
 
 // cell is a square of a grid over the Earth.

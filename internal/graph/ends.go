@@ -28,6 +28,17 @@ func (p *profile) onIsland(points []roadPoint) bool {
 	return !slices.ContainsFunc(points, func(at roadPoint) bool { return p.connected[at.segment]&p.bit != 0 })
 }
 
+// leaveIsland moves an end that was snapped to an island onto the main network. If that is too far, the end stays:
+// a one-way road that is cut by the edge of the map is an island too, and yet leads somewhere.
+func (p *profile) leaveIsland(end geo.Point, snapped []roadPoint) []roadPoint {
+	if p.onIsland(snapped) {
+		if moved := p.snapEnd(end, false); len(moved) > 0 {
+			return moved
+		}
+	}
+	return snapped
+}
+
 // pieces returns every open way to leave a start and to reach a finish, and to do both along one segment.
 func (p *profile) pieces(starts, finishes []roadPoint) (pieces []piece) {
 	add := func(a arc, from, to *roadPoint) {

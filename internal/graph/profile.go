@@ -84,9 +84,11 @@ func (p *profile) timeToTurn(in, out arc) (seconds float32) {
 	if degrees := abs(p.turnDegrees(in, out)); degrees > straightDegrees {
 		seconds = p.turnSeconds * float32(degrees) / 90
 	}
-	// Among streets of one rank, nobody can count on the right of way.
-	if top := p.crossings[at].topRank; from.rank < top || top <= streetRank {
+	if from.rank < p.crossings[at].topRank {
 		seconds += p.giveWaySeconds
+	}
+	if !p.kind(in).BuiltUp {
+		seconds /= 2 // there is less traffic to wait for
 	}
 	return seconds
 }

@@ -44,7 +44,7 @@ type modeRules struct {
 	stepMode string
 	// keys name the mode in tags, as in motorcar=no or oneway:bicycle=no, the most specific first.
 	keys []string
-	// The seconds lost to a right-angle turn, to giving way at a junction, and to turning round.
+	// The seconds lost to a right-angle turn, to giving way at a junction, and to turning round, in a town.
 	turnSeconds, giveWaySeconds, uTurnSeconds float32
 }
 
@@ -74,22 +74,22 @@ const (
 const ferry = "ferry"
 
 var classes = []class{
-	{"motorway", 8, motors, 100, 85, 18, 5},
+	{"motorway", 8, motors, 100, 88, 18, 5},
 	{"motorway_link", 7, motors, 60, 50, 18, 5},
-	{"trunk", 7, everyone, 80, 65, 18, 5},
+	{"trunk", 7, everyone, 85, 68, 18, 5},
 	{"trunk_link", 6, everyone, 50, 45, 18, 5},
-	{"primary", 6, everyone, 70, 52, 18, 5},
+	{"primary", 6, everyone, 72, 55, 18, 5},
 	{"primary_link", 5, everyone, 45, 40, 18, 5},
-	{"secondary", 5, everyone, 58, 45, 18, 5},
+	{"secondary", 5, everyone, 60, 47, 18, 5},
 	{"secondary_link", 4, everyone, 40, 35, 18, 5},
-	{"tertiary", 4, everyone, 48, 38, 18, 5},
+	{"tertiary", 4, everyone, 50, 39, 18, 5},
 	{"tertiary_link", 3, everyone, 35, 30, 18, 5},
-	{"unclassified", 3, everyone, 38, 32, 17, 5},
-	{"residential", 2, everyone, 32, 28, 17, 5},
+	{"unclassified", 3, everyone, 40, 33, 17, 5},
+	{"residential", 2, everyone, 34, 29, 17, 5},
 	{"road", 2, everyone, 25, 25, 17, 5},
-	{"living_street", 1, everyone, 15, 12, 14, 5},
-	{"service", 1, everyone, 18, 15, 15, 5},
-	{"track", 1, everyone, 10, 10, 12, 5},
+	{"living_street", 1, everyone, 18, 15, 14, 5},
+	{"service", 1, everyone, 20, 17, 15, 5},
+	{"track", 1, everyone, 8, 8, 12, 5},
 	{"cycleway", 0, bicycles | walkers, 15, 15, 18, 5},
 	{"path", 0, bicycles | walkers, 12, 12, 12, 5},
 	{"bridleway", 0, walkers, 10, 10, 10, 5},
@@ -105,7 +105,7 @@ func (c *class) isFerry() bool { return c.highway == ferry }
 const (
 	boardingSeconds = 300 // the wait for a ferry, whose timetable is not known
 	// shareOfLimit is how much of a posted speed limit traffic keeps up between junctions.
-	shareOfLimit = 0.9
+	shareOfLimit = 0.95
 )
 
 // pathsTakeMotorcycles holds Africa south of the Sahara, where mappers use highway=path for ways that motorcycles use too.
@@ -176,6 +176,7 @@ type road struct {
 	roundabout   bool
 	sharedPath   bool // open to motorcycles only within pathsTakeMotorcycles
 	dismount     bool
+	mountain     bool       // a mountain trail
 	limit        [2]float64 // km/h by direction, or 0
 	surface      topSpeeds
 	ferrySeconds float64
@@ -194,10 +195,11 @@ func readRoad(tags pbf.Tags) (r road, ok bool) {
 		return road{}, false
 	}
 	r.class, r.surface, r.dismount = uint8(id), surfaceSpeeds(tags.Get("surface")), tags.Get("bicycle") == "dismount"
+	r.mountain = strings.Contains(tags.Get("sac_scale"), "mountain") && classes[id].open&motors == 0
 	r.roundabout = tags.Get("junction") == "roundabout" || tags.Get("junction") == "circular"
 
 	usual := usualModes(&classes[id], tags)
-	if highway == "path" && usual&bicycles != 0 && tags.Get("foot") != "designated" && tags.Get("bicycle") != "designated" {
+	if highway == "path" && usual&bicycles != 0 && !r.mountain && tags.Get("foot") != "designated" && tags.Get("bicycle") != "designated" {
 		r.sharedPath = accessOf(tags, motorcycle, false, "") == closed
 		usual |= motorcycles
 	}
@@ -228,14 +230,10 @@ func usualModes(c *class, tags pbf.Tags) modeSet {
 	if tags.Get("area") == "yes" { // the way is the edge of a square
 		usual &= walkers
 	}
-	switch tags.Get("sac_scale") {
-	case "", "strolling", "hiking":
-		return usual
-	case "mountain_hiking":
-		return usual & walkers
-	default:
+	if strings.Contains(tags.Get("sac_scale"), "alpine") { // it calls for hands as well as feet
 		return 0
 	}
+	return usual
 }
 
 // allowedDirections reads the one-way tags. Only oneway:foot binds walkers.
@@ -271,6 +269,7 @@ type kind struct {
 	Class      uint8
 	NoThrough  modeSet
 	Roundabout bool
+	BuiltUp    bool
 }
 
 // surroundings is what a segment's kind depends on besides its tags.
@@ -281,7 +280,7 @@ type surroundings struct {
 }
 
 func (r *road) kind(where surroundings) kind {
-	k := kind{Class: r.class, NoThrough: r.noThrough, Roundabout: r.roundabout}
+	k := kind{Class: r.class, NoThrough: r.noThrough, Roundabout: r.roundabout, BuiltUp: where.builtUp}
 	for direction, open := range r.open {
 		if r.sharedPath && !pathsTakeMotorcycles.Contains(where.at) {
 			open &^= motorcycles
@@ -296,11 +295,13 @@ func (r *road) kind(where surroundings) kind {
 }
 
 func (r *road) speed(m mode, direction int, where surroundings) float64 {
-	const topFerrySpeed, topRoundaboutSpeed = 60, 30
+	const topFerrySpeed, topRoundaboutSpeed, mountainSpeed = 60, 35, 3
 	c := &classes[r.class]
 	switch {
 	case r.ferrySeconds > 0:
 		return min(3.6*where.wayMeters/r.ferrySeconds, topFerrySpeed)
+	case r.mountain:
+		return mountainSpeed
 	case m == foot, m == bicycle && r.dismount:
 		return c.walking
 	case m == bicycle:
@@ -312,7 +313,7 @@ func (r *road) speed(m mode, direction int, where surroundings) float64 {
 	}
 	if limit := r.limit[direction]; limit > 0 {
 		// A high limit makes a small road only a little quicker.
-		speed = min(shareOfLimit*limit, 1.2*c.rural)
+		speed = min(shareOfLimit*limit, 1.3*c.rural)
 	}
 	if r.roundabout {
 		speed = min(speed, topRoundaboutSpeed)

@@ -31,19 +31,13 @@ func (g *Graph) Plan(ctx context.Context, from, to geo.Point, by travel.Mode) (*
 	t := &Trip{profile: &g.profiles[m], from: from, to: to}
 	starts, finishes := t.snapEnd(from, true), t.snapEnd(to, true)
 
-	// An island's roads serve only a trip that stays on it.
+	// An island's roads serve a trip that stays on it. For any other, the end moves to the main network if that is near.
 	if t.onIsland(starts) && t.onIsland(finishes) {
 		if err := t.findQuickest(ctx, starts, finishes); !errors.Is(err, travel.ErrNoRoute) {
 			return t, err
 		}
 	}
-	if t.onIsland(starts) {
-		starts = t.snapEnd(from, false)
-	}
-	if t.onIsland(finishes) {
-		finishes = t.snapEnd(to, false)
-	}
-	return t, t.findQuickest(ctx, starts, finishes)
+	return t, t.findQuickest(ctx, t.leaveIsland(from, starts), t.leaveIsland(to, finishes))
 }
 
 func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) error {
