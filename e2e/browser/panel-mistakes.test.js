@@ -229,6 +229,20 @@ test('Revert is not offered for a change that a withdrawal request has overtaken
   assert.equal(await buttonIn(page, 'Revert').count(), 0);
 });
 
+test('where there is no dialog element, as on iOS 14, an edit still outlasts a tap outside', async (t) => {
+  const spot = await hold();
+  const page = await open(t, phone, 'pending');
+  await page.evaluate(() => delete HTMLDialogElement.prototype.showModal);
+  await press(card(page, spot), 'Edit');
+  await page.getByLabel('Area').fill('Kalerwe');
+  await settled(page);
+  await page.locator('.backdrop').tap({ position: { x: 180, y: 4 } });
+  await inspect(page, 'panel-old-dialog');
+  await press(page, 'Save');
+  await becomes(spot, 'area', 'Kalerwe');
+  await page.locator('.backdrop').waitFor({ state: 'detached' });
+});
+
 test('Keep on a disputed spot says that it stays off routes', async (t) => {
   const spot = await publish({ severity: 2 });
   await vote(spot, -1, 4);

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { call, desktop, hostile, inspect, newPage, phone, report, test } from './harness.js';
-import { act, admin, becomes, card, cardCount, dialog, flag, hold, open, password, press, publish, read } from './panel-helpers.js';
+import { act, admin, becomes, card, cardCount, dialog, flag, hold, open, password, press, publish, read, settled } from './panel-helpers.js';
 
 for (const [name, device] of Object.entries({ phone, desktop })) {
   test(`${name}: a card shows text, flags, map and duplicates, and one tap settles it`, async (t) => {
@@ -94,6 +94,7 @@ test('the keyboard clears a queue without waiting for the server', async (t) => 
   await cardCount(page, 4);
   await page.keyboard.press('?');
   await inspect(page, 'panel-keys');
+  await settled(page);
   await page.keyboard.press('Escape');
   await page.locator('dialog').waitFor({ state: 'detached' });
 

@@ -3,7 +3,7 @@
 import { api, asApiError } from '../shared/api.js';
 import { button, el, oneAtATime } from '../shared/dom.js';
 import { showError, showNotice } from '../shared/notice.js';
-import { showDialog } from './dialog.js';
+import { keepOpen, showDialog } from './dialog.js';
 import { input, openForm, passwordInput, submit } from './form.js';
 import { heading } from './page.js';
 import { setUser } from './session.js';
@@ -88,7 +88,7 @@ function showRecoveryCodes(codes) {
     el('p', {}, words.account.recoveryAdvice),
     el('pre', { class: 'callout codes' }, codes.join('\n')),
     button(words.account.kept, () => dialog.close(), 'primary'));
-  dialog.setAttribute('closedby', 'none'); // A stray tap would lose the codes for good.
+  keepOpen(dialog); // A stray tap would lose the codes for good.
 }
 
 /** @param {Account} user */

@@ -11,6 +11,7 @@ import { openMenu } from './menu.js';
 import { openMerge } from './merge.js';
 import { letterBadge, miniMap } from './minimap.js';
 import { dotted, spotAddress } from './page.js';
+import { openSources, sourceName } from './source.js';
 import { words } from './words.js';
 
 /** @typedef {import('./card-list.js').CardList} CardList */
@@ -42,7 +43,7 @@ export function cardContent(cards, spot, duplicates) {
       Boolean(spot.description) && el('p', { class: 'description', dir: 'auto' }, spot.description),
       spot.source_url && el('p', { class: 'muted' }, outsideLink(spot.source_url, spot.source_url)),
       isDeniedOffRoutes(spot) && el('p', { class: 'callout warn' }, words.spot.offRoutes),
-      spot.flags.length > 0 && flags(spot.flags),
+      spot.flags.length > 0 && flags(cards, spot),
       el('p', { class: 'facts' }, dotted(
         `#${spot.id}`, moment(spot.created_at), words.spot.votes(spot.confirmations, spot.denials),
         spot.incident_date && words.spot.happened(day(spot.incident_date)), spot.seeded && words.spot.imported))),
@@ -69,15 +70,21 @@ function tags(spot) {
     (spot.moderator_verified || spot.status !== 'unverified') && statusTag(spot));
 }
 
-/** @param {Case['flags']} all */
-function flags(all) {
+/**
+ * @param {CardList} cards
+ * @param {Case} spot
+ */
+function flags(cards, spot) {
+  const all = spot.flags;
   /** @param {Case['flags']} some */
-  const list = (some) => el('ul', {}, some.map(({ reason, note }) => el('li', {}, el('b', {}, text.flagReasons[reason]), note && `: ${note}`)));
+  const list = (some) => el('ul', {}, some.map((flag) =>
+    el('li', {}, el('b', {}, text.flagReasons[flag.reason]), flag.note && `: ${flag.note}`, el('small', {}, sourceName(flag)))));
   const rest = all.slice(FLAGS_SHOWN);
   return el('div', { class: 'callout warn flags' },
     el('h3', {}, words.spot.flags(all.length)),
     list(all.slice(0, FLAGS_SHOWN)),
-    rest.length > 0 && el('details', {}, el('summary', {}, words.spot.moreFlags(rest.length)), list(rest)));
+    rest.length > 0 && el('details', {}, el('summary', {}, words.spot.moreFlags(rest.length)), list(rest)),
+    button(words.source.list, () => openSources(cards, spot), 'quiet small'));
 }
 
 /**

@@ -1,17 +1,15 @@
-// Dialogs that a stray tap cannot close while they hold something typed.
+// Dialogs that a stray tap cannot close once something has been typed in them.
 
 import { openDialog } from '../shared/dom.js';
 
-/** @param {Element} dialog */
-const mustStay = (dialog) => isEdited(dialog) || dialog.getAttribute('closedby') === 'none';
+/**
+ * Leaves a dialog's own buttons as the only way to close it.
+ * @param {Element} dialog
+ */
+export const keepOpen = (dialog) => dialog.setAttribute('closedby', 'none');
 
 /** @param {Element} dialog */
-function isEdited(dialog) {
-  /** @type {HTMLInputElement[]} */
-  const inputs = Array.from(dialog.querySelectorAll('input, textarea'));
-  return inputs.some((input) => (input.type === 'checkbox' ? input.checked !== input.defaultChecked : input.value !== input.defaultValue))
-    || Array.from(dialog.querySelectorAll('option')).some((option) => option.defaultSelected && !option.selected);
-}
+const isKeptOpen = (dialog) => dialog.getAttribute('closedby') === 'none';
 
 /**
  * Opens a dialog. Escape or a tap outside closes it only while nothing in it has been edited.
@@ -19,17 +17,17 @@ function isEdited(dialog) {
  */
 export function showDialog(...content) {
   const dialog = openDialog(...content);
+  dialog.addEventListener('input', () => keepOpen(dialog));
+  // Older browsers ignore closedby, and the second half of a double tap may land outside a dialog that has just opened.
   dialog.addEventListener('cancel', (event) => {
-    if (mustStay(dialog) || dialog.hasAttribute('data-settling')) event.preventDefault();
+    if (isKeptOpen(dialog) || dialog.hasAttribute('data-settling')) event.preventDefault();
   });
-  // Chrome lets a second Escape through in spite of preventDefault, unless the dialog has this attribute.
-  dialog.addEventListener('input', () => dialog.setAttribute('closedby', isEdited(dialog) ? 'none' : 'any'));
   return dialog;
 }
 
 /** @param {{keepEdited: boolean}} options */
 export function closeDialogs({ keepEdited }) {
   for (const dialog of document.querySelectorAll('dialog')) {
-    if (!keepEdited || !mustStay(dialog)) dialog.close();
+    if (!keepEdited || !isKeptOpen(dialog)) dialog.close();
   }
 }

@@ -31,7 +31,7 @@ const severityChoices = (category) =>
  * @param {Case} spot
  */
 export function openEditor(cards, spot) {
-  const [saved, bounds] = [valuesFrom(spot), cards.region.report_bounds ?? {}];
+  const [saved, bounds] = [valuesFrom(spot), cards.region.report_bounds];
   /** @type {(name: string, attributes: Parameters<typeof input>[2]) => HTMLElement} */
   const savedInput = (name, attributes) => input(fields[name], name, { value: saved[name], ...attributes });
   /** @type {(name: string, labels: Record<string, string>) => HTMLElement} */

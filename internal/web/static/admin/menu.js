@@ -9,7 +9,7 @@ import { showDialog } from './dialog.js';
 import { openForm, submit } from './form.js';
 import { askMergeTarget } from './merge.js';
 import { address } from './page.js';
-import { openRejectSource } from './source.js';
+import { openRejectSource, openSources } from './source.js';
 import { words } from './words.js';
 import { actionOn, write } from './write.js';
 
@@ -36,7 +36,7 @@ function actionsFor(spot) {
  * @param {Case} spot
  */
 export function openMenu(cards, spot) {
-  const note = el('input', { maxlength: cards.region.report_bounds?.max_note, placeholder: text.optional });
+  const note = el('input', { maxlength: cards.region.report_bounds.max_note, placeholder: text.optional });
   /** @type {(label: string, work: () => unknown, look?: string) => HTMLElement} */
   const choice = (label, work, look) => button(label, () => {
     dialog.close();
@@ -56,7 +56,8 @@ export function openMenu(cards, spot) {
     el('hr'),
     el('div', { class: 'pair' },
       open && choice(words.merge.open, () => askMergeTarget(cards, spot, note.value)),
-      spot.reporter && choice(words.source.open, () => openRejectSource(cards, spot, note.value), 'reject'),
+      spot.reporter && choice(words.source.open, () => openRejectSource(cards, spot, { note: note.value }), 'reject'),
+      spot.flags.length + spot.votes.length > 0 && choice(words.source.list, () => openSources(cards, spot)),
       choice(words.erase.open, () => openErase(cards, spot), 'reject'),
       choice(text.close, () => {})));
 }

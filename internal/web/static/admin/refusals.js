@@ -4,10 +4,8 @@ import { el } from '../shared/dom.js';
 import { count, moment } from '../shared/format.js';
 import { address, emptyState, filterNote, heading, pager } from './page.js';
 import { call } from './session.js';
+import { shortLabel } from './source.js';
 import { words } from './words.js';
-
-/** Enough of a key to see that two rows have the same one. */
-const KEY_SHOWN = 6;
 
 /** @param {import('./page.js').Page} page */
 export function refusalsPage(page) {
@@ -20,7 +18,7 @@ export function refusalsPage(page) {
     rows.append(...reply.entries.map((refusal) => el('tr', {}, [
       moment(refusal.minute),
       el('a', { href: address(page.name, { policy: refusal.policy }) }, refusal.policy),
-      el('code', {}, refusal.key.slice(0, KEY_SHOWN)),
+      el('code', {}, shortLabel(refusal.key)),
       count(refusal.count),
     ].map((cell) => el('td', {}, cell)))));
     table.hidden = !rows.childElementCount;

@@ -31,9 +31,9 @@ function settingsForm(saved) {
   ], [submit(words.save)], async (values) => {
     const wanted = { requireApproval: Boolean(values.requireApproval), autoHideThreshold: Number(values.autoHideThreshold) };
     try {
-      const reply = await write('PUT', '/settings', { ...wanted, version: saved.version },
+      await write('PUT', '/settings', { ...wanted, seen: saved },
         (entry) => entry.action === 'settings' && hasValues(entry.after, wanted));
-      saved = reply.entry ? await readSettings() : reply;
+      saved = wanted;
       showNotice(words.saved);
     } catch (error) {
       if (asApiError(error).status !== 409) throw error;

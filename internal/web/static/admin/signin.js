@@ -2,7 +2,7 @@
 
 import { api } from '../shared/api.js';
 import { button, el } from '../shared/dom.js';
-import { showDialog } from './dialog.js';
+import { keepOpen, showDialog } from './dialog.js';
 import { form, input, passwordInput, submit } from './form.js';
 import { logo } from './page.js';
 import { words } from './words.js';
@@ -48,7 +48,7 @@ export function askToSignInAgain(email) {
     };
     const dialog = showDialog(words.signIn.ended, el('p', {}, words.signIn.endedAdvice),
       signInForm(onSignIn, email, [button(words.account.signOut, () => dialog.close(), 'wide')]));
-    dialog.setAttribute('closedby', 'none');
+    keepOpen(dialog);
     dialog.addEventListener('close', () => resolve(null));
   });
 }

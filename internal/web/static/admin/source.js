@@ -1,26 +1,76 @@
-// Rejects all that one reporter or network has sent, after showing how much that is.
+// Shows who voted on a spot or flagged it, and rejects all that one person or network has sent.
 
 import { asApiError } from '../shared/api.js';
-import { el, field, fill, select } from '../shared/dom.js';
+import { button, el, field, fill, select } from '../shared/dom.js';
+import { moment } from '../shared/format.js';
+import { showError } from '../shared/notice.js';
+import { text } from '../shared/text.js';
+import { showDialog } from './dialog.js';
 import { openForm, sideBySide, submit, valuesOf } from './form.js';
-import { loadInto, reload } from './page.js';
+import { address, loadInto, reload } from './page.js';
 import { call } from './session.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
 import { write } from './write.js';
 
+/** @typedef {import('./card-list.js').CardList} CardList */
+/** @typedef {import('./card-list.js').Case} Case */
+/** @typedef {Pick<Case, 'reporter' | 'network'>} Source */
+
 /**
- * @param {import('./card-list.js').CardList} cards
- * @param {import('./card-list.js').Case} spot
+ * Enough of a label to see that two are the same.
+ * @param {string | null} label
  */
-export function openRejectSource(cards, spot, note = '') {
+export const shortLabel = (label) => label?.slice(0, 6) ?? '';
+
+/** @param {Source} source */
+export const sourceName = ({ reporter, network }) =>
+  (reporter ? words.source.name(shortLabel(reporter), shortLabel(network)) : words.source.unknown);
+
+/**
+ * Lists a spot's flags and votes, with those of one network together.
+ * @param {CardList} cards
+ * @param {Case} spot
+ */
+export function openSources(cards, spot) {
+  const acts = [
+    ...spot.flags.map((flag) => ({ ...flag, what: words.source.flagged(text.flagReasons[flag.reason]) })),
+    ...spot.votes.map((vote) => ({ ...vote, what: vote.value > 0 ? words.source.confirmed : words.source.denied })),
+  ].sort((a, b) => (a.network ?? '').localeCompare(b.network ?? ''));
+  /** @param {Source} source */
+  const reject = (source) => {
+    dialog.close();
+    openRejectSource(cards, spot, { source });
+  };
+  const dialog = showDialog(words.source.list,
+    el('ul', { class: 'rows' }, acts.map((act) => el('li', {},
+      el('div', { class: 'about' },
+        el('b', {}, act.what),
+        el('p', { class: 'facts' }, act.network
+          ? el('a', { href: address('all', { network: act.network }) }, sourceName(act))
+          : sourceName(act)),
+        el('p', { class: 'facts' }, moment(act.created_at))),
+      act.reporter && button(words.source.open, () => reject(act), 'small reject')))),
+    button(text.close, () => dialog.close()));
+}
+
+/**
+ * Counts what would be rejected, and then rejects it.
+ * @param {CardList} cards
+ * @param {Case} spot
+ * @param {object} options
+ * @param {Source} [options.source] someone who voted or flagged, in place of the spot's reporter
+ * @param {string} [options.note]
+ */
+export function openRejectSource(cards, spot, { source, note }) {
   const path = `/spots/${spot.id}/reject-source`;
   /** @param {import('./form.js').Values} values */
-  const bodyFor = ({ scope, hours, hold_hours: hold }) => ({ scope, hours: Number(hours), hold_hours: Number(hold) });
+  const bodyFor = ({ scope, hours, hold_hours: hold }) =>
+    ({ scope, hours: Number(hours), hold_hours: Number(hold), source: source?.[scope === 'network' ? 'network' : 'reporter'] });
 
   const preview = el('div', { class: 'preview', 'aria-live': 'polite' });
   const form = openForm(words.source.title, [
-    field(words.source.scope, select('scope', words.source.scopes)),
+    field(words.source.scope, select('scope', words.source.scopes, 'reporter'), sourceName(source ?? spot)),
     sideBySide(
       field(words.source.hours, select('hours', words.source.periods, '24')),
       field(words.source.hold, select('hold_hours', { 0: words.source.noHold, ...words.source.periods }, '24'))),
@@ -32,6 +82,7 @@ export function openRejectSource(cards, spot, note = '') {
       reload();
     } catch (error) {
       if (![404, 409].includes(asApiError(error).status)) throw error;
+      showError(asApiError(error));
       await cards.showFailure(spot, asApiError(error));
     }
   });

@@ -247,9 +247,17 @@ export const words = {
 
   source: {
     open: 'Reject source',
+    list: 'Who voted or flagged',
+    /** @type {(person: string, network: string) => string} */
+    name: (person, network) => `Person ${person}, network ${network}`,
+    unknown: 'The source is no longer known.',
+    /** @type {Phrase} */
+    flagged: (reason) => `Flagged: ${reason}`,
+    confirmed: 'Confirmed',
+    denied: 'Denied',
     title: 'Reject all from this source?',
     scope: 'Source',
-    scopes: { reporter: 'This reporter', network: 'This whole network' },
+    scopes: { reporter: 'This person', network: 'This whole network' },
     hours: 'Sent in the last',
     hold: 'Hold new ones',
     periods: { 1: '1 hour', 24: '24 hours', 168: '7 days', 720: '30 days' },
