@@ -11,6 +11,9 @@ import (
 	"spotwatch/internal/launch"
 )
 
+// adminEnv makes the account that asAdmin in browser/harness.js signs in with.
+var adminEnv = []string{"ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password"}
+
 // serveForBrowser starts a server whose base map is a local stand-in, and which believes the address that each
 // browser says it has.
 func serveForBrowser(t *testing.T, env ...string) *launch.Process {

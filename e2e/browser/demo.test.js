@@ -29,7 +29,7 @@ for (const [name, device] of Object.entries({ phone, desktop: { ...desktop, isMo
     await inspect(page, `${name}-list`);
     await page.getByText('Show more').click();
     await rows.nth(20).click();
-    await see(page, 'Is this place dangerous?');
+    await see(page, 'Still dangerous?');
     await marks(page).first().waitFor();
     await inspect(page, `${name}-spot`);
   });

@@ -8,10 +8,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 export const site = process.env.SPOTWATCH_URL;
 export const phone = { viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true };
+export const phoneOnItsSide = { ...phone, viewport: { width: 640, height: 360 } };
 export const desktop = { viewport: { width: 1280, height: 800 } };
 
 /** Text that does harm if a page treats it as markup. It fits a title. */
@@ -36,13 +37,13 @@ const stranger = () => ({ 'X-Forwarded-For': `10.${randomInt(256)}.${randomInt(2
  * the content security policy is), a native dialog, or a request that leaves this machine.
  *
  * `failures` matches the failed requests that the test causes on purpose, as in /429|ERR_INTERNET_DISCONNECTED/.
- * Other options go to Playwright's newContext.
+ * `exceptions` does the same for uncaught ones. Other options go to Playwright's newContext.
  */
-export async function newPage(t, { failures, ...options } = {}) {
+export async function newPage(t, { failures, exceptions, ...options } = {}) {
   const context = await browser.newContext({ baseURL: site, extraHTTPHeaders: stranger(), reducedMotion: 'reduce', ...options });
-  context.setDefaultTimeout(PATIENCE_MS);
+  context.setDefaultTimeout(TIMEOUT_MS);
   const problems = [];
-  context.on('weberror', (event) => problems.push(event.error().stack));
+  context.on('weberror', (event) => exceptions?.test(String(event.error())) || problems.push(event.error().stack));
   context.on('console', (message) => {
     const expected = message.text().startsWith('Failed to load resource') && failures?.test(message.text());
     if (message.type() === 'error' && !expected) problems.push(`${message.text()} (${message.location().url})`);
@@ -71,6 +72,20 @@ export async function call(method, path, body, headers = {}) {
   return text ? JSON.parse(text) : null;
 }
 
+let session;
+
+/** Calls the moderators' API as the admin, on a server that was started with `adminEnv`. */
+export async function asAdmin(method, path, body) {
+  session ??= call('POST', '/api/auth/login', { email: 'admin@example.org', password: 'a long password' });
+  return call(method, `/api/admin${path}`, body, { Authorization: `Bearer ${(await session).token}` });
+}
+
+/** Takes a moderator's action on a spot as it stands. */
+export async function moderate({ id }, action) {
+  const { version } = (await asAdmin('GET', `/spots/${id}`)).spot;
+  return asAdmin('POST', `/spots/${id}/moderate`, { action, version });
+}
+
 /** Reports a spot as a new stranger, and returns it. */
 export async function report(fields) {
   const usual = { title: 'Phone snatching', lat: 0.3136, lng: 32.5811, category: 'robbery', severity: 3, time_of_day: 'night' };
@@ -79,7 +94,7 @@ export async function report(fields) {
 
 /** Repeats a check until it stops throwing, and returns its result. */
 export async function eventually(check) {
-  for (const end = Date.now() + PATIENCE_MS; ; await sleep(25)) {
+  for (const end = Date.now() + TIMEOUT_MS; ; await sleep(25)) {
     try {
       return await check();
     } catch (error) {

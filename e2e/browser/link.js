@@ -11,9 +11,11 @@ export async function cuttableLink(t) {
   const { hostname, port } = new URL(site);
   const open = new Set();
   let cut = false;
+  let stalled = false;
   const relay = createServer((socket) => {
     if (cut) return socket.destroy();
     open.add(socket);
+    if (stalled) return socket.on('error', () => {}).unref();
     pipeline(socket, connect(port, hostname), socket, () => open.delete(socket));
   });
   await once(relay.listen(0, hostname), 'listening');
@@ -25,5 +27,11 @@ export async function cuttableLink(t) {
     if (cut) for (const socket of open) socket.destroy();
     return page.context().setOffline(offline);
   }
-  return { baseURL: `http://${hostname}:${relay.address().port}`, setOffline };
+
+  /** From now on the link takes connections, and never answers. */
+  function stall() {
+    stalled = true;
+    for (const socket of open) socket.destroy();
+  }
+  return { stall, baseURL: `http://${hostname}:${relay.address().port}`, setOffline };
 }

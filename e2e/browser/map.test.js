@@ -39,7 +39,7 @@ test('filters narrow the map and the list, and say so', async (t) => {
   const page = await visit(t, at, computer);
   await marks(page, 'A robbery').waitFor();
   await press(page, 'Filters');
-  await page.getByRole('combobox', { name: 'Danger' }).selectOption('stabbing');
+  await page.getByRole('combobox', { name: /^Danger/ }).selectOption('stabbing');
   await marks(page, 'A stabbing').waitFor();
   assert.equal(await marks(page).count(), 1);
   await inspect(page, 'filters');
@@ -73,6 +73,7 @@ test('a shared link shows hostile text as text, and takes votes until a 429 coun
   await page.reload();
   await page.getByRole('button', { name: 'Yes 2', pressed: true }).waitFor();
   await press(page, 'No 0');
+  await page.getByRole('button', { name: 'No 1', pressed: true }).waitFor();
   await press(page, 'Yes 1');
   await press(page, 'No 0');
   const timer = page.getByRole('alert').getByRole('timer');

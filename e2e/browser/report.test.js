@@ -1,32 +1,12 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { call, eventually, hostile, inspect, report, test } from './harness.js';
+import { eventually, hostile, inspect, report, test } from './harness.js';
 import { cuttableLink } from './link.js';
-import { marks, north, openTab, position, press, record, see, sheet, visit } from './visitor.js';
-
-const spotsAt = async ({ lat, lng }) => (await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`)).spots;
-
-async function fillForm(page, title) {
-  await page.getByLabel('Short title').fill(title);
-  for (const answer of ['Boda gang', 'Serious injury', 'At night']) await page.getByLabel(answer).check();
-}
-
-async function reportHere(page, title) {
-  await openTab(page, 'Report');
-  await press(page, 'Use this place');
-  await fillForm(page, title);
-}
-
-/** The server holds a form that is sent within a second. */
-async function sendAsAPerson(page) {
-  await sleep(1100);
-  await press(page, 'Send report');
-}
+import { fillForm, marks, north, openTab, position, press, record, reportHere, see, sendAsAPerson, sheet, spotsAt, visit } from './visitor.js';
 
 test('a report by GPS shows similar spots first, names a bad field, keeps hostile text, and can be withdrawn', async (t) => {
   const at = { lat: 2, lng: 32 };
   await report({ ...north(at, 60), title: 'Known already' });
-  const page = await visit(t, { lat: 3, lng: 33 }, { zoom: 8, geolocation: position(at), failures: /400|404/ });
+  const page = await visit(t, { lat: 3, lng: 33 }, { zoom: 8, geolocation: position(at), failures: /404/ });
   await openTab(page, 'Report');
   await press(page, 'Use this place');
   await see(page, 'Zoom in closer first');
@@ -39,15 +19,16 @@ test('a report by GPS shows similar spots first, names a bad field, keeps hostil
   await inspect(page, 'similar');
   await press(page, 'No, report a new one');
   await fillForm(page, hostile);
+  await page.getByLabel('Show only the rough place').uncheck();
   await inspect(page, 'form');
 
   await page.getByText('Add details').click();
-  await page.getByLabel('What happened?').fill(hostile);
+  await page.getByLabel('What happened').fill(hostile);
   await page.getByLabel('Area').fill(hostile);
   await page.getByLabel('Date it happened').fill('2024-03-31');
   await page.getByLabel('Link to').fill('javascript:alert(1)');
   await sendAsAPerson(page);
-  await see(page.getByRole('alert'), 'Link to a news report');
+  await see(page, 'This is not a link to a web page');
   assert.equal(await page.getByLabel('Link to').getAttribute('aria-invalid'), 'true');
   await inspect(page, 'form-refused');
   await page.getByLabel('Link to').fill('https://example.org/story');
@@ -101,14 +82,14 @@ test('the page opens offline, and a report made there waits through a reload and
   assert.deepEqual(await spotsAt(at), []);
 
   await setOffline(page, false);
-  await sheet(page).getByText('Sent', { exact: true }).waitFor();
+  await sheet(page).getByText('On the map', { exact: true }).waitFor();
   await marks(page, hostile).waitFor();
   assert.equal((await spotsAt(at)).length, 1);
 });
 
 test('a report whose reply is lost is not doubled, and can still be withdrawn', async (t) => {
   const at = { lat: 2.3, lng: 32 };
-  const page = await visit(t, at, { failures: /ERR_FAILED/ });
+  const page = await visit(t, at, { failures: /ERR_FAILED|404/ });
   const posts = [];
   await page.route('**/api/spots', async (route) => {
     if (posts.push(route.request().postDataJSON()) > 1) return route.continue();
@@ -147,20 +128,20 @@ test('a saved report that is refused later can be corrected', async (t) => {
   const at = { lat: 2.5, lng: 32 };
   const page = await visit(t, at, { failures: /net::ERR_|400/ });
   await page.context().setOffline(true);
-  await reportHere(page, 'Bad link');
-  await page.getByText('Add details').click();
-  await page.getByLabel('Link to').fill('not a link');
+  await reportHere(page, 'Bad title');
   await press(page, 'Send report');
   await see(page, 'saved on this device');
+  // The server's bounds have changed since the form checked the report.
+  await page.route('**/api/spots', (route) => route.continue({ postData: JSON.stringify({ ...route.request().postDataJSON(), source_url: 'x' }) }), { times: 1 });
   await page.context().setOffline(false);
   await press(page, '1 report was not accepted');
+  await see(sheet(page), 'Link to a news report: must');
+  assert.equal(await page.getByText('source_url').count(), 0);
   await press(page, 'Edit');
-  await press(page, 'Use this place');
-  await page.getByText('Add details').click();
-  await page.getByLabel('Link to').fill('');
-  await sendAsAPerson(page);
+  await page.getByLabel('Short title').fill('Good title');
+  await press(page, 'Send report');
   await see(page, 'Your report is on the map');
-  assert.deepEqual((await spotsAt(at)).map(({ title, severity }) => [title, severity]), [['Bad link', 4]]);
+  assert.deepEqual((await spotsAt(at)).map(({ title, severity }) => [title, severity]), [['Good title', 4]]);
   assert.equal(await page.getByText(/not accepted/).count(), 0);
 });
 

@@ -1,6 +1,8 @@
 // What a visitor does on the map page. Tests share a server, so each works in a place of its own.
 
-import { newPage, phone } from './harness.js';
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { call, newPage, phone } from './harness.js';
 
 /** Opens the map where it was left at the last visit, on a phone that is there. `before` prepares the page. */
 export async function visit(t, at, { zoom = 17, path = '/', before, ...options } = {}) {
@@ -34,4 +36,43 @@ export function record(page, path) {
   const requests = [];
   page.on('request', (request) => new URL(request.url()).pathname.startsWith(path) && requests.push(request));
   return requests;
+}
+
+/** Holds the page's matching requests until the returned function is called. */
+export async function holdRequests(page, url, options) {
+  let release;
+  const released = new Promise((resolve) => { release = resolve; });
+  await page.route(url, (route) => released.then(() => route.continue()), options);
+  return release;
+}
+
+/** Checks that all of an element is on the screen, with nothing over it. */
+export async function assertInSight(locator) {
+  const covers = await locator.evaluate((element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    return [[x, top + 2], [x, bottom - 2], [left + 2, y], [right - 2, y]].map((point) => document.elementFromPoint(...point))
+      .filter((found) => !element.contains(found)).map((found) => found?.outerHTML.slice(0, 80) ?? 'the edge of the screen');
+  });
+  assert.deepEqual(covers, [], `${locator} is covered`);
+}
+
+export const spotsAt = async ({ lat, lng }) => (await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`)).spots;
+
+export async function fillForm(page, title) {
+  await page.getByLabel('Short title').fill(title);
+  for (const answer of ['Boda gang', 'Severity 4 of 5', 'At night']) await page.getByRole('radio', { name: answer }).check();
+}
+
+/** Goes through a report's steps at the middle of the map, up to its last button. */
+export async function reportHere(page, title) {
+  await openTab(page, 'Report');
+  await press(page, 'Use this place');
+  await fillForm(page, title);
+}
+
+/** The server holds a form that is sent within a second. */
+export async function sendAsAPerson(page) {
+  await sleep(1100);
+  await press(page, 'Send report');
 }

@@ -31,8 +31,18 @@ func staticURL(name string) (string, error) {
 	return "/static/" + static().version + "/" + name, err
 }
 
-var importStatement = regexp.MustCompile(`(?m)^import\s[^'"]*['"](\.[^'"]+)['"]`)
+var importStatement = regexp.MustCompile(`(?m)^(?:import|export)\s[^'";]*\bfrom ['"](\.[^'"]+)['"]|^import ['"](\.[^'"]+)['"]`)
 
+// directImports lists the modules that a module names in its static imports.
+func directImports(module *asset) []string {
+	var names []string
+	for _, statement := range importStatement.FindAllSubmatch(module.source, -1) {
+		names = append(names, path.Join(path.Dir(module.name), string(statement[1])+string(statement[2])))
+	}
+	return names
+}
+
+// imports lists a module and all that it imports, directly or not.
 func imports(entry string) ([]string, error) {
 	modules := []string{entry}
 	for i := 0; i < len(modules); i++ {
@@ -40,8 +50,8 @@ func imports(entry string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, statement := range importStatement.FindAllSubmatch(module.source, -1) {
-			if name := path.Join(path.Dir(module.name), string(statement[1])); !slices.Contains(modules, name) {
+		for _, name := range directImports(module) {
+			if !slices.Contains(modules, name) {
 				modules = append(modules, name)
 			}
 		}

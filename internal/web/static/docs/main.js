@@ -7,7 +7,7 @@ import { trialForm } from './trial.js';
 /** @typedef {import('./spec.js').Part} Part */
 
 /** @param {string} name */
-const anchor = (name) => name.toLowerCase().replaceAll(' ', '-');
+const anchor = (name) => name.toLowerCase().replace(/ /g, '-');
 
 /** @param {Part} operation */
 function operationCard(operation) {

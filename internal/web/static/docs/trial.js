@@ -6,8 +6,8 @@ import { flatten, prose, resolve, signature } from './spec.js';
 /** @typedef {import('./spec.js').Part} Part */
 
 /** Reading stops here: the full list or an export can be many megabytes. */
-const MOST_CHARACTERS = 200_000;
-const TELLING_HEADERS = /^(content-type|etag|retry-after|(x-)?ratelimit-)/;
+const MAX_CHARACTERS = 200_000;
+const SHOWN_HEADERS = /^(content-type|etag|retry-after|(x-)?ratelimit-)/;
 
 /** @param {Part} operation */
 export function trialForm(operation) {
@@ -87,7 +87,7 @@ function buildRequest({ path, parameters }, values) {
  * @param {string} [body]
  */
 function curl(method, { url, headers }, body) {
-  const quote = (/** @type {string} */ word) => `'${word.replaceAll("'", "'\\''")}'`;
+  const quote = (/** @type {string} */ word) => `'${word.replace(/'/g, "'\\''")}'`;
   return [
     `curl ${method === 'GET' ? '' : `-X ${method} `}${quote(url)}`,
     ...Object.entries(headers).map(([name, value]) => `-H ${quote(`${name}: ${value}`)}`),
@@ -105,18 +105,19 @@ const block = (content) => el('pre', { tabindex: 0 }, content);
  */
 async function showReply(reply, output) {
   const type = reply.headers.get('Content-Type') ?? '';
-  const headers = [...reply.headers].filter(([name]) => TELLING_HEADERS.test(name)).map((header) => header.join(': '));
+  const headers = [...reply.headers].filter(([name]) => SHOWN_HEADERS.test(name)).map((header) => header.join(': '));
   if (headers.length) output.append(block(headers.join('\n')));
   if (!type || !reply.body) return;
 
   const shown = output.appendChild(block(''));
   if (type.includes('vector-tile')) return shown.append(`${(await reply.blob()).size} bytes`);
-  const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+  const reader = reply.body.getReader();
+  const decoder = new TextDecoder();
   let received = '';
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    received += chunk.value;
-    shown.textContent = received.slice(0, MOST_CHARACTERS);
-    if (received.length > MOST_CHARACTERS) {
+    received += decoder.decode(chunk.value, { stream: true });
+    shown.textContent = received.slice(0, MAX_CHARACTERS);
+    if (received.length > MAX_CHARACTERS) {
       output.append(el('p', { class: 'muted' }, 'The rest of this long reply is not shown.'));
       return reader.cancel();
     }

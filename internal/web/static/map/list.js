@@ -3,23 +3,24 @@
 import { api } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
 import { text } from '../shared/text.js';
-import { showSpot, spotRow } from './details.js';
-import { filters, isFiltered } from './filters.js';
-import { onChanges, paced } from './live.js';
+import { showSpot } from './details.js';
+import { filterQuery, isFiltered, onFilter, showHistory, showsHistory } from './filters.js';
+import { onChanges, throttle } from './live.js';
 import { map } from './map.js';
 import { mineButton } from './mine.js';
 import { loadInto } from './sheet.js';
+import { spotRow } from './spot-row.js';
 
 const PAGE = 20;
-const LONGEST = 200;
+const MAX_ROWS = 200;
 /** Wider than any cluster at the closest zooms. */
 const AROUND_METERS = 120;
 
 export const listView = () => spotsView(text.list.title, () => {
   const view = map.getBounds();
-  /** @type {(degrees: number, most: number) => string} */
-  const within = (degrees, most) => Math.max(-most, Math.min(degrees, most)).toFixed(5);
-  return { bbox: [within(view.getWest(), 180), within(view.getSouth(), 90), within(view.getEast(), 180), within(view.getNorth(), 90)].join() };
+  /** @type {(degrees: number, limit: number) => string} */
+  const clamp = (degrees, limit) => Math.max(-limit, Math.min(degrees, limit)).toFixed(5);
+  return { bbox: [clamp(view.getWest(), 180), clamp(view.getSouth(), 90), clamp(view.getEast(), 180), clamp(view.getNorth(), 90)].join() };
 });
 
 /** @param {Point} point */
@@ -39,10 +40,10 @@ function spotsView(title, where) {
   let shown = [];
 
   const load = () => loadInto(results, async () => {
-    const mine = ++latest;
+    const request = ++latest;
     /** @type {Reply<'listSpots'>} */
-    const { spots, next_cursor: more } = await api('/api/spots', { query: { ...filters, ...where(), limit } });
-    if (mine !== latest) return;
+    const { spots, next_cursor: more } = await api('/api/spots', { query: { ...filterQuery(), ...where(), limit } });
+    if (request !== latest) return;
     const controls = () => [...results.querySelectorAll('button')];
     const focused = controls().findIndex((control) => control === document.activeElement);
     const stillThere = spots.findIndex((spot) => spot.id === shown[focused]?.id);
@@ -50,7 +51,8 @@ function spotsView(title, where) {
     fill(results,
       spots.length ? el('ul', { class: 'rows' }, spots.map((spot) => spotRow(spot, () => showSpot(spot.id))))
         : el('p', { class: 'muted' }, isFiltered() ? text.list.emptyFiltered : text.list.empty),
-      more && (limit < LONGEST ? button(text.list.more, showMore) : el('p', { class: 'muted' }, text.list.zoomIn)));
+      more && (limit < MAX_ROWS ? button(text.list.more, showMore) : el('p', { class: 'muted' }, text.list.zoomIn)),
+      !more && !showsHistory() && button(text.list.history, showHistory, 'quiet'));
     controls()[stillThere < 0 ? focused : stillThere]?.focus({ preventScroll: true });
   });
 
@@ -65,10 +67,11 @@ function spotsView(title, where) {
     tab: 'spots',
     size: 'half',
     onShow(hidden) {
-      // Both paces together stay well inside a visitor's budget for reads.
-      const [moved, changed] = [1000, 3000].map((gap) => paced(gap, () => hidden.aborted || load()));
+      // Together, these two rates stay well inside a visitor's limit for reads.
+      const [moved, changed] = [1000, 3000].map((gap) => throttle(gap, () => hidden.aborted || load()));
       map.on('moveend', moved);
       hidden.addEventListener('abort', () => map.off('moveend', moved));
+      onFilter(load, hidden);
       onChanges((changes) => {
         const listed = (/** @type {number} */ id) => shown.some((spot) => spot.id === id);
         if (!changes || changes.removed.some(listed) || changes.spots.some((spot) => listed(spot.id) || map.getBounds().contains(spot))) changed();

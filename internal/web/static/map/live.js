@@ -46,7 +46,7 @@ export function announce(changes) {
  * @param {number} gapMs
  * @param {() => void} work
  */
-export function paced(gapMs, work) {
+export function throttle(gapMs, work) {
   let due = false;
   let last = -Infinity;
   return () => {
@@ -69,7 +69,7 @@ export function followChanges() {
     clearTimeout(timer);
     connection.abort();
     if (document.hidden) return;
-    const mine = (connection = new AbortController());
+    const attempt = (connection = new AbortController());
     const expectMore = (withinMs = SILENCE_MS) => {
       clearTimeout(timer);
       timer = setTimeout(() => {
@@ -81,17 +81,17 @@ export function followChanges() {
     try {
       expectMore(CONNECT_TIMEOUT_MS);
       // EventSource could not send the device's id, and strangers on one carrier would share four streams.
-      const response = await request('/api/events', { signal: mine.signal });
+      const response = await request('/api/events', { signal: attempt.signal });
       failures = 0;
       expectMore();
       setLive(true);
-      announce(null); // asking for what is on screen costs less than replaying all that was missed
+      announce(null); // Asking again for what is on screen costs less than replaying all that was missed.
       await readEvents(response, expectMore);
     } catch (error) {
       failure = asApiError(error);
     }
-    if (mine.signal.aborted) return;
-    mine.abort();
+    if (attempt.signal.aborted) return;
+    attempt.abort();
     setLive(false);
     clearTimeout(timer);
     timer = setTimeout(connect, backOff(failure, ++failures));

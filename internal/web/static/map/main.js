@@ -6,16 +6,31 @@ import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
 import { filtersView } from './filters.js';
 import { listView } from './list.js';
-import { followChanges } from './live.js';
-import { goTo, setChip, stage } from './map.js';
+import { followChanges, isLive, onLiveChange } from './live.js';
+import { goTo, setChip, showAll, stage } from './map.js';
 import { drawMarks } from './marks.js';
 import { watchOutbox } from './mine.js';
 import { isPicking } from './pin.js';
 import { region } from './region.js';
-import { reportView } from './report.js';
+import { offerDraft, reportView } from './report.js';
 import { searchBox } from './search.js';
 import { open, push, setHome, sheet, tabBar } from './sheet.js';
 import { resumeWarnings, routeView, statsView, warnView } from './travel.js';
+
+/** A stream that drops is usually back within this time, which is not worth a message. */
+const RECONNECT_GRACE_MS = 5000;
+
+/** A fault in the page must not pass for a map with no dangers. */
+const showFault = () => setChip('fault', text.map.fault, () => location.reload());
+addEventListener('error', (event) => event.error && showFault());
+addEventListener('unhandledrejection', showFault);
+
+let graceTimer = 0;
+onLiveChange(() => {
+  clearTimeout(graceTimer);
+  if (isLive()) setChip('live', false);
+  else graceTimer = setTimeout(() => setChip('live', text.map.notLive), RECONNECT_GRACE_MS);
+});
 
 function showEmergency() {
   const dialog = openDialog(text.emergency.title,
@@ -28,8 +43,10 @@ const search = searchBox(text.search.label, text.search.hint, (found) => {
   if (isPicking()) goTo(found, 17);
   else if ('id' in found) showSpot(found.id, open);
   else {
-    goTo(found, 15);
     open(listView());
+    // The result has promised these spots, which may be farther away than a street map reaches.
+    if (found.nearby.length) showAll([found, ...found.nearby]);
+    else goTo(found, 15);
   }
 });
 
@@ -51,14 +68,14 @@ const tabs = tabBar([
 // The map comes last, so that the keyboard reaches everything else before its many marks.
 stage.before(header, tabs, sheet);
 if (region.demo) setChip('demo', text.demo);
+const linkedSpot = Number(new URLSearchParams(location.search).get('spot'));
 setHome(listView);
 drawMarks();
 followChanges();
 watchOutbox();
 resumeWarnings();
+offerDraft();
+if (Number.isSafeInteger(linkedSpot) && linkedSpot > 0) showSpot(linkedSpot, open);
 
-const shared = Number(new URLSearchParams(location.search).get('spot'));
-if (shared) showSpot(shared, open);
-
-// Without the worker, as on a site with no HTTPS, the page only fails to open offline.
+// Without HTTPS there is no service worker. The page then still works, but does not open offline.
 navigator.serviceWorker?.register(new URL('worker.js', import.meta.url), { scope: '/' }).catch(() => {});

@@ -2,26 +2,32 @@
 
 import { createMap, regionBounds } from '../shared/basemap.js';
 import { el, oneAtATime } from '../shared/dom.js';
-import { iconButton } from '../shared/icons.js';
-import { noticeBoard, showError } from '../shared/notice.js';
+import { distance } from '../shared/format.js';
+import { icon, iconButton } from '../shared/icons.js';
+import { clearNotice, noticeBoard, showError, showNotice } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
-import { busiest, region } from './region.js';
+import { busiestArea, region } from './region.js';
+
+/** Within this distance of the device, a place gives away where its owner stands. A worse fix needs checking. */
+const NEAR_DEVICE_METERS = 100;
+/** The farthest that a rough spot is from the real place. */
+const ROUGH_METERS = 70;
 
 const canvas = el('div', { class: 'map', role: 'group', 'aria-label': text.map.label });
 const chips = el('div', { class: 'chips', 'aria-live': 'polite' });
 const controls = el('div', { class: 'controls' },
   iconButton('plus', text.map.zoomIn, () => map.zoomIn()),
   iconButton('minus', text.map.zoomOut, () => map.zoomOut()),
-  iconButton('locate', text.map.locate, oneAtATime(() => locate().then(({ at }) => goTo(at, 15), showError))));
+  iconButton('locate', text.map.locate, oneAtATime(() => centerOnDevice(15))));
 
-export const stage = el('main', { class: 'stage' }, chips, controls, canvas, noticeBoard);
-document.body.append(el('div', { class: 'app' }, stage));
+export const stage = el('main', { class: 'stage' }, chips, controls, canvas);
+document.body.append(el('div', { class: 'app' }, stage, noticeBoard));
 
 const created = createMap(canvas, region, { zoomControl: false }, (blank) => {
   const last = load('view');
   if (last && regionBounds(region).contains(last.center)) blank.setView(last.center, last.zoom);
-  else blank.fitBounds(busiest ?? regionBounds(region), { maxZoom: 13 });
+  else blank.fitBounds(busiestArea ?? regionBounds(region), { maxZoom: 13 });
 });
 export const { map } = created;
 map.on('moveend', () => save('view', { center: map.getCenter(), zoom: map.getZoom() }));
@@ -47,19 +53,51 @@ export function setChip(topic, label, onclick) {
  * @param {number} zoom the least; a closer view stays as it is
  */
 export function goTo(point, zoom) {
-  map.invalidateSize(); // the sheet may have just changed the map's height
+  stopLocating();
+  map.invalidateSize(); // The sheet may have just changed the map's height.
   map.setView(point, Math.max(zoom, map.getZoom()), { animate: false });
 }
 
 /**
- * A mark that takes no taps.
+ * Shows all these points, clear of the search box and the controls.
+ * @param {Point[]} points
+ */
+export function showAll(points) {
+  stopLocating();
+  map.invalidateSize().fitBounds(L.latLngBounds(points), { maxZoom: 16, paddingTopLeft: [30, 110], paddingBottomRight: [64, 24], animate: false });
+}
+
+/** Returns a function that brings the map back to where it is now. */
+export function rememberView() {
+  const [center, zoom] = [map.getCenter(), map.getZoom()];
+  return () => void map.invalidateSize().setView(center, zoom, /** @type {L.ZoomPanOptions} */ ({ reset: true }));
+}
+
+/**
+ * A point as a query parameter, rounded so that the server does not learn it exactly.
+ * @param {Point} point
+ * @param {number} decimals 3 is about 100 m, and 2 about 1 km
+ */
+export const coarse = ({ lat, lng }, decimals) => `${lat.toFixed(decimals)},${lng.toFixed(decimals)}`;
+
+/**
+ * A marker that takes no taps.
  * @param {L.LatLngExpression} point
  * @param {string} look its class in map.css
  */
 export function ornament(point, look, label = '') {
-  const icon = L.divIcon({ className: '', iconSize: [0, 0], html: el('span', { class: `mark ${look}`, 'aria-hidden': 'true' }, label) });
-  return L.marker(point, { icon, interactive: false, keyboard: false, zIndexOffset: 9000 });
+  const html = el('span', { class: `mark ${look}`, 'aria-hidden': 'true' }, label);
+  return L.marker(point, { icon: L.divIcon({ className: '', iconSize: [0, 0], html }), interactive: false, keyboard: false, zIndexOffset: 9000 });
 }
+
+/** @param {Point} point the place of a report that is being written */
+export function placeMarker(point) {
+  const html = el('span', { class: 'pin' }, icon('pin'));
+  return L.marker(point, { icon: L.divIcon({ className: '', iconSize: [0, 0], html }), interactive: false, keyboard: false });
+}
+
+/** @param {Point} point */
+export const roughCircle = (point) => L.circle(point, { radius: ROUGH_METERS, className: 'rough-area', interactive: false });
 
 const you = ornament([0, 0], 'you');
 
@@ -69,6 +107,9 @@ export function showPosition({ coords }) {
   you.setLatLng(at).addTo(map);
   return at;
 }
+
+/** @param {Point} point */
+export const isNearDevice = (point) => map.hasLayer(you) && map.distance(point, you.getLatLng()) <= NEAR_DEVICE_METERS;
 
 /** @param {GeolocationPositionError} error */
 export const locationProblem = (error) => (error.code === error.PERMISSION_DENIED ? text.errors.locationDenied : text.errors.locationUnknown);
@@ -89,6 +130,42 @@ export function locate() {
       else resolve({ at, accuracy: position.coords.accuracy });
     },
     (error) => reject(new Error(locationProblem(error))),
-    { enableHighAccuracy: true, timeout: 20_000, maximumAge: 10_000 },
+    // An old fix is wrong for someone on the move. While warnings watch the position, though, the cached fix is the
+    // newest, and a request for a newer one can hang.
+    { enableHighAccuracy: true, timeout: 20_000, maximumAge: load('warn') ? 10_000 : 0 },
   ));
+}
+
+/** @type {Promise<unknown> | undefined} The search for the device that will move the map when it ends. */
+let locating;
+
+export const isLocating = () => Boolean(locating);
+
+function stopLocating() {
+  locating = undefined;
+  setChip('locating', false);
+}
+
+// Someone who moves the map has stopped waiting, and a late fix must not undo their choice.
+map.on('dragstart click', stopLocating).on('keydown', ({ originalEvent }) => originalEvent.key.startsWith('Arrow') && stopLocating());
+
+/**
+ * Moves the map to the device, or says why it cannot.
+ * @param {number} zoom
+ */
+export async function centerOnDevice(zoom) {
+  const search = (locating = locate());
+  setChip('locating', text.map.locating);
+  try {
+    const { at, accuracy } = await search;
+    if (locating !== search) return;
+    goTo(at, zoom);
+    if (accuracy > NEAR_DEVICE_METERS) showNotice(text.map.poorFix(distance(accuracy)), { topic: 'pin' });
+    else clearNotice('pin');
+  } catch (error) {
+    if (locating !== search) return;
+    stopLocating();
+    clearNotice('pin');
+    showError(/** @type {Error} */ (error));
+  }
 }

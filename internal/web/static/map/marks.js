@@ -4,11 +4,12 @@ import { api, asApiError, backOff } from '../shared/api.js';
 import { MAX_ZOOM } from '../shared/basemap.js';
 import { el } from '../shared/dom.js';
 import { shortCount } from '../shared/format.js';
+import { spotPin } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
-import { filters, onFilter } from './filters.js';
+import { filterQuery, onFilter } from './filters.js';
 import { aroundView } from './list.js';
-import { onChanges, paced } from './live.js';
+import { onChanges, throttle } from './live.js';
 import { map, setChip } from './map.js';
 import { open } from './sheet.js';
 
@@ -16,8 +17,8 @@ import { open } from './sheet.js';
 const TILE_PX = 512;
 const REFRESH_GAP_MS = 2000;
 
-/** @typedef {Pick<Spot, 'id' | 'title' | 'severity' | 'status' | 'moderator_verified'>} Single */
-/** @typedef {{geometry: {coordinates: number[]}, properties: Single & {count: number, max_severity: number}}} Feature */
+/** @typedef {Pick<Spot, 'id' | 'title' | 'category' | 'severity' | 'status' | 'moderator_verified'>} SingleSpot */
+/** @typedef {{geometry: {coordinates: number[]}, properties: SingleSpot & {count: number, max_severity: number}}} Feature */
 
 /** @type {Map<string, {marker: L.Marker, tile: string, id?: number}>} by the feature's JSON */
 const marks = new Map();
@@ -37,8 +38,8 @@ const pane = map.createPane('spots');
  * @param {() => void} choose
  * @param {L.MarkerOptions} options
  */
-function markButton(point, face, label, choose, options) {
-  const icon = L.divIcon({ className: '', iconSize: [40, 40], iconAnchor: [20, face.matches('.single') ? 40 : 20], html: face });
+export function markButton(point, face, label, choose, options) {
+  const icon = L.divIcon({ className: '', iconSize: [40, 42], iconAnchor: [20, face.matches('.spot-pin') ? 41 : 21], html: face });
   const marker = L.marker(point, { icon, title: label, ...options });
   return marker.on('add', () => marker.getElement()?.setAttribute('aria-label', label)).on('click', choose).on('keydown', ({ originalEvent }) => {
     if (![' ', 'Enter'].includes(originalEvent.key)) return;
@@ -49,26 +50,25 @@ function markButton(point, face, label, choose, options) {
 
 /**
  * @param {Point} point
- * @param {Single} spot
+ * @param {SingleSpot} spot
  * @param {() => void} choose
  * @param {L.MarkerOptions} [options]
  */
-export function spotMark(point, { title, severity, status, moderator_verified: verified }, choose, options) {
-  const face = el('span', { class: `mark single severity-${severity} ${verified ? '' : status}` }, severity);
-  return markButton(point, face, text.map.spot(title, severity), choose, { zIndexOffset: severity * 100, ...options });
+export function spotMark(point, spot, choose, options) {
+  return markButton(point, spotPin(spot), text.map.spot(spot.title, spot.severity), choose, { zIndexOffset: spot.severity * 100, ...options });
 }
 
 /** @param {Feature} feature */
 function featureMark({ geometry: { coordinates: [lng, lat] }, properties }) {
   const point = { lat, lng };
   const { count, max_severity: severity, id } = properties;
-  if (count === 1) return spotMark(point, properties, () => showSpot(id, open), { pane: 'spots' });
+  if (count === 1) return spotMark(point, properties, () => showSpot(id), { pane: 'spots' });
 
   const face = el('span', { class: `mark cluster severity-${severity} digits-${Math.min(String(count).length, 3)}` }, shortCount(count));
   return markButton(point, face, text.map.cluster(count, severity), () => {
     if (map.getZoom() >= MAX_ZOOM - 1) return open(aroundView(point));
     map.setView(point, map.getZoom() + 2);
-    map.getContainer().focus(); // the cluster is about to go
+    map.getContainer().focus(); // The cluster that had the focus is about to go.
   }, { pane: 'spots' });
 }
 
@@ -104,7 +104,7 @@ async function loadTile(tile) {
   tiles.set(tile, attempt);
   try {
     /** @type {{features: Feature[]}} */
-    const { features } = await api(`/api/tiles/${tile}.geojson`, { query: filters });
+    const { features } = await api(`/api/tiles/${tile}.geojson`, { query: filterQuery() });
     if (tiles.get(tile) !== attempt) return;
     failures = 0;
     // A mark that has not changed stays, and keeps the keyboard's focus.
@@ -115,22 +115,22 @@ async function loadTile(tile) {
     }
   } catch (error) {
     attempt.failed = true;
-    retry ||= setTimeout(() => {
+    retry = retry || setTimeout(() => {
       retry = 0;
       update();
     }, backOff(asApiError(error), ++failures));
   }
-  sayIfIncomplete();
+  warnIfIncomplete();
 }
 
-function sayIfIncomplete() {
+function warnIfIncomplete() {
   const failed = [...tiles.values()].some((tile) => tile.failed);
   setChip('incomplete', navigator.onLine ? failed && text.map.noSpots : text.map.offline);
 }
 
 function update() {
   const wanted = tilesInView();
-  // After a zoom the old marks stand in until their ground has loaded again, which offline is never.
+  // After a zoom, each old marker stays until the new tile under it has loaded. Offline, they all stay.
   for (const mark of marks.values()) {
     if (!wanted.includes(mark.tile)) mark.tile = tileName(tileCorner(mark.marker.getLatLng()));
   }
@@ -146,7 +146,7 @@ function update() {
 }
 
 export function drawMarks() {
-  const refresh = paced(REFRESH_GAP_MS, update);
+  const refresh = throttle(REFRESH_GAP_MS, update);
   onChanges((changes) => {
     // A removed spot comes without a position, and may be in any cluster.
     const touched = !changes || changes.removed.length ? [...tiles.keys()] : [
@@ -161,8 +161,8 @@ export function drawMarks() {
     tiles.clear();
     update();
   });
-  map.on('moveend', paced(100, update));
-  addEventListener('offline', sayIfIncomplete);
+  map.on('moveend', throttle(100, update));
+  addEventListener('offline', warnIfIncomplete);
   refresh();
 }
 

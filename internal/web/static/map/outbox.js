@@ -2,10 +2,11 @@
 // reload or a second tab can neither lose nor double it.
 
 import { ApiError, api, asApiError, backOff } from '../shared/api.js';
-import { showNotice } from '../shared/notice.js';
+import { showError, showNotice } from '../shared/notice.js';
 import { load, randomId, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { announce } from './live.js';
+import { describeRefusal } from './report-check.js';
 
 /**
  * @typedef {object} Entry
@@ -17,6 +18,7 @@ import { announce } from './live.js';
  * @property {string} [problem] why it was refused
  * @property {number} [id]
  * @property {string} [token]
+ * @property {number} [mergedInto]
  */
 
 export const outbox = new EventTarget();
@@ -25,26 +27,30 @@ export const outbox = new EventTarget();
 export const entries = () => load('reports') ?? [];
 
 /** @param {number} id */
-export const tokenFor = (id) => entries().find((entry) => entry.id === id)?.token;
+export const entryOf = (id) => entries().find((entry) => entry.id === id);
 
 /** @param {number} id */
-export const isOwnSpot = (id) => Boolean(tokenFor(id));
+export const isOwnSpot = (id) => Boolean(entryOf(id));
 
-/** @param {Entry[]} all */
+/**
+ * @param {Entry[]} all
+ * @returns {boolean} whether they will outlast the page
+ */
 function store(all) {
-  const lasting = save('reports', all);
-  outbox.dispatchEvent(new Event('change'));
-  return lasting;
+  const changed = JSON.stringify(all) !== JSON.stringify(entries());
+  const saved = save('reports', all);
+  if (changed) outbox.dispatchEvent(new Event('change'));
+  return saved;
 }
 
-/** @type {(key: string, change: Partial<Entry>) => boolean} */
+/** @type {(key: string | undefined, change: Partial<Entry>) => boolean} */
 const update = (key, change) => store(entries().map((entry) => (entry.key === key ? { ...entry, ...change } : entry)));
 
-/** @param {string} key */
+/** @param {string | undefined} key */
 export const forget = (key) => store(entries().filter((entry) => entry.key !== key));
 
 /** @param {ApiError} error */
-const mayPassLater = ({ status }) => status === 0 || status === 408 || status === 429 || status >= 500;
+const isTemporary = ({ status }) => status === 0 || status === 408 || status === 429 || status >= 500;
 
 /** @type {Set<string>} */
 const sending = new Set();
@@ -59,15 +65,15 @@ let timer = 0;
 export async function submit(report, renderedAt) {
   /** @type {Entry} */
   const entry = { key: randomId(), report, state: 'waiting' };
-  const lasting = store([entry, ...entries()]);
+  const saved = store([entry, ...entries()]);
   try {
     return await send(entry, renderedAt);
   } catch (error) {
-    if (!mayPassLater(asApiError(error))) {
+    if (!isTemporary(asApiError(error))) {
       forget(entry.key);
       throw error;
     }
-    showNotice(lasting ? text.report.queued : text.report.queuedUnsaved, { seconds: 12 });
+    showNotice(saved ? text.report.queued : text.report.queuedUnsaved, { seconds: 12 });
     return null;
   }
 }
@@ -83,14 +89,23 @@ async function send({ key, report, unsure }, renderedAt) {
     /** @type {Reply<'reportSpot', 201>} */
     const reply = await api('/api/spots', { method: 'POST', body: { ...report, rendered_at: renderedAt }, headers: { 'Idempotency-Key': key } });
     failures = 0;
-    update(key, { state: reply.pending ? 'held' : 'sent', id: reply.spot.id, token: reply.withdraw_token });
+    const { id, lat, lng } = reply.spot;
+    /** @type {Entry} The public position replaces the exact one of a rough report. */
+    const sent = { key, report: { ...report, lat, lng }, state: reply.pending ? 'held' : 'sent', id, token: reply.withdraw_token };
+    if (!entries().some((entry) => entry.key === key)) {
+      // It was discarded while it was on its way, perhaps in another tab.
+      store([sent, ...entries()]);
+      withdraw(id);
+      return null;
+    }
+    update(key, sent);
     showNotice(reply.message ?? (reply.pending ? text.report.held : text.report.published));
     if (!reply.pending) announce({ spots: [reply.spot], removed: [] });
     return reply;
   } catch (error) {
     const failure = asApiError(error);
     if (failure.status === 429) update(key, { unsure, pause: { from: Date.now(), ms: failure.retryAfter * 1000 } });
-    if (mayPassLater(failure)) flushIn(backOff(failure, ++failures));
+    if (isTemporary(failure)) flushIn(backOff(failure, ++failures));
     throw error;
   } finally {
     sending.delete(key);
@@ -104,7 +119,7 @@ function flushIn(ms) {
 }
 
 /**
- * A try during a 429 would lengthen it, so the pause outlasts the page. It ends if the clock is set back.
+ * A try during a 429 would lengthen the wait, so the pause is stored. It ends if the clock is set back.
  * @param {Entry} entry
  */
 const pauseLeft = ({ pause }) => (pause && Date.now() >= pause.from ? pause.from + pause.ms - Date.now() : 0);
@@ -114,16 +129,77 @@ export async function flush() {
   const waiting = entries().filter(({ state }) => state === 'waiting');
   const pause = Math.max(0, ...waiting.map(pauseLeft));
   if (pause) return flushIn(pause);
-  const entry = waiting.at(-1);
+  const entry = waiting.pop();
   if (!entry) return;
   if (sending.size) return flushIn(backOff(new ApiError(0), failures));
   try {
     await send(entry);
   } catch (error) {
     const failure = asApiError(error);
-    if (mayPassLater(failure)) return;
-    update(entry.key, { state: 'refused', problem: failure.message });
-    showNotice(text.report.refused(failure.message), { tone: 'error', seconds: 0 });
+    if (isTemporary(failure)) return;
+    const problem = describeRefusal(failure);
+    update(entry.key, { state: 'refused', problem });
+    showNotice(text.report.refused(problem), { tone: 'error', seconds: 0 });
   }
   return flushIn(0);
+}
+
+/** @param {Entry | undefined} entry */
+const authorization = (entry) => ({ Authorization: `Bearer ${entry?.token}` });
+
+/**
+ * Fetches one of this device's spots, in any state, and records what has become of it.
+ * @param {number} id
+ * @returns {Promise<Spot>}
+ */
+export async function checkReport(id) {
+  const entry = entryOf(id);
+  try {
+    /** @type {{spot: Spot}} */
+    const { spot } = await api(`/api/spots/${id}`, { headers: authorization(entry) });
+    update(entry?.key, { state: stateOf(spot), mergedInto: spot.merged_into ?? undefined });
+    return spot;
+  } catch (error) {
+    const { status, body: { merged_into: mergedInto } } = asApiError(error);
+    if (status === 404) update(entry?.key, { state: mergedInto ? 'merged' : 'erased', mergedInto });
+    throw error;
+  }
+}
+
+/** @type {(spot: Spot) => Entry['state']} */
+function stateOf({ moderation, withdrawal_requested: requested, merged_into: mergedInto }) {
+  if (mergedInto) return 'merged';
+  if (moderation === 'rejected') return 'rejected';
+  if (requested) return 'withdrawing';
+  return moderation === 'pending' ? 'held' : 'sent';
+}
+
+/**
+ * Withdraws a report, and says what came of it. The token is kept unless the report is gone.
+ * @param {number} id
+ */
+export async function withdraw(id) {
+  const entry = entryOf(id);
+  try {
+    const leftToModerators = await api(`/api/spots/${id}`, { method: 'DELETE', headers: authorization(entry) });
+    if (leftToModerators) {
+      update(entry?.key, { state: 'withdrawing' });
+      return showNotice(text.mine.requested, { seconds: 12 });
+    }
+  } catch (error) {
+    const failure = asApiError(error);
+    if (failure.status !== 404) return showError(new Error(text.mine.notWithdrawn(failure.message)));
+  }
+  forget(entry?.key);
+  announce({ spots: [], removed: [id] });
+  return showNotice(text.mine.withdrawn);
+}
+
+/**
+ * Drops an unsent report. If it was sent while its author was making up their mind, it is withdrawn.
+ * @param {string} key
+ */
+export function discard(key) {
+  const id = entries().find((entry) => entry.key === key)?.id;
+  return id ? withdraw(id) : forget(key);
 }

@@ -1,137 +1,169 @@
-// Reporting a danger: where it is, whether it is known already, then the form.
+// The steps of a report: where the danger is, whether it is known already, then the form.
 
 import { api, asApiError } from '../shared/api.js';
-import { button, el, field, fill, oneAtATime } from '../shared/dom.js';
+import { button, el } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
 import { showNotice } from '../shared/notice.js';
-import { severityBadge } from '../shared/spot.js';
+import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
-import { choices } from './choices.js';
-import { showSpot, spotRow } from './details.js';
-import { map, ornament } from './map.js';
+import { showSpot } from './details.js';
+import { coarse, map, placeMarker, setChip } from './map.js';
 import { forget, submit } from './outbox.js';
 import { pinView } from './pin.js';
-import { close, open, push } from './sheet.js';
+import { refreshRegion } from './region.js';
+import { describeRefusal, serverProblems } from './report-check.js';
+import { reportForm } from './report-form.js';
+import { backTo, close, open, push } from './sheet.js';
+import { spotRow } from './spot-row.js';
+import { confirmFirst } from './withdraw.js';
 
-const SIMILAR_METERS = 150;
-const SIMILAR_PATIENCE_MS = 5000;
+/** @typedef {import('./report-form.js').Draft} Draft */
+/** @typedef {import('./sheet.js').View} View */
 
-/** What has been typed outlasts a slip of the thumb, until it is sent. */
-let form = newForm();
-/** @type {Point} */
-let place;
-/** @type {number | undefined} */
-let renderedAt;
-/** @type {string | undefined} the refused report that this one corrects */
-let corrected;
+const words = text.report;
+/** How near a spot must be to be offered as the same danger. */
+const SIMILAR_METERS = { exact: 150, rough: 300 };
+/** The most that rounding to three decimals moves a point. */
+const ROUNDING_METERS = 80;
+const SIMILAR_TIMEOUT_MS = 5000;
 
+/** @type {() => Draft | null} */
+const savedDraft = () => load('draft');
+
+/** Shows a chip while a half-typed report waits, as after a reload. */
+export const offerDraft = () => setChip('draft', Boolean(savedDraft()) && words.resume, resumeDraft);
+
+/** The first step, which leads to the others. */
 export function reportView() {
-  // The server's own time: a phone's clock may be days out. With no signal the report goes without.
-  renderedAt = corrected = undefined;
-  api('/api/region').then(({ now }) => { renderedAt = now; }, asApiError);
+  /** @type {number | undefined} */
+  let renderedAt;
+  // The server holds a form that is sent at once, which is fair only if the form started empty.
+  const startsEmpty = !savedDraft();
+  refreshRegion().then(({ now }) => { renderedAt = startsEmpty ? now : undefined; }, asApiError);
 
-  const view = pinView(text.report.where, async (point) => {
-    const similar = await findSimilar(point);
-    if (!view.body.isConnected) return;
-    place = point;
-    push(similar.length ? similarView(similar) : formView());
-  });
-  return { ...view, tab: 'report' };
+  /** @type {View} */
+  const view = {
+    ...pinView(words.where, async (place, { fromGps }) => {
+      const similar = await findSimilar(place);
+      if (!view.body.isConnected) return;
+      const showForm = () => {
+        const earlier = savedDraft();
+        const draft = { fields: {}, ...earlier, place, rough: fromGps || Boolean(earlier?.rough) };
+        if (earlier) save('draft', draft);
+        push(formView(draft, view, () => renderedAt));
+      };
+      if (similar.length) push(similarView(place, similar, showForm));
+      else showForm();
+    }),
+    tab: 'report',
+  };
+  return view;
 }
 
-/** @param {import('./outbox.js').Entry} refused */
-export function correctReport({ key, report }) {
-  form = newForm();
-  for (const [name, value] of Object.entries(report)) {
-    const control = /** @type {HTMLInputElement | null} */ (form.elements.namedItem(name));
-    if (control) control.value = String(value);
-  }
-  map.setView(report, 17, { animate: false });
-  open(reportView());
-  corrected = key;
+function resumeDraft() {
+  const draft = savedDraft();
+  if (!draft) return offerDraft(); // Another tab has sent it.
+  const firstStep = reportView();
+  open(firstStep);
+  map.invalidateSize().setView(draft.place, 17, { animate: false });
+  return push(formView(draft, firstStep));
 }
 
 /**
- * Gives none if the answer is slow: a report must not wait for it.
- * @param {Point} point
- * @returns {Promise<Spot[]>}
+ * Turns a refused report back into a draft.
+ * @param {import('./outbox.js').Entry} refused
  */
-function findSimilar({ lat, lng }) {
-  return Promise.race([
-    api('/api/spots', { query: { near: `${lat},${lng}`, radius: SIMILAR_METERS, limit: 5 } }).then(({ spots }) => spots, () => []),
-    new Promise((resolve) => setTimeout(resolve, SIMILAR_PATIENCE_MS, [])),
+export function correctReport({ key, report: { lat, lng, rough, ...fields } }) {
+  save('draft', { place: { lat, lng }, rough, fields: { ...fields, severity: String(fields.severity) } });
+  forget(key);
+  resumeDraft();
+}
+
+/**
+ * Asks around a rounded position, since the report may turn out to be rough. It gives none if the answer is slow,
+ * because a report must not wait for it.
+ * @param {Point} place
+ */
+async function findSimilar(place) {
+  const query = { near: coarse(place, 3), radius: SIMILAR_METERS.rough + ROUNDING_METERS, active: 1, limit: 30 };
+  /** @type {Spot[]} */
+  const around = await Promise.race([
+    api('/api/spots', { query }).then(({ spots }) => spots, () => []),
+    new Promise((resolve) => setTimeout(resolve, SIMILAR_TIMEOUT_MS, [])),
   ]);
+  return around.map((spot) => ({ spot, meters: map.distance(place, spot) }))
+    .filter(({ spot, meters }) => meters <= SIMILAR_METERS[spot.rough ? 'rough' : 'exact'])
+    .sort((a, b) => a.meters - b.meters)
+    .slice(0, 5);
 }
 
 /**
- * @param {Spot[]} spots
- * @returns {import('./sheet.js').View}
+ * @param {Point} place
+ * @param {{spot: Spot, meters: number}[]} similar
+ * @param {() => void} showForm
+ * @returns {View}
  */
-function similarView(spots) {
-  const marker = ornament(place, 'end', '+').addTo(map);
+function similarView(place, similar, showForm) {
+  const marker = placeMarker(place).addTo(map);
   return {
-    title: text.report.similar,
+    title: words.similar,
     body: el('div', { class: 'stack' },
-      el('p', { class: 'muted' }, text.report.similarAdvice),
-      el('ul', { class: 'rows' }, spots.map((spot) => spotRow(spot, () => showSpot(spot.id), distance(map.distance(place, spot))))),
-      button(text.report.different, () => push(formView()), 'primary sticky')),
+      el('p', { class: 'muted' }, words.similarAdvice),
+      el('ul', { class: 'rows' }, similar.map(({ spot, meters }) => spotRow(spot, () => showSpot(spot.id), distance(meters)))),
+      button(words.different, showForm, 'primary sticky')),
     onClose: () => marker.remove(),
   };
 }
 
-/** @returns {import('./sheet.js').View} */
-const formView = () => ({ title: text.report.form, body: form, size: 'tall' });
-
-/** @returns {HTMLFormElement} */
-function newForm() {
-  const words = text.report;
-  const severities = Object.entries(text.severities).map(([severity, label]) => [severity, [severityBadge(Number(severity)), label]]);
-  return el('form', { class: 'stack', autocomplete: 'off', onsubmit: oneAtATime(send) },
-    el('p', { class: 'callout' }, words.advice),
-    field(words.title, el('input', { name: 'title', required: true, minlength: 3, maxlength: 80, placeholder: words.titleExample })),
-    choices('category', words.category, text.categories),
-    choices('severity', words.severity, Object.fromEntries(severities)),
-    choices('time_of_day', words.time, text.times),
-    el('details', {}, el('summary', {}, words.extra), el('div', { class: 'stack' },
-      field(words.description, el('textarea', { name: 'description', rows: 3, maxlength: 600 })),
-      field(words.area, el('input', { name: 'area', maxlength: 80 })),
-      field(words.date, el('input', { name: 'incident_date', type: 'date' })),
-      field(words.source, el('input', { name: 'source_url', inputmode: 'url', maxlength: 300 })))),
-    el('input', { name: 'website', class: 'unseen', tabindex: -1, 'aria-hidden': 'true', 'aria-label': words.honeypot }),
-    el('div', { class: 'callout bad', role: 'alert' }),
-    el('button', { class: 'button primary sticky' }, words.send));
-}
-
-async function send() {
-  const sending = form;
-  const fields = /** @type {any} */ (Object.fromEntries(new FormData(form)));
-  try {
-    const reply = await submit({ ...fields, ...place, severity: Number(fields.severity) }, renderedAt);
-    if (corrected) forget(corrected);
-    form = newForm();
-    if (!sending.isConnected) return;
-    if (reply && !reply.pending) showSpot(reply.spot.id, open);
-    else close();
-  } catch (error) {
-    showIssues(asApiError(error));
-  }
-}
-
-/** @param {import('../shared/api.js').ApiError} error */
-function showIssues({ message, body }) {
-  if (!form.isConnected) return showNotice(message, { tone: 'error', seconds: 0 });
-  /** @type {NonNullable<Schemas['Error']['issues']>} */
-  const issues = body.issues ?? [];
-  const controls = [...form.querySelectorAll('input, textarea')];
-  const named = (/** @type {string} */ name) => controls.find((control) => control.getAttribute('name') === name);
-  for (const control of controls) control.removeAttribute('aria-invalid');
-  const lines = issues.map(({ path: [name], message: problem }) => {
-    const control = named(name);
-    control?.setAttribute('aria-invalid', 'true');
-    control?.closest('details')?.setAttribute('open', '');
-    return el('p', {}, text.report.issue(control?.closest('.field')?.firstChild?.textContent ?? name, problem.replace(`${name} `, '')));
+/**
+ * @param {Draft} draft
+ * @param {View} firstStep
+ * @param {() => number | undefined} [renderedAt]
+ * @returns {View}
+ */
+function formView(draft, firstStep, renderedAt) {
+  const form = reportForm(draft, {
+    edit: () => save('draft', draft),
+    changePlace: () => backTo(firstStep),
+    discard: () => confirmFirst(text.mine.discardTitle, text.mine.discardAdvice, text.mine.discard, () => {
+      save('draft', null);
+      close();
+    }),
+    async send(report) {
+      // From here on the outbox has the report. After a reload, a draft would invite a second one.
+      save('draft', null);
+      try {
+        const reply = await submit(report, renderedAt?.());
+        if (!form.element.isConnected) return;
+        save('draft', null); // Its author may have typed on while it was being sent.
+        if (reply && !reply.pending) showSpot(reply.spot.id, open);
+        else close();
+      } catch (error) {
+        save('draft', draft);
+        showRefusal(asApiError(error));
+      }
+    },
   });
-  const alert = /** @type {HTMLElement} */ (form.querySelector('[role=alert]'));
-  fill(alert, lines.length ? lines : message);
-  return alert.scrollIntoView({ block: 'center' });
+
+  /** @param {import('../shared/api.js').ApiError} error */
+  function showRefusal(error) {
+    if (form.element.isConnected) return form.showProblems(error.body.issues?.length ? serverProblems(error) : { report: error.message });
+    showNotice(words.refused(describeRefusal(error)), { tone: 'error', seconds: 0 });
+    return offerDraft();
+  }
+
+  return {
+    title: words.form,
+    body: form.element,
+    size: 'tall',
+    onShow(hidden) {
+      form.onShow(hidden);
+      const marker = placeMarker(draft.place).addTo(map);
+      setChip('draft', false);
+      hidden.addEventListener('abort', () => {
+        marker.remove();
+        offerDraft();
+      });
+    },
+  };
 }

@@ -4,12 +4,12 @@ import { api, asApiError } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
-import { spotRow } from './details.js';
 import { region } from './region.js';
+import { spotRow } from './spot-row.js';
 
 const SPOTS_PAUSE_MS = 120;
 const PLACES_PAUSE_MS = 450;
-const SHORTEST = { spots: 2, places: 3 };
+const MIN_LENGTH = { spots: 2, places: 3 };
 
 /**
  * @param {string} label
@@ -17,7 +17,7 @@ const SHORTEST = { spots: 2, places: 3 };
  * @param {(found: Summary | Schemas['Place']) => void} onChoose
  */
 export function searchBox(label, placeholder, onChoose) {
-  const input = el('input', { type: 'search', 'aria-label': label, placeholder, maxlength: 100, autocomplete: 'off', enterkeyhint: 'search', oninput: typed });
+  const input = el('input', { type: 'search', 'aria-label': label, placeholder, maxlength: 2000, autocomplete: 'off', enterkeyhint: 'search', oninput: typed });
   const lists = el('div');
   const status = el('p', { class: 'muted', role: 'status' });
   const results = el('div', { class: 'results', hidden: true }, lists, status);
@@ -40,24 +40,28 @@ export function searchBox(label, placeholder, onChoose) {
     results.hidden = true;
   }
 
-  const longEnough = (/** @type {keyof SHORTEST} */ kind) => input.value.trim().length >= SHORTEST[kind];
+  const longEnough = (/** @type {keyof MIN_LENGTH} */ kind) => input.value.trim().length >= MIN_LENGTH[kind];
 
   function typed() {
     cancel();
     if (!longEnough('spots')) return dismiss();
-    timers = [setTimeout(ask, SPOTS_PAUSE_MS, false)];
-    if (region.places_as_you_type && longEnough('places')) timers.push(setTimeout(ask, PLACES_PAUSE_MS, true));
+    timers = [setTimeout(ask, SPOTS_PAUSE_MS, '0')];
+    if (region.places_as_you_type && longEnough('places')) timers.push(setTimeout(ask, PLACES_PAUSE_MS, ''));
   }
 
-  /** @param {boolean} withPlaces */
-  async function ask(withPlaces) {
-    const mine = ++asked;
+  /** @param {'0' | '' | '1'} places no places; places while typing; places on Enter */
+  async function ask(places) {
+    const request = ++asked;
+    const withPlaces = places !== '0';
     placesAsked = withPlaces;
     /** @type {Partial<Reply<'search'>>} */
-    const reply = await api('/api/search', { query: { q: input.value, places: withPlaces ? '' : '0' } })
-      .catch((error) => ({ ...asApiError(error).body, error: error.message })); // a throttled look-up still has its spots
-    if (mine <= outdated) return;
-    outdated = mine;
+    const reply = await api('/api/search', { query: { q: input.value, places } }).then(
+      // The server's own reason is written for its operator, and may name settings.
+      (found) => ({ ...found, error: found.error && text.search.noPlaces }),
+      // A look-up that was refused with 429 still has its spots.
+      (error) => ({ ...asApiError(error).body, error: error.status === 400 ? text.search.tooLong : error.message }));
+    if (request <= outdated) return;
+    outdated = request;
     if (withPlaces) placesAsked = false;
     draw(reply, !withPlaces && longEnough('places'));
   }
@@ -106,13 +110,13 @@ export function searchBox(label, placeholder, onChoose) {
     if (event.key === 'Enter' && event.target === input) {
       if (!placesAsked && longEnough('spots')) {
         timers.forEach(clearTimeout);
-        ask(true);
+        ask('1');
       }
     } else if (results.hidden) {
       return;
     } else if (step) {
       const stops = [input, ...rows()];
-      stops.at((stops.findIndex((stop) => stop === event.target) + step) % stops.length)?.focus();
+      stops[(stops.findIndex((stop) => stop === event.target) + step + stops.length) % stops.length].focus();
     } else if (event.key === 'Escape') {
       input.focus();
       dismiss();

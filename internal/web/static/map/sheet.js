@@ -4,6 +4,7 @@ import { asApiError } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
 import { text } from '../shared/text.js';
+import { rememberView } from './map.js';
 
 /**
  * @typedef {object} View
@@ -11,16 +12,23 @@ import { text } from '../shared/text.js';
  * @property {HTMLElement} body
  * @property {string} [tab] the tab that it belongs to
  * @property {'half' | 'tall'} [size] on a phone; otherwise it is as high as its content
+ * @property {number} [spotId] the spot that it shows, which goes into the page's address
  * @property {(hidden: AbortSignal) => void} [onShow] runs each time that it comes to the top
  * @property {() => void} [onClose]
+ */
+
+/**
+ * A view in the stack, with what to restore when it closes.
+ * @typedef {{view: View, opener: Element | null, scrollBelow: number, restoreMap: () => void}} Layer
  */
 
 export const sheet = el('section', { class: 'sheet', 'aria-labelledby': 'sheet-title', hidden: true });
 const heading = el('h2', { id: 'sheet-title', tabindex: -1 });
 const nav = el('nav', { 'aria-label': text.tabs.label });
-const wide = matchMedia('(min-width: 720px)');
+/** The same query as in map.css. */
+const wide = matchMedia('(min-width: 720px), (min-width: 560px) and (max-height: 480px)');
 
-/** @type {{view: View, opener: Element | null}[]} */
+/** @type {Layer[]} */
 const stack = [];
 /** @type {View} */
 let home;
@@ -49,25 +57,49 @@ export function open(view) {
   push(view);
 }
 
+export const topView = () => stack[stack.length - 1]?.view;
+
 /**
  * Shows a view over the present one.
  * @param {View} view
  */
 export function push(view) {
-  if (stack.at(-1)?.view !== view) stack.push({ view, opener: document.activeElement });
+  if (topView() !== view) {
+    stack.push({ view, opener: document.activeElement, scrollBelow: sheet.lastElementChild?.scrollTop ?? 0, restoreMap: rememberView() });
+  }
   render();
   heading.focus();
 }
 
-export const back = () => returnTo(stack.length - 1);
+/**
+ * Shows a view in place of the top one. Back still leads to where it did.
+ * @param {View} view
+ */
+export function replace(view) {
+  const top = stack[stack.length - 1];
+  top.view.onClose?.();
+  top.view = view;
+  render();
+  heading.focus();
+}
+
+export const back = () => returnTo(stack.length - 1, true);
 export const close = () => returnTo(0);
 
-/** @param {number} depth */
-function returnTo(depth) {
-  const opener = stack[depth]?.opener;
+/** @param {View} view one that is in the stack */
+export const backTo = (view) => returnTo(stack.findIndex((layer) => layer.view === view) + 1);
+
+/**
+ * @param {number} depth
+ * @param {boolean} [retrace] whether to put the map and the scroll position back as well
+ */
+function returnTo(depth, retrace) {
+  const layer = stack[depth];
   drop(depth);
-  render();
-  (opener instanceof HTMLElement && opener.isConnected ? opener : heading).focus();
+  // A spot moves the map to itself, which would change the list that it was chosen from.
+  render(retrace && layer?.view.spotId && (depth > 0 || wide.matches) ? layer.restoreMap : undefined);
+  if (retrace && layer) sheet.lastElementChild?.scrollTo(0, layer.scrollBelow);
+  (layer?.opener instanceof HTMLElement && layer.opener.isConnected ? layer.opener : heading).focus({ preventScroll: retrace });
 }
 
 /** @param {number} depth */
@@ -75,24 +107,40 @@ function drop(depth) {
   for (const { view } of stack.splice(depth)) view.onClose?.();
 }
 
-function render() {
+/** @param {() => void} [beforeShow] runs once the sheet has its new size */
+function render(beforeShow) {
   showing.abort();
   showing = new AbortController();
-  const view = stack.at(-1)?.view ?? (wide.matches ? home : null);
+  const view = topView() ?? (wide.matches ? home : null);
   sheet.hidden = !view;
-  const current = (stack[0]?.view ?? view)?.tab;
+  const current = stack[0]?.view.tab ?? (wide.matches && (!stack.length || stack[0].view.spotId) ? home.tab : undefined);
   for (const tab of nav.querySelectorAll('button')) tab.setAttribute('aria-current', String(tab.dataset.tab === current));
   sheet.dataset.size = view?.size ?? '';
+  updateAddress();
   if (!view) return;
 
-  // One extra entry in the history lets a phone's back button step through the views.
-  if (stack.length && !history.state) history.pushState('sheet', '');
+  const canGoBack = stack.length > 1 || (wide.matches && Boolean(view.spotId));
   heading.textContent = view.title;
   fill(sheet,
     el('div', { class: 'sheet-head' },
-      stack.length > 1 && iconButton('back', text.back, back), heading, stack.length > 0 && iconButton('close', text.close, close)),
+      canGoBack && iconButton('back', text.back, back), heading, stack.length > 0 && iconButton('close', text.close, close)),
     el('div', { class: 'sheet-body', tabindex: 0, role: 'group', 'aria-labelledby': 'sheet-title' }, view.body));
+  beforeShow?.();
   view.onShow?.(showing.signal);
+}
+
+/** Keeps the open spot in the address, so that a reload or a copied link shows what is on the screen. */
+function updateAddress() {
+  const address = new URL(location.href);
+  address.searchParams.delete('spot');
+  // One extra entry in the history lets a phone's back button step through the views.
+  if (stack.length && !history.state) {
+    history.replaceState(null, '', address.href);
+    history.pushState('sheet', '');
+  }
+  const spotId = stack.map(({ view }) => view.spotId).filter(Boolean).pop();
+  if (spotId) address.searchParams.set('spot', String(spotId));
+  history.replaceState(history.state, '', address.href);
 }
 
 addEventListener('popstate', () => stack.length && back());

@@ -1,20 +1,22 @@
 import { categoryLabel } from '../shared/categories.js';
 import { el } from '../shared/dom.js';
-import { spotPin, statusTag } from '../shared/spot.js';
+import { isActive, spotPin, statusTag } from '../shared/spot.js';
+import { text } from '../shared/text.js';
 
 /** @param {Summary} spot */
 export const kindAndArea = (spot) => [categoryLabel(spot.category), spot.area].filter(Boolean).join(' · ');
 
 /**
  * A spot in a list.
- * @param {Summary} spot
+ * @param {Summary | Spot} spot
  * @param {() => void} onclick
  * @param {string} [aside]
  */
 export function spotRow(spot, onclick, aside) {
-  const disputed = spot.status === 'disputed' && statusTag(spot);
+  const inactive = 'support' in spot && !isActive(spot) && el('span', { class: 'tag' }, spot.resolved_at ? text.resolved : text.faded);
+  const tag = spot.status === 'disputed' ? statusTag(spot) : inactive;
   return el('li', {}, el('button', { type: 'button', onclick },
     spotPin(spot),
-    el('span', {}, el('b', { dir: 'auto' }, spot.title), el('small', {}, kindAndArea(spot), ' ', disputed)),
+    el('span', {}, el('b', { dir: 'auto' }, spot.title), el('small', {}, kindAndArea(spot), ' ', tag)),
     aside && el('small', { class: 'aside' }, aside)));
 }

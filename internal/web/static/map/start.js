@@ -1,6 +1,6 @@
-// Everything on the page depends on the region, so the rest runs once that is known.
+// Loads the region, on which the whole page depends, and then the page.
 
-import { asApiError } from '../shared/api.js';
+import { ApiError } from '../shared/api.js';
 import { button, el } from '../shared/dom.js';
 import { text } from '../shared/text.js';
 import { loadRegion } from './region.js';
@@ -10,10 +10,9 @@ document.title = text.name;
 const splash = el('main', { class: 'splash stack' }, el('h1', {}, text.name));
 document.body.prepend(splash);
 
-try {
-  await loadRegion();
-  await import('./main.js');
-  splash.remove();
-} catch (error) {
-  splash.append(el('p', { role: 'alert' }, asApiError(error).message), button(text.retry, () => location.reload(), 'primary'));
-}
+loadRegion().then(() => import('./main.js')).then(() => splash.remove(), (error) => {
+  const expected = error instanceof ApiError;
+  document.querySelector('.app')?.remove();
+  splash.append(el('p', { role: 'alert' }, expected ? error.message : text.errors.start), button(text.retry, () => location.reload(), 'primary'));
+  if (!expected) throw error;
+});

@@ -14,9 +14,9 @@ export function regionBounds({ bounds: [west, south, east, north] }) {
  * @param {HTMLElement} container
  * @param {Region} region
  * @param {L.MapOptions} [options]
- * @param {(map: L.Map) => void} [aim] sets the first view, which is otherwise the whole region
+ * @param {(map: L.Map) => void} [setView] sets the first view, which is otherwise the whole region
  */
-export function createMap(container, region, options, aim = (map) => map.fitBounds(regionBounds(region))) {
+export function createMap(container, region, options, setView = (map) => map.fitBounds(regionBounds(region))) {
   const animate = !matchMedia('(prefers-reduced-motion: reduce)').matches;
   const map = L.map(container, {
     minZoom: 3,
@@ -26,9 +26,11 @@ export function createMap(container, region, options, aim = (map) => map.fitBoun
     fadeAnimation: animate,
     ...options,
   });
-  aim(map);
+  setView(map);
   map.attributionControl.setPrefix(false);
-  new ResizeObserver(() => map.invalidateSize()).observe(container);
+  const resizes = new ResizeObserver(() => map.invalidateSize());
+  resizes.observe(container);
+  map.on('unload', () => resizes.disconnect());
 
   // Tiles load once the map comes to rest: the public servers forbid fetching ones that nobody looks at.
   const tiles = L.tileLayer(region.basemap.url, {

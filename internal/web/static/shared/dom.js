@@ -113,6 +113,7 @@ export function openDialog(title, ...children) {
 function imitateModal(dialog) {
   const opener = /** @type {HTMLElement | null} */ (document.activeElement);
   const cancel = () => dialog.dispatchEvent(new Event('cancel', { cancelable: true })) && close();
+  /** @type {HTMLElement} */
   const backdrop = el('div', {
     class: 'backdrop',
     onclick: (event) => event.target === backdrop && cancel(),

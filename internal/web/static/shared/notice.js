@@ -15,7 +15,7 @@ const shown = new Map();
  * @param {import('./dom.js').Child | import('./dom.js').Child[]} message
  * @param {object} options
  * @param {string} [options.topic] a notice replaces the last one on its topic
- * @param {'plain' | 'error' | 'alarm'} [options.tone]
+ * @param {'plain' | 'error'} [options.tone]
  * @param {number} [options.seconds] 0 keeps it until it is dismissed
  */
 export function showNotice(message, { topic = 'result', tone = 'plain', seconds = 6 } = {}) {

@@ -39,6 +39,7 @@ export const text = {
   errors: {
     network: 'No connection. Check your signal and try again.',
     server: 'The server could not answer. Please try again shortly.',
+    start: 'The page did not load properly. Check your signal and try again.',
     locationDenied: 'This page may not use your location. Allow it in the browser’s settings.',
     locationUnknown: 'Your location could not be found. Check that it is switched on.',
     /** @type {Phrase} */
@@ -64,6 +65,8 @@ export const text = {
   /** @type {Record<string, string>} */
   statuses: { confirmed: 'Confirmed', unverified: 'Unverified', disputed: 'Disputed' },
   verified: 'Verified by a moderator',
+  faded: 'Faded',
+  resolved: 'Over',
   support: {
     /** @type {Phrase} */
     strong: (age) => `Well supported. The latest evidence is from ${age}.`,
@@ -101,6 +104,11 @@ export const text = {
     noBasemap: 'Streets did not load. Spots still work.',
     noSpots: 'Spots did not load. Some may be missing.',
     offline: 'Offline. Spots may be missing.',
+    notLive: 'Live updates have stopped. Reconnecting…',
+    fault: 'Something went wrong, and spots may be missing. Tap to reload.',
+    locating: 'Finding your location…',
+    /** @type {Phrase} */
+    poorFix: (distance) => `Your location may be ${distance} out. Check it on the map.`,
   },
 
   emergency: {
@@ -120,16 +128,19 @@ export const text = {
     found: (n) => (n ? plural(n, 'result', 'results') : 'Nothing found.'),
     pressEnter: 'Press Enter to look for places too.',
     lookingForPlaces: 'Looking for places…',
+    noPlaces: 'Places cannot be looked up just now. You can still search for spots.',
+    tooLong: 'That is too long to search for.',
     /** @type {Counted} */
-    nearby: (n) => `${plural(n, 'spot', 'spots')}${n >= 5 ? ' or more' : ''} nearby`,
+    nearby: (n) => (n >= 5 ? `${n} or more spots nearby` : plural(n, 'spot nearby', 'spots nearby')),
   },
 
   list: {
     title: 'Spots in view',
     around: 'Spots around here',
-    empty: 'No reports here. That does not mean it is safe.',
+    empty: 'No current reports here. That does not mean it is safe.',
     emptyFiltered: 'No spots here match your filters.',
     more: 'Show more',
+    history: 'Show faded spots too',
     zoomIn: 'Zoom in or filter to see the rest.',
   },
 
@@ -140,7 +151,9 @@ export const text = {
     status: 'Status',
     since: 'Reported',
     all: 'All',
-    times: { day: 'Only by day', night: 'Only at night', any: 'Day and night' },
+    times: { day: 'Dangerous by day', night: 'Dangerous at night' },
+    history: 'Show history: spots that have faded, are over or were denied',
+    historyShown: 'Showing history',
     active: 'Filters hide some spots',
     periods: { 7: 'In the last week', 30: 'In the last month', 365: 'In the last year' },
     clear: 'Clear filters',
@@ -156,10 +169,17 @@ export const text = {
     imported: 'Imported',
     lastConfirmed: 'Last confirmed',
     source: 'Source',
-    question: 'Is this place dangerous?',
+    position: 'Position',
+    rough: 'Approximate. The place is somewhere in the circle.',
+    withheld: 'The words of this report are hidden until a moderator has read them. The danger still counts.',
+    question: 'Still dangerous?',
     confirm: 'Yes',
     deny: 'No',
     voted: 'Thank you. Your answer is recorded.',
+    reopened: 'Thank you. This danger was marked as over, so a moderator will look at it again.',
+    notCounted: 'Your answer is recorded, but the total stays the same: others on your network have already given that answer.',
+    confirmedAlready: 'You confirmed this recently. If it stays dangerous, you can confirm it again later.',
+    deniedAlready: 'You have already given that answer.',
     share: 'Share',
     copied: 'Link copied.',
     copyThis: 'Copy this link',
@@ -172,6 +192,7 @@ export const text = {
     note: 'Note for the moderators',
     send: 'Send flag',
     flagged: 'Thank you. A moderator will look at it.',
+    repeated: 'You have already flagged this spot, and a moderator will look at it.',
     hidden: 'Thank you. It is hidden until a moderator has looked at it.',
   },
 
@@ -180,8 +201,7 @@ export const text = {
     useLocation: 'Use my location',
     confirm: 'Use this place',
     tooFar: 'Zoom in closer first, so that the pin is on the right street.',
-    /** @type {Phrase} */
-    rough: (distance) => `Your location may be ${distance} out. Check the pin.`,
+    stillLocating: 'Your location has not been found yet. Wait a moment, or move the map to the place.',
   },
 
   report: {
@@ -190,21 +210,46 @@ export const text = {
     similarAdvice: 'These were reported close by. Confirming one helps more than a second report.',
     different: 'No, report a new one',
     form: 'Report a danger',
-    advice: 'Describe places, not people: no names or phone numbers. Your report is anonymous.',
-    title: 'Short title',
-    titleExample: 'Phone snatching at the stage',
-    category: 'What kind of danger?',
-    severity: 'How serious?',
-    time: 'When is it dangerous?',
-    description: 'What happened?',
-    area: 'Area or neighbourhood',
-    date: 'Date it happened',
-    source: 'Link to a news report',
+    changePlace: 'Change place',
+    rough: 'Show only the rough place',
+    placeAdvice: {
+      exact: 'Everyone will see this exact place and all that you write, but not who sent it. If you live or work here, choose the rough place.',
+      rough: 'Everyone will see the place to within about 100 m, and all that you write, but not who sent it. The exact place is not stored.',
+      alwaysRough: 'For this kind of danger, the place is always shown only to within about 100 m. Everyone will see all that you write, but not who sent it.',
+    },
+    advice: 'Describe places, not people: no names or phone numbers.',
+    /** @type {Record<string, string>} */
+    fields: {
+      title: 'Short title',
+      category: 'Kind of danger',
+      severity: 'How serious it is',
+      time_of_day: 'When it is dangerous',
+      description: 'What happened',
+      area: 'Area or neighbourhood',
+      incident_date: 'Date it happened',
+      source_url: 'Link to a news report',
+    },
+    problems: {
+      choose: 'Choose one of these.',
+      /** @type {Counted} */
+      tooShort: (min) => `Write at least ${min} characters.`,
+      /** @type {(max: number, n: number) => string} */
+      tooLong: (max, n) => `This has ${n} characters. Shorten it to ${max}.`,
+      date: 'Give the whole date, or leave it empty.',
+      future: 'This date is in the future.',
+      /** @type {Phrase} */
+      tooEarly: (date) => `The date cannot be before ${date}.`,
+      link: 'This is not a link to a web page. One looks like www.example.org/story.',
+      report: 'Your report',
+      /** @type {(field: string, problem: string) => string} */
+      fromServer: (field, problem) => `${field}: ${problem}.`,
+    },
+    titleExample: 'A few words that warn others',
     extra: 'Add details',
     honeypot: 'Leave this empty',
     send: 'Send report',
-    /** @type {(field: string, problem: string) => string} */
-    issue: (field, problem) => `${field}: ${problem}`,
+    discard: 'Discard report',
+    resume: 'Finish your report',
     published: 'Thank you. Your report is on the map.',
     held: 'Thank you. Your report will show once a moderator has looked at it.',
     queued: 'Your report is saved on this device. It will be sent as soon as it can be, while this page is open.',
@@ -217,7 +262,17 @@ export const text = {
     title: 'Your reports',
     advice: 'This list is kept only on this device.',
     empty: 'You have no reports on this device.',
-    states: { waiting: 'Waiting to be sent', refused: 'Not accepted', held: 'Sent for review', sent: 'Sent' },
+    stale: 'These could not be checked just now, so they may have changed.',
+    states: {
+      waiting: 'Waiting to be sent',
+      refused: 'Not accepted',
+      held: 'Waiting for a moderator',
+      sent: 'On the map',
+      rejected: 'Rejected by a moderator',
+      withdrawing: 'Withdrawal waits for a moderator',
+      merged: 'Merged into another spot',
+      erased: 'Deleted',
+    },
     /** @type {Counted} */
     waiting: (n) => `${plural(n, 'report', 'reports')} waiting to be sent`,
     /** @type {Counted} */
@@ -226,15 +281,20 @@ export const text = {
     edit: 'Edit',
     withdraw: 'Withdraw',
     withdrawTitle: 'Withdraw this report?',
-    withdrawAdvice: 'It will be taken off the map. This cannot be undone.',
+    withdrawAdvice: 'It will be deleted. This cannot be undone.',
     withdrawn: 'Your report is withdrawn.',
-    contested: 'Others have confirmed this spot, so a moderator will decide whether it stays.',
+    /** @type {Phrase} */
+    notWithdrawn: (reason) => `Your report has been sent, and could not be withdrawn. ${reason}`,
+    request: 'Ask a moderator',
+    requestTitle: 'Ask to withdraw this report?',
+    requestAdvice: 'Others have backed this spot, so it stays until a moderator has decided.',
+    requested: 'Others have backed this spot, so a moderator will decide whether it stays.',
     discard: 'Discard',
     discardTitle: 'Discard this report?',
     discardAdvice: 'It will not be sent.',
     discardUnsure: 'An earlier try may have got through. If it did, you will no longer be able to withdraw it.',
     forget: 'Forget',
     forgetTitle: 'Forget this report?',
-    forgetAdvice: 'It stays on the map, but leaves this list. You will no longer be able to withdraw it.',
+    forgetAdvice: 'It leaves this list, and nothing else changes. You will no longer be able to withdraw it.',
   },
 };

@@ -1,0 +1,124 @@
+// Finding one's way: filters, the list, the address, and what the page says of itself.
+
+import assert from 'node:assert/strict';
+import { call, desktop, eventually, inspect, moderate, phone, phoneOnItsSide, report, site, test } from './harness.js';
+import { assertInSight, marks, north, openTab, press, see, sheet, visit } from './visitor.js';
+
+const computer = { ...desktop, isMobile: false, hasTouch: false };
+const rows = (page) => sheet(page).getByRole('listitem');
+const showsMarks = (page, titles) => eventually(async () => {
+  const labels = await marks(page).evaluateAll((all) => all.map((mark) => mark.title.replace(/, severity \d$/, '')));
+  assert.deepEqual(labels.sort(), titles);
+});
+
+test('a place opens on the spots that its result called nearby', async (t) => {
+  const at = { lat: 0.5, lng: 31 };
+  await report({ ...north(at, 1800), title: 'To the north' });
+  await report({ lat: 0.5, lng: 31.016, title: 'To the east' });
+  const page = await visit(t, { lat: 3, lng: 33 });
+  await page.getByRole('searchbox').fill('0.5, 31.0');
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: '2 spots nearby' }).click();
+  await see(sheet(page), 'To the north');
+  await see(sheet(page), 'To the east');
+  await assertInSight(marks(page, 'To the north'));
+});
+
+test('a search with no geocoder names no setting', async (t) => {
+  const page = await visit(t, { lat: 0.55, lng: 31 });
+  await page.getByRole('searchbox').fill('market');
+  await page.keyboard.press('Enter');
+  await see(page, 'Places cannot be looked up');
+  assert.doesNotMatch(await page.locator('header').textContent(), /[A-Z]_[A-Z]/);
+});
+
+test('a time of day includes spots of any time, and a verified spot counts as confirmed', async (t) => {
+  const at = { lat: 0.6, lng: 31 };
+  await report({ ...at, title: 'Any', time_of_day: 'any' });
+  await report({ ...north(at, 120), title: 'Night', time_of_day: 'night' });
+  await moderate(await report({ ...north(at, -120), title: 'Verified day', time_of_day: 'day' }), 'verify');
+  const page = await visit(t, at, computer);
+  await press(page, 'Filters');
+  await page.getByLabel('Time of day').selectOption('Dangerous at night');
+  await showsMarks(page, ['Any', 'Night']);
+  await press(page, 'Clear filters');
+  await page.getByLabel('Status').selectOption('Confirmed');
+  await showsMarks(page, ['Verified day']);
+  await page.getByLabel('Status').selectOption('Unverified');
+  await showsMarks(page, ['Any', 'Night']);
+});
+
+for (const [i, [name, device]] of Object.entries({ phone, 'phone on its side': phoneOnItsSide }).entries()) {
+  test(`Back from a spot returns to the same list at the same place, on a ${name}`, async (t) => {
+    const at = { lat: 0.8 + i / 2, lng: 30.5 };
+    for (let n = 0; n < 12; n++) await report({ ...north(at, 400 * n - 2000), title: `Number ${n}` });
+    const page = await visit(t, at, { ...device, zoom: 12 });
+    if (device === phone) await openTab(page, 'Spots');
+    await eventually(async () => assert.equal(await rows(page).count(), 12));
+    const row = rows(page).nth(9);
+    await row.scrollIntoViewIfNeeded();
+    const before = [await row.textContent(), await row.boundingBox()];
+    await inspect(page, `list-${i}`);
+    await row.click();
+    await see(page, 'Still dangerous?');
+    const listed = page.waitForResponse('**/api/spots?*bbox*');
+    await press(page, 'Back');
+    await (await listed).finished();
+    assert.equal(await rows(page).count(), 12);
+    assert.deepEqual([await row.textContent(), await row.boundingBox()], before);
+  });
+}
+
+test('the address names the spot on show, and no other', async (t) => {
+  const at = { lat: 0.7, lng: 31 };
+  const first = await report({ ...at, title: 'First' });
+  const second = await report({ lat: at.lat, lng: at.lng + 0.001, title: 'Second' });
+  const page = await visit(t, at, { path: `/?spot=${first.id}` });
+  await marks(page, 'Second').click();
+  await see(sheet(page), 'Second');
+  assert.equal(page.url(), `${site}/?spot=${second.id}`);
+  await page.reload();
+  await see(sheet(page), 'Second');
+  await press(page, 'Close');
+  assert.equal(page.url(), `${site}/`);
+  await marks(page, 'First').click();
+  await page.goBack();
+  await sheet(page).waitFor({ state: 'hidden' });
+  assert.equal(page.url(), `${site}/`);
+});
+
+test('the page says while live updates have stopped', async (t) => {
+  const page = await visit(t, { lat: 0.75, lng: 31 }, { failures: /ERR_FAILED/, before: (blank) => blank.route('**/api/events', (route) => route.abort()) });
+  await see(page, 'Live updates have stopped');
+  await page.unrouteAll();
+  await page.evaluate(() => dispatchEvent(new Event('online')));
+  await page.getByText('Live updates have stopped').waitFor({ state: 'detached' });
+});
+
+const smallPhone = { ...phone, viewport: { width: 320, height: 568 } };
+
+for (const [i, [name, device]] of Object.entries({ phone, 'small phone': smallPhone, 'phone on its side': phoneOnItsSide }).entries()) {
+  test(`notices cover no title or button, and the votes are in sight, on a ${name}`, async (t) => {
+    const spot = await report({ lat: 0.9, lng: 31 + i / 10, area: 'Kalerwe', title: 'A title that is as long as a title can be, and takes up several lines on a phone' });
+    await call('POST', `/api/spots/${spot.id}/vote`, { value: 1 });
+    const page = await visit(t, spot, { ...device, path: `/?spot=${spot.id}` });
+    const inSight = async (...names) => {
+      await assertInSight(page.locator('#sheet-title'));
+      await assertInSight(page.locator('.notice'));
+      for (const each of [...names, 'Close', 'SOS', 'Filters', 'Report']) await assertInSight(page.getByRole('button', { name: each, exact: true }));
+    };
+    await assertInSight(page.getByRole('button', { name: 'Yes 2' }));
+    await press(page, 'Yes 2');
+    await see(page, 'Your answer is recorded');
+    await page.evaluate(async () => {
+      const { showNotice } = await import(document.querySelector('[href$="/notice.js"]').href);
+      showNotice('A notice that stays, and is long enough to take up two lines.', { seconds: 0 });
+    });
+    await inSight('Yes 3', 'No 0');
+    await inspect(page, `notice-spot-${i}`);
+    await press(page, 'Flag');
+    await see(page, 'What is wrong with it?');
+    await inSight('Back', 'Send flag');
+    await inspect(page, `notice-flag-${i}`);
+  });
+}

@@ -1,0 +1,100 @@
+// "Your reports": what has become of each, and taking one back.
+
+import assert from 'node:assert/strict';
+import { asAdmin, call, eventually, inspect, moderate, report, test } from './harness.js';
+import { holdRequests, north, openTab, press, reportHere, see, sendAsAPerson, sheet, spotsAt, visit } from './visitor.js';
+
+async function openOwnReports(page) {
+  await openTab(page, 'Spots');
+  await press(page, 'Your reports');
+}
+
+/** Sends a report from the page, and returns its spot's id. */
+async function send(page, title, { held = false } = {}) {
+  await reportHere(page, title);
+  if (held) await page.locator('[name=website]').fill('a filled honeypot');
+  const reply = page.waitForResponse((response) => response.request().method() === 'POST');
+  await sendAsAPerson(page);
+  await see(page, 'Thank you');
+  return (await (await reply).json()).spot;
+}
+
+test('the list follows an approval, a rejection and an erasure', async (t) => {
+  const page = await visit(t, { lat: 2, lng: 33 }, { failures: /404|ERR_FAILED/ });
+  const spot = await send(page, 'Watched', { held: true });
+  await openOwnReports(page);
+  await see(sheet(page), 'Waiting for a moderator');
+  await moderate(spot, 'approve');
+  await see(sheet(page), /^On the map$/);
+  await moderate(spot, 'reject');
+  await see(sheet(page), 'Rejected by a moderator');
+  await inspect(page, 'mine');
+
+  await asAdmin('DELETE', `/spots/${spot.id}`);
+  await page.route(`**/api/spots/${spot.id}`, (route) => route.abort());
+  await openOwnReports(page);
+  await see(sheet(page), 'could not be checked');
+  await page.unrouteAll();
+  await openOwnReports(page);
+  await see(sheet(page), 'Deleted');
+  await press(page, 'Forget');
+  await see(sheet(page), 'You have no reports');
+});
+
+test('Withdraw says beforehand that a moderator must decide, and the list says so afterwards', async (t) => {
+  const at = { lat: 2.1, lng: 33 };
+  const page = await visit(t, at);
+  const spot = await send(page, 'Backed by another');
+  await openOwnReports(page);
+  await press(page, 'Withdraw');
+  await see(page.getByRole('dialog'), 'It will be deleted');
+  await press(page, 'Cancel');
+
+  await call('POST', `/api/spots/${spot.id}/vote`, { value: 1 });
+  await press(page, 'Withdraw');
+  await see(page.getByRole('dialog'), 'until a moderator has decided');
+  await press(page, 'Ask a moderator');
+  await see(sheet(page), 'Withdrawal waits for a moderator');
+  await page.reload();
+  await openOwnReports(page);
+  await see(sheet(page), 'Withdrawal waits for a moderator');
+  assert.equal((await spotsAt(at)).length, 1);
+});
+
+test('a report that was merged leads to the spot that stayed', async (t) => {
+  const at = { lat: 2.2, lng: 33 };
+  const page = await visit(t, at, { failures: /404/ });
+  const spot = await send(page, 'Mine');
+  const other = await report({ ...north(at, 40), title: 'The one that stays' });
+  await openOwnReports(page);
+  await asAdmin('POST', `/spots/${spot.id}/merge`, { into: other.id });
+  await see(sheet(page), 'Merged into another spot');
+  await press(page, 'View');
+  await see(sheet(page), 'The one that stays');
+});
+
+for (const [i, when] of ['was sent', 'is on its way'].entries()) {
+  test(`Discard withdraws a report that ${when} by the time that it is confirmed`, async (t) => {
+    const at = { lat: 2.3 + i / 10, lng: 33 };
+    const page = await visit(t, at, { failures: /net::ERR_|404/ });
+    await page.context().setOffline(true);
+    await reportHere(page, 'Regretted');
+    await press(page, 'Send report');
+    await press(page, '1 report waiting to be sent');
+    await press(page, 'Discard');
+
+    const release = await holdRequests(page, '**/api/spots');
+    const posted = page.waitForRequest('**/api/spots');
+    await page.context().setOffline(false);
+    await posted;
+    if (when === 'was sent') {
+      release();
+      await see(page, 'Your report is on the map');
+    }
+    await press(page.getByRole('dialog'), 'Discard');
+    release();
+    await see(page, 'Your report is withdrawn');
+    await eventually(async () => assert.deepEqual(await spotsAt(at), []));
+    await see(sheet(page), 'You have no reports');
+  });
+}

@@ -1,0 +1,34 @@
+// The form that flags a spot for the moderators. This module is loaded on demand.
+
+import { api, asApiError } from '../shared/api.js';
+import { el, field, oneAtATime } from '../shared/dom.js';
+import { showError, showNotice } from '../shared/notice.js';
+import { text } from '../shared/text.js';
+import { choices } from './choices.js';
+import { region } from './region.js';
+import { back, close } from './sheet.js';
+
+/**
+ * @param {number} id
+ * @returns {import('./sheet.js').View}
+ */
+export function flagView(id) {
+  const form = el('form', { class: 'stack', onsubmit: oneAtATime(send) },
+    choices('reason', text.flag.reason, text.flagReasons),
+    field(text.flag.note, el('textarea', { name: 'note', rows: 2, maxlength: region.report_bounds.max_note }), text.optional),
+    el('button', { class: 'button primary sticky' }, text.flag.send));
+
+  /** @returns {Promise<void>} */
+  async function send() {
+    /** @type {Reply<'flag'>['result'] | 'repeated'} */
+    let result = 'repeated';
+    try {
+      ({ result } = await api(`/api/spots/${id}/flag`, { method: 'POST', body: Object.fromEntries(new FormData(form)) }));
+    } catch (error) {
+      if (asApiError(error).status !== 409) return showError(asApiError(error));
+    }
+    if (form.isConnected) (result === 'hidden' ? close : back)();
+    showNotice(text.flag[result]);
+  }
+  return { title: text.flag.title, body: form, size: 'tall' };
+}

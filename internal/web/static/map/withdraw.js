@@ -1,0 +1,39 @@
+// Taking back a report of this device, after a dialog that says what will happen.
+
+import { asApiError } from '../shared/api.js';
+import { button, el, oneAtATime, openDialog } from '../shared/dom.js';
+import { showError } from '../shared/notice.js';
+import { text } from '../shared/text.js';
+import { checkReport, entryOf, withdraw } from './outbox.js';
+
+const words = text.mine;
+
+/**
+ * Asks before something that cannot be undone.
+ * @type {(question: string, advice: string, label: string, act: () => unknown) => void}
+ */
+export function confirmFirst(question, advice, label, act) {
+  const dialog = openDialog(question, el('p', {}, advice), el('div', { class: 'row' },
+    button(text.cancel, () => dialog.close(), 'wide'),
+    button(label, () => {
+      dialog.close();
+      act();
+    }, 'danger wide')));
+}
+
+/**
+ * Gives no button for a spot that this device did not report.
+ * @param {number} id
+ */
+export function withdrawButton(id) {
+  return entryOf(id) && button(words.withdraw, oneAtATime(async () => {
+    try {
+      // Whether a moderator must decide depends on the votes, which may have changed since the spot was drawn.
+      const { withdrawable } = await checkReport(id);
+      if (withdrawable) confirmFirst(words.withdrawTitle, words.withdrawAdvice, words.withdraw, () => withdraw(id));
+      else confirmFirst(words.requestTitle, words.requestAdvice, words.request, () => withdraw(id));
+    } catch (error) {
+      showError(asApiError(error));
+    }
+  }), 'small');
+}
