@@ -10,9 +10,11 @@ const BUDGET_BYTES = 120_000;
 /** A relay to the server that counts all it sends back: headers and the service worker's requests too. */
 async function meter(t) {
   const sockets = [];
+  const files = [];
   const relay = createServer((browser) => {
     const server = connect(new URL(site).port, '127.0.0.1');
     sockets.push(server);
+    browser.on('data', (request) => files.push(...String(request).match(/(?<=^GET )\/static\S+/) ?? []));
     browser.on('error', () => server.destroy()).pipe(server).on('error', () => browser.destroy()).pipe(browser);
   }).listen(0, '127.0.0.1');
   await once(relay, 'listening');
@@ -20,7 +22,7 @@ async function meter(t) {
     relay.close().unref();
     for (const socket of sockets) socket.unref();
   });
-  return { url: `http://127.0.0.1:${relay.address().port}`, bytes: () => sockets.reduce((sum, socket) => sum + socket.bytesRead, 0) };
+  return { files, url: `http://127.0.0.1:${relay.address().port}`, bytes: () => sockets.reduce((sum, socket) => sum + socket.bytesRead, 0) };
 }
 
 /** The import reaches the change log in steps. A page that is open meanwhile also gets the start of them. */
@@ -36,7 +38,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
   test(`a first visit, with its list, fits the budget on a ${name}`, async (t) => {
     assert.equal((await call('GET', '/api/stats')).totals.total, 100_000);
     await eventually(importSettled);
-    const { url, bytes } = await meter(t);
+    const { url, bytes, files } = await meter(t);
     const page = await newPage(t, device);
     await page.goto(url);
     if (name === 'phone') await openTab(page, 'Spots');
@@ -49,6 +51,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
       assert.ok(Date.now() - last.at > 3500, 'the page is still downloading');
     });
     t.diagnostic(`${bytes()} bytes`);
+    assert.deepEqual(files, [...new Set(files)], 'no file is fetched twice');
     assert.ok(bytes() <= BUDGET_BYTES, `${bytes()} bytes`);
   });
 }

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -32,7 +31,7 @@ var contentTypes = map[string]string{
 	"":      "text/plain; charset=utf-8", // licences
 }
 
-// asset is one file. It is shrunk and compressed once, when it is first asked for.
+// asset is one file. It is minified and compressed once, when it is first asked for.
 type asset struct {
 	name    string
 	source  []byte
@@ -43,7 +42,7 @@ type asset struct {
 
 func newAsset(name string, source []byte) *asset {
 	a := &asset{name: name, source: source, digest: digest(source)}
-	a.plain = sync.OnceValue(a.shrink)
+	a.plain = sync.OnceValue(a.minify)
 	a.gzipped = sync.OnceValue(func() []byte {
 		var packed bytes.Buffer
 		w := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
@@ -58,9 +57,9 @@ func newAsset(name string, source []byte) *asset {
 // ES2020, which the oldest supported phones can parse.
 var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{KeepVarNames: true, Version: 2020}}
 
-// shrink drops comments and spaces, which are a quarter of the map page's own files even when compressed. Leaflet is
-// served as it was released, and the other pages as they were written.
-func (a *asset) shrink() []byte {
+// minify drops comments and spaces, which are a quarter of the map page's own files even when compressed. Leaflet is
+// served as it was released, and the panel and the API reference as they were written.
+func (a *asset) minify() []byte {
 	minifier := minifiers[path.Ext(a.name)]
 	if folder := path.Dir(a.name); minifier == nil || folder != "map" && folder != "shared" {
 		return a.source
@@ -77,9 +76,9 @@ func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("ETag", `W/"`+a.digest+`"`)
-	if !slices.Contains(header.Values("Vary"), "Accept-Encoding") {
-		header.Add("Vary", "Accept-Encoding")
-	}
+	// This replaces the API's "Vary: Origin". A browser asks for a module with an Origin and the service worker without,
+	// so every file would be fetched twice.
+	header.Set("Vary", "Accept-Encoding")
 	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
 		body = a.gzipped()

@@ -37,7 +37,7 @@ func Handler(options Options) http.Handler {
 }
 
 // serveStatic answers for any version, so that a page from one replica still loads from another during an upgrade.
-// Only the right version may be kept.
+// Only the right version may be cached.
 func serveStatic(w http.ResponseWriter, r *http.Request) {
 	file, found := static().assets[r.PathValue("name")]
 	if !found {

@@ -39,7 +39,7 @@ func TestPagesLinkOnlyToFilesThatAreServedAndKept(t *testing.T) {
 	}
 }
 
-func TestEveryFileCanBeShrunk(t *testing.T) {
+func TestEveryFileCanBeMinified(t *testing.T) {
 	for name, file := range static().assets {
 		assert.NotEmpty(t, file.plain(), name)
 	}
