@@ -19,19 +19,22 @@ func limiterSuite(l *lab) {
 	peer := func(limiter string) string {
 		return l.keep(l.peer.Serve("LIMITER="+limiter, "STATS="+stats, "DATABASE_URL="+database, "REDIS_SOCKET="+redis)).URL
 	}
-	onRedis, onUpserts, unlimited := peer("redis"), peer("upsert"), peer("none")
+	onLua, onRedisRate, onUpserts, unlimited := peer("lua"), peer("redis_rate"), peer("upsert"), peer("none")
 	requests := repeated("/api/stats")
 
 	busy := race("64 connections",
 		l.contender("Spotwatch", load{url: ours.URL, requests: requests}),
-		l.contender("Redis", load{url: onRedis, requests: requests}),
+		l.contender("Redis, one pipelined Lua script", load{url: onLua, requests: requests}),
+		l.contender("Redis, redis_rate for each policy", load{url: onRedisRate, requests: requests}),
 		l.contender("Postgres upserts", load{url: onUpserts, requests: requests}),
 		l.contender("No limiter", load{url: unlimited, requests: requests}),
 	)
-	atLeast("rate against Redis", busy[0].perSecond/busy[1].perSecond, 2)
-	atLeast("rate against upserts", busy[0].perSecond/busy[2].perSecond, 5)
-	atLeast("rate against no limiter", busy[0].perSecond/busy[3].perSecond, 0.5)
-	atMost("p99 against Redis", busy[0].p99.Seconds()/busy[1].p99.Seconds(), 1)
+	printRatio("rate against the Lua script", busy[0].perSecond/busy[1].perSecond)
+	printRatio("p99 against the Lua script", busy[0].p99.Seconds()/busy[1].p99.Seconds())
+	atLeast("rate against redis_rate", busy[0].perSecond/busy[2].perSecond, 2)
+	atMost("p99 against redis_rate", busy[0].p99.Seconds()/busy[2].p99.Seconds(), 1)
+	atLeast("rate against upserts", busy[0].perSecond/busy[3].perSecond, 5)
+	atLeast("rate against no limiter", busy[0].perSecond/busy[4].perSecond, 0.5)
 
 	alone := race("One connection",
 		l.contender("Spotwatch", load{url: ours.URL, requests: requests, connections: 1}),

@@ -66,7 +66,7 @@ func endpointJobs(server string) (jobs []job) {
 	add("route check, 5000 points through Kampala", func() request { return post("/api/route/check", windingLine(5000), "") })
 	add("flag", func() request { return post(fmt.Sprintf("/api/spots/%d/flag", turn), `{"reason": "other"}`, "") })
 	const report = `{"title": "Dark junction", "lat": 0.3476, "lng": 32.5825, "category": "robbery", "severity": 3, "time_of_day": "night"}`
-	add("report", func() request { return post("/api/spots", report, fmt.Sprint("Idempotency-Key: ", turn)) })
+	add("report", func() request { return post("/api/spots", report, newIdempotencyKey()) })
 	add("withdrawal", func() request {
 		var reported struct {
 			Spot  struct{ ID int }

@@ -83,6 +83,9 @@ var missed int
 func atLeast(what string, got, target float64) { judge(what, got, "at least", target, got >= target) }
 func atMost(what string, got, target float64)  { judge(what, got, "at most", target, got <= target) }
 
+// printRatio is for a figure that has no target.
+func printRatio(what string, got float64) { fmt.Printf("- %s: %.2f\n", what, got) }
+
 func judge(what string, got float64, bound string, target float64, met bool) {
 	verdict := "met"
 	if !met {

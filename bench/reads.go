@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -26,6 +27,7 @@ type read struct {
 	requests func(random *rand.Rand, spots []spot.Spot) []request
 }
 
+// reads has search first.
 var reads = []read{
 	{"search", 20, searches},
 	{"bbox page", 3, around(func(random *rand.Rand, p geo.Point, spots int) string {
@@ -83,16 +85,23 @@ func readsSuite(l *lab) {
 
 		random := rand.New(rand.NewPCG(*seed, uint64(size)))
 		contenders := []contender{l.contender("stats", load{url: ours, requests: repeated("/api/stats")})}
-		for _, r := range reads {
+		var searchRequests []request
+		for i, r := range reads {
 			requests := r.requests(random, spots)
+			if i == 0 {
+				searchRequests = requests
+			}
 			contenders = append(contenders,
 				l.contender(r.name, load{url: ours, requests: requests}),
 				l.contender(r.name+", from Postgres", load{url: peer, requests: requests}))
 		}
+		contenders = append(contenders, l.contender("search, from Postgres by tsvector", load{url: peer, requests: under("/tsvector", searchRequests)}))
 		times := race(fmt.Sprint(size, " spots"), contenders...)
 		stopVoting()
 		l.tidy()
 
+		last := len(times) - 1
+		printRatio("search against tsvector, which forgives no typo", times[1].perSecond/times[last].perSecond)
 		for i, r := range reads {
 			atLeast(r.name+" against Postgres", times[1+2*i].perSecond/times[2+2*i].perSecond, r.overPeer)
 			atLeast(r.name+" against stats", times[1+2*i].perSecond/times[0].perSecond, 0.2)
@@ -102,8 +111,17 @@ func readsSuite(l *lab) {
 				atMost(contenders[i].name+", time against a tenth of the spots", smaller[i].perSecond/times[i].perSecond, 2)
 			}
 		}
-		smaller = times
+		smaller = times[:last]
 	}
+}
+
+// under returns requests with a prefix on their paths.
+func under(prefix string, requests []request) []request {
+	requests = slices.Clone(requests)
+	for i := range requests {
+		requests[i].path = prefix + requests[i].path
+	}
+	return requests
 }
 
 // voteSteadily sends 50 votes a second until it is stopped.

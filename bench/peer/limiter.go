@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/base64"
 	"log/slog"
+	"net"
 	"os"
 	"strconv"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/labstack/echo/v4"
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/rueidis"
 
 	"spotwatch/internal/visitor"
 )
@@ -19,29 +22,75 @@ import (
 // perMinute is too high to refuse anyone. A far higher one would have Redis's keys expire as they are written.
 const perMinute = 1_000_000
 
-// A hitter counts one request against one key.
-type hitter func(ctx context.Context, key string) (remaining int, reset time.Duration, err error)
+// A limiter counts one request against a visitor's key and a network's, and reports the tighter of the two budgets.
+type limiter func(ctx context.Context, keys []string) (remaining int, reset time.Duration, err error)
 
-func limiter(name string, pool *pgxpool.Pool) ([]echo.MiddlewareFunc, error) {
+// A keyLimiter counts one request against one key.
+type keyLimiter func(ctx context.Context, key string) (remaining int, reset time.Duration, err error)
+
+// newLimiter returns nil for "none".
+func newLimiter(name string, pool *pgxpool.Pool) (limiter, error) {
 	switch name {
-	case "redis":
-		return twoPolicies(onRedis())
+	case "lua":
+		return onLuaScript()
+	case "redis_rate":
+		return keyByKey(onRedisRate()), nil
 	case "upsert":
 		_, err := pool.Exec(context.Background(), `
 			CREATE TABLE peer_limits (key text COLLATE "C" PRIMARY KEY, minute bigint, hits integer, previous integer) WITH (fillfactor = 50)`)
-		if err != nil {
-			return nil, err
-		}
-		return twoPolicies(onUpserts(pool))
+		return keyByKey(onUpserts(pool)), err
 	default:
 		return nil, nil
 	}
 }
 
-func onRedis() hitter {
-	limiter := redis_rate.NewLimiter(redis.NewClient(&redis.Options{Network: "unix", Addr: os.Getenv("REDIS_SOCKET"), PoolSize: 64}))
+// slidingWindows checks two sliding-window counters, and charges both or neither, as Spotwatch does.
+// KEYS are each counter's current and previous minute. ARGV are the limit, and the share of the previous minute that counts.
+var slidingWindows = rueidis.NewLuaScript(`
+	local counts = redis.call('MGET', unpack(KEYS))
+	local used = math.max((counts[1] or 0) + (counts[2] or 0) * ARGV[2], (counts[3] or 0) + (counts[4] or 0) * ARGV[2])
+	local remaining = math.floor(ARGV[1] - used - 1)
+	if remaining >= 0 then
+		for i = 1, 3, 2 do
+			if redis.call('INCR', KEYS[i]) == 1 then redis.call('EXPIRE', KEYS[i], 120) end
+		end
+	end
+	return remaining`)
+
+// onLuaScript is Redis at its best: one script for both keys, with concurrent requests pipelined on one connection.
+func onLuaScript() (limiter, error) {
+	client, err := rueidis.NewClient(rueidis.ClientOption{
+		InitAddress: []string{os.Getenv("REDIS_SOCKET")}, ForceSingleClient: true, DisableCache: true, AlwaysPipelining: true,
+		DialCtxFn: func(ctx context.Context, socket string, dialer *net.Dialer, _ *tls.Config) (net.Conn, error) {
+			return dialer.DialContext(ctx, "unix", socket)
+		},
+	})
+	return func(ctx context.Context, keys []string) (int, time.Duration, error) {
+		now := time.Now().Unix()
+		current, previous, left := strconv.FormatInt(now/60, 36), strconv.FormatInt(now/60-1, 36), 60-now%60
+		remaining, err := slidingWindows.Exec(ctx, client,
+			[]string{keys[0] + current, keys[0] + previous, keys[1] + current, keys[1] + previous},
+			[]string{strconv.Itoa(perMinute), strconv.FormatFloat(float64(left)/60, 'f', 3, 64)}).AsInt64()
+		return int(remaining), time.Duration(left) * time.Second, err
+	}, err
+}
+
+// keyByKey makes one round trip for each key, in turn.
+func keyByKey(hit keyLimiter) limiter {
+	return func(ctx context.Context, keys []string) (int, time.Duration, error) {
+		own, reset, err := hit(ctx, keys[0])
+		if err != nil {
+			return 0, 0, err
+		}
+		shared, _, err := hit(ctx, keys[1])
+		return min(own, shared), reset, err
+	}
+}
+
+func onRedisRate() keyLimiter {
+	rates := redis_rate.NewLimiter(redis.NewClient(&redis.Options{Network: "unix", Addr: os.Getenv("REDIS_SOCKET"), PoolSize: 64}))
 	return func(ctx context.Context, key string) (int, time.Duration, error) {
-		result, err := limiter.Allow(ctx, key, redis_rate.PerMinute(perMinute))
+		result, err := rates.Allow(ctx, key, redis_rate.PerMinute(perMinute))
 		if err != nil {
 			return 0, 0, err
 		}
@@ -49,7 +98,7 @@ func onRedis() hitter {
 	}
 }
 
-func onUpserts(pool *pgxpool.Pool) hitter {
+func onUpserts(pool *pgxpool.Pool) keyLimiter {
 	return func(ctx context.Context, key string) (int, time.Duration, error) {
 		var hits, previous int
 		now := time.Now().Unix()
@@ -63,8 +112,11 @@ func onUpserts(pool *pgxpool.Pool) hitter {
 	}
 }
 
-// twoPolicies counts by visitor and by network, with Spotwatch's own hashing.
-func twoPolicies(hit hitter) ([]echo.MiddlewareFunc, error) {
+// middleware counts by visitor and by network, with Spotwatch's own hashing.
+func (hit limiter) middleware() ([]echo.MiddlewareFunc, error) {
+	if hit == nil {
+		return nil, nil
+	}
 	keys := visitor.NewKeys("the peer's salt")
 	proxies, err := visitor.ParseProxies("127.0.0.1")
 	visitors, hasher := visitor.NewIdentifier(keys, proxies, slog.Default()), keys.Hasher("limiter")
@@ -72,15 +124,13 @@ func twoPolicies(hit hitter) ([]echo.MiddlewareFunc, error) {
 		return func(c echo.Context) error {
 			ctx, client := context.WithoutCancel(c.Request().Context()), visitors.Client(c.Request())
 			own, network := client.Visitor(hasher), client.Network(hasher)
-			remaining, reset, err := hit(ctx, "read:"+base64.RawURLEncoding.EncodeToString(own[:12]))
+			remaining, reset, err := hit(ctx, []string{
+				"read:" + base64.RawURLEncoding.EncodeToString(own[:12]), "read-net:" + base64.RawURLEncoding.EncodeToString(network[:12]),
+			})
 			if err != nil {
 				return err
 			}
-			shared, _, err := hit(ctx, "read-net:"+base64.RawURLEncoding.EncodeToString(network[:12]))
-			if err != nil {
-				return err
-			}
-			if remaining = min(remaining, shared); remaining <= 0 {
+			if remaining < 0 {
 				return echo.ErrTooManyRequests
 			}
 			header := c.Response().Header()

@@ -29,7 +29,11 @@ func serve() error {
 	}
 
 	e := echo.New()
-	limit, err := limiter(os.Getenv("LIMITER"), pool)
+	limiter, err := newLimiter(os.Getenv("LIMITER"), pool)
+	if err != nil {
+		return err
+	}
+	limit, err := limiter.middleware()
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -27,7 +28,8 @@ type reads struct{ pool *pgxpool.Pool }
 
 func (r reads) register(e *echo.Echo) error {
 	e.GET("/api/spots", r.list)
-	e.GET("/api/search", r.search)
+	e.GET("/api/search", r.searchTrigrams)
+	e.GET("/tsvector/api/search", r.searchFullText)
 	e.GET("/api/tiles/:z/:x/:y", r.tile)
 	_, err := r.pool.Exec(context.Background(), `
 		CREATE EXTENSION pg_trgm;
@@ -35,7 +37,9 @@ func (r reads) register(e *echo.Echo) error {
 		CREATE INDEX ON spots USING gist (point(lng, lat));
 		CREATE INDEX ON spots (severity DESC, id DESC, lng, lat);
 		CREATE INDEX ON spots (lng, lat);
-		ANALYZE spots`)
+		CREATE TABLE peer_words AS SELECT id, severity, to_tsvector('simple', title || ' ' || area) AS words FROM spots;
+		CREATE INDEX ON peer_words USING gin (words);
+		ANALYZE spots, peer_words`)
 	return err
 }
 
@@ -68,9 +72,21 @@ func (r reads) list(c echo.Context) (err error) {
 	return c.JSON(http.StatusOK, echo.Map{"spots": spots})
 }
 
-// search looks only at titles and areas, which is less than Spotwatch does.
-func (r reads) search(c echo.Context) error {
-	spots, err := r.spots(c, `$1 <% (title || ' ' || area) ORDER BY word_similarity($1, title || ' ' || area) DESC, severity DESC LIMIT 8`, c.QueryParam("q"))
+// searchTrigrams forgives typos, as Spotwatch does. Both searches read only titles and areas, which is less than it does.
+func (r reads) searchTrigrams(c echo.Context) error {
+	return r.search(c, `$1 <% (title || ' ' || area) ORDER BY word_similarity($1, title || ' ' || area) DESC, severity DESC LIMIT 8`, c.QueryParam("q"))
+}
+
+// searchFullText takes the last word as a prefix. It is quicker than trigrams, but finds nothing for a typo.
+func (r reads) searchFullText(c echo.Context) error {
+	words := strings.FieldsFunc(c.QueryParam("q"), func(r rune) bool { return !unicode.IsLetter(r) })
+	return r.search(c, `id = ANY (ARRAY(
+		SELECT id FROM peer_words, to_tsquery('simple', $1) AS query WHERE words @@ query
+		ORDER BY ts_rank(words, query) DESC, severity DESC LIMIT 8))`, strings.Join(words, " & ")+":*")
+}
+
+func (r reads) search(c echo.Context, where, query string) error {
+	spots, err := r.spots(c, where, query)
 	if err != nil {
 		return err
 	}

@@ -83,9 +83,10 @@ func behindTLS(t *testing.T, url string, certificate tls.Certificate) string {
 	require.NoError(t, err)
 	t.Cleanup(func() { listener.Close() })
 
+	network, socket := pgconn.NetworkAddress(config.Host, config.Port)
 	relay := func(client net.Conn) {
 		defer client.Close()
-		postgres, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port))
+		postgres, err := net.Dial(network, socket)
 		if err != nil {
 			return
 		}
