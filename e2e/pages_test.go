@@ -29,7 +29,7 @@ func TestPages(t *testing.T) {
 }
 
 func TestDemoPage(t *testing.T) {
-	server, err := launch.Serve(binary.Command([]string{"BASEMAP_URL=" + serveBasemap(t), "BASEMAP_ATTRIBUTION=Invented streets"}, "serve", "--demo"))
+	server, err := launch.Serve(binary.Command(nil, "serve", "--demo"))
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Stop()) })
 	browse(t, server, "demo.test.js")

@@ -81,6 +81,9 @@ func (s *Server) addRoutes(e *echo.Echo) {
 	get("/openapi.yaml", document("application/yaml", s.Spec.YAML))
 	get("/openapi.json", document(echo.MIMEApplicationJSON, s.Spec.JSON))
 
+	if s.Basemap != nil {
+		get("/demo/*", echo.WrapHandler(s.Basemap), limit(ratelimit.Tiles))
+	}
 	pages := echo.WrapHandler(web.Handler(web.Options{BasemapURL: s.Config.BasemapURL}))
 	for _, path := range []string{"/", "/admin", "/docs", "/static/*"} {
 		get(path, pages)

@@ -3,6 +3,7 @@ package handlers
 
 import (
 	"log/slog"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +37,7 @@ type Server struct {
 	Metrics  *metrics.Metrics
 	Log      *slog.Logger
 	Now      func() time.Time
+	Basemap  http.Handler // the demo's map tiles, or nil
 	// Stopping is closed when the server starts to shut down.
 	Stopping <-chan struct{}
 

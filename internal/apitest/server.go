@@ -45,11 +45,19 @@ type Server struct {
 // Loopback is a trusted proxy, and the database is a fresh one unless DATABASE_URL is given.
 func Start(t testing.TB, settings ...string) *Server {
 	t.Helper()
+	return StartAt(t, time.Now(), settings...)
+}
+
+// StartAt is Start with the server's clock set to now.
+func StartAt(t testing.TB, now time.Time, settings ...string) *Server {
+	t.Helper()
+	skew := new(atomic.Int64)
+	skew.Store(int64(time.Until(now)))
 	if lookUp(settings, "DATABASE_URL") == "" {
 		settings = append(slices.Clip(settings), "DATABASE_URL="+dbtest.New(t))
 	}
 	defaults := []string{"ADDR=127.0.0.1:0", "HASH_SALT=" + Salt, "TRUSTED_PROXIES=127.0.0.1", "BASEMAP_URL=http://127.0.0.1:9/{z}/{x}/{y}.png"}
-	return start(t, append(defaults, settings...), new(atomic.Int64))
+	return start(t, append(defaults, settings...), skew)
 }
 
 // Replica starts another server with the same database, clock and settings, and any further ones.

@@ -26,6 +26,7 @@ type Options struct {
 	Spec        []byte // openapi.yaml
 	Log         *slog.Logger
 	Now         func() time.Time
+	Basemap     http.Handler // the demo's map tiles, or nil
 }
 
 // App is one replica.
@@ -86,7 +87,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		Config: cfg, Spec: spec, Store: store, Spots: spots, Visitors: visitors, Keys: keys, Retries: visitor.NewHasher(retrySecret),
 		Changes:  changes.NewFollower(store, spots, now),
 		Throttle: throttle.New(a.limiter, visitors, keys, cfg.LimitHeaders),
-		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping,
+		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping, Basemap: o.Basemap,
 	}
 	a.server = s
 	s.Places, s.Routes = newOSM(cfg, store, spots, keys, now, counters.UpstreamCall)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"os"
 	"strings"
 	"sync"
@@ -14,7 +15,6 @@ import (
 	"spotwatch/db"
 	"spotwatch/db/localpg"
 	"spotwatch/internal/app"
-	"spotwatch/internal/demo"
 	"spotwatch/internal/salt"
 )
 
@@ -22,7 +22,7 @@ import (
 const drainTime = 1500 * time.Millisecond
 
 type serveCommand struct {
-	Demo bool `help:"Show made-up spots, from a database that is erased when the server stops."`
+	Demo bool `help:"Show an invented town with made-up spots, from a database that is erased when the server stops."`
 }
 
 func (c serveCommand) Run(ctx context.Context, spec openAPI) error {
@@ -48,7 +48,9 @@ func (c serveCommand) serve(ctx context.Context, spec openAPI) error {
 	if err != nil {
 		return err
 	}
-	cfg.Demo = c.Demo
+	if c.Demo {
+		cfg = demoSettings(cfg)
+	}
 
 	if cfg.DatabaseURL == "" {
 		release, err := localpg.Claim(cfg.DataDir)
@@ -84,12 +86,13 @@ type server struct {
 	*database
 	spec      openAPI
 	socket    *net.TCPListener
+	basemap   http.Handler // only in the demo
 	announced bool
 }
 
 func (s *server) run(ctx context.Context) error {
 	if s.cfg.Demo {
-		if err := s.store.ImportSpots(ctx, demo.Showcase(s.cfg.Region, time.Now())); err != nil {
+		if err := s.loadDemo(ctx); err != nil {
 			return err
 		}
 	}
@@ -118,7 +121,7 @@ func (s *server) runApp(ctx context.Context) error {
 	defer listener.Close()
 	a, err := app.New(ctx, app.Options{
 		Config: s.cfg, DatabaseURL: db.WithSalt(s.url, salt.Fingerprint(secret)), Salt: secret,
-		Spec: s.spec, Log: slog.Default(), Now: time.Now,
+		Spec: s.spec, Log: slog.Default(), Now: time.Now, Basemap: s.basemap,
 	})
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/streets"
 )
 
 // area is a neighbourhood or a town, whose spots lie around its centre.
@@ -22,7 +23,13 @@ const (
 	cityShare = 0.85
 )
 
-var kampala = geo.Point{Lat: 0.325, Lng: 32.58}
+// cityOf returns Kampala for Uganda, and otherwise the middle of the region.
+func cityOf(region spot.Region) geo.Point {
+	if region.Country == "UG" && region.Bounds.Contains(streets.Kampala) {
+		return streets.Kampala
+	}
+	return region.Bounds.Center()
+}
 
 // ugandanAreas are real places, to within a kilometre or so. Those that come first get the most spots.
 var ugandanAreas = []struct {
@@ -50,11 +57,10 @@ var ugandanAreas = []struct {
 }
 
 // areas lays out enough places for that many spots, the busiest first.
-func (m maker) areas(region spot.Region, spots int) []area {
+func (g generator) areas(region spot.Region, spots int) []area {
 	var areas []area
-	bounds, city := region.Bounds, region.Bounds.Center()
-	if bounds.Contains(kampala) && region.Country == "UG" {
-		city = kampala
+	bounds, city := region.Bounds, cityOf(region)
+	if city == streets.Kampala {
 		for _, known := range ugandanAreas {
 			if p := (geo.Point{Lat: known.lat, Lng: known.lng}); bounds.Contains(p) {
 				areas = append(areas, area{known.name, p, neighbourhoodSpreadMeters})
@@ -62,9 +68,9 @@ func (m maker) areas(region spot.Region, spots int) []area {
 		}
 	}
 	for len(areas) < 20+spots/25 {
-		a := area{m.areaName(), m.scatter(city, citySpreadMeters, bounds), neighbourhoodSpreadMeters}
-		if !m.chance(cityShare) {
-			a.center, a.spreadMeters = m.anywhere(bounds), townSpreadMeters
+		a := area{g.areaName(), g.scatter(city, citySpreadMeters, bounds), neighbourhoodSpreadMeters}
+		if !g.chance(cityShare) {
+			a.center, a.spreadMeters = g.anywhere(bounds), townSpreadMeters
 		}
 		areas = append(areas, a)
 	}
@@ -72,18 +78,18 @@ func (m maker) areas(region spot.Region, spots int) []area {
 }
 
 // scatter draws a point near center, or anywhere in a region too small to hold it.
-func (m maker) scatter(center geo.Point, spreadMeters float64, bounds geo.Box) geo.Point {
-	p := center.Offset(m.NormFloat64()*spreadMeters, m.NormFloat64()*spreadMeters)
+func (g generator) scatter(center geo.Point, spreadMeters float64, bounds geo.Box) geo.Point {
+	p := center.Offset(g.NormFloat64()*spreadMeters, g.NormFloat64()*spreadMeters)
 	p = geo.Point{Lat: math.Round(p.Lat*1e6) / 1e6, Lng: math.Round(p.Lng*1e6) / 1e6}
 	if !bounds.Contains(p) {
-		return m.anywhere(bounds)
+		return g.anywhere(bounds)
 	}
 	return p
 }
 
-func (m maker) anywhere(bounds geo.Box) geo.Point {
+func (g generator) anywhere(bounds geo.Box) geo.Point {
 	return geo.Point{
-		Lat: bounds.South + m.Float64()*(bounds.North-bounds.South),
-		Lng: bounds.West + m.Float64()*(bounds.East-bounds.West),
+		Lat: bounds.South + g.Float64()*(bounds.North-bounds.South),
+		Lng: bounds.West + g.Float64()*(bounds.East-bounds.West),
 	}
 }

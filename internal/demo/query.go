@@ -11,37 +11,37 @@ import (
 // QueryKind is one way in which people search.
 type QueryKind struct {
 	Name string
-	make func(m maker, s *spot.Spot) string
+	make func(g generator, s *spot.Spot) string
 }
 
 // QueryKinds lists the ways that benchmarks try.
 var QueryKinds = []QueryKind{
-	{"whole words", maker.placeWord},
-	{"prefixes", func(m maker, s *spot.Spot) string {
-		word := m.placeWord(s)
-		return word[:2+m.IntN(len(word)-2)]
+	{"whole words", generator.placeWord},
+	{"prefixes", func(g generator, s *spot.Spot) string {
+		word := g.placeWord(s)
+		return word[:2+g.IntN(len(word)-2)]
 	}},
-	{"typos", func(m maker, s *spot.Spot) string { return m.mistype(m.placeWord(s)) }},
-	{"several words", func(m maker, s *spot.Spot) string {
+	{"typos", func(g generator, s *spot.Spot) string { return g.mistype(g.placeWord(s)) }},
+	{"several words", func(g generator, s *spot.Spot) string {
 		words := wordsOf(s.Title + " " + s.Area)
-		length := min(len(words), 2+m.IntN(2))
-		return strings.Join(words[m.IntN(len(words)-length+1):][:length], " ")
+		length := min(len(words), 2+g.IntN(2))
+		return strings.Join(words[g.IntN(len(words)-length+1):][:length], " ")
 	}},
-	{"common words", func(m maker, _ *spot.Spot) string {
-		d := pick(m, dangers)
-		common := wordsOf(pick(m, landmarks) + " " + pick(m, d.headlines) + " " + pick(m, d.accounts))
-		m.Shuffle(len(common), func(i, j int) { common[i], common[j] = common[j], common[i] })
+	{"common words", func(g generator, _ *spot.Spot) string {
+		d := pick(g, dangers)
+		common := wordsOf(pick(g, landmarks) + " " + pick(g, d.headlines) + " " + pick(g, d.accounts))
+		g.Shuffle(len(common), func(i, j int) { common[i], common[j] = common[j], common[i] })
 		common = slices.DeleteFunc(common, func(word string) bool { return len(word) < 2 })
-		return strings.Join(common[:1+m.IntN(2)], " ")
+		return strings.Join(common[:1+g.IntN(2)], " ")
 	}},
 }
 
 // Queries returns n searches of this kind for spots, which come from [Spots].
 func (k QueryKind) Queries(seed uint64, n int, spots []spot.Spot) []string {
-	m := maker{rand.New(rand.NewPCG(seed, 2))}
+	g := generator{rand.New(rand.NewPCG(seed, 2))}
 	queries := make([]string, n)
 	for i := range queries {
-		queries[i] = k.make(m, &spots[m.IntN(len(spots))])
+		queries[i] = k.make(g, &spots[g.IntN(len(spots))])
 	}
 	return queries
 }
@@ -63,14 +63,14 @@ var ordinaryWords = func() map[string]bool {
 }()
 
 // placeWord is one of the proper names in a spot's title or area. Every title has one.
-func (m maker) placeWord(s *spot.Spot) string {
+func (g generator) placeWord(s *spot.Spot) string {
 	names := slices.DeleteFunc(wordsOf(s.Title+" "+s.Area), func(word string) bool { return ordinaryWords[word] })
-	return names[m.IntN(len(names))]
+	return names[g.IntN(len(names))]
 }
 
-func (m maker) mistype(word string) string {
-	i, letter := m.IntN(len(word)-1), string(rune('a'+m.IntN(26)))
-	switch m.IntN(4) {
+func (g generator) mistype(word string) string {
+	i, letter := g.IntN(len(word)-1), string(rune('a'+g.IntN(26)))
+	switch g.IntN(4) {
 	case 0:
 		return word[:i] + word[i+1:]
 	case 1:

@@ -9,9 +9,9 @@ import (
 
 // danger is one kind of trouble, and the ways people put it.
 type danger struct {
-	category                    spot.Category
-	leastSeverity, mostSeverity int
-	headlines, accounts         []string
+	category                 spot.Category
+	minSeverity, maxSeverity int
+	headlines, accounts      []string
 }
 
 var dangers = []danger{
@@ -68,54 +68,54 @@ func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(p
 const namesInUse = 60_000
 
 // name invents the name of a place. A rank always spells the same name, so the common ones recur.
-func (m maker) name() string { return spell(m.skewed(namesInUse)) }
+func (g generator) name() string { return spell(g.skewed(namesInUse)) }
 
 func spell(rank int) string {
-	m := maker{rand.New(rand.NewPCG(uint64(rank), 1))}
-	parts := []string{pick(m, prefixes)}
-	for range 2 + m.IntN(5)/3 {
-		parts = append(parts, pick(m, onsets), pick(m, vowels))
+	g := generator{rand.New(rand.NewPCG(uint64(rank), 1))}
+	parts := []string{pick(g, prefixes)}
+	for range 2 + g.IntN(5)/3 {
+		parts = append(parts, pick(g, onsets), pick(g, vowels))
 	}
 	return strings.Join(parts, "")
 }
 
-func (m maker) areaName() string {
-	name := spell(m.IntN(namesInUse))
-	if m.chance(0.25) {
-		name += " " + pick(m, quarters)
+func (g generator) areaName() string {
+	name := spell(g.IntN(namesInUse))
+	if g.chance(0.25) {
+		name += " " + pick(g, quarters)
 	}
 	return name
 }
 
-func (m maker) landmark() string { return m.name() + " " + pick(m, landmarks) }
+func (g generator) landmark() string { return g.name() + " " + pick(g, landmarks) }
 
-func (m maker) title(areaName string, d danger) string {
-	switch m.IntN(8) {
+func (g generator) title(areaName string, d danger) string {
+	switch g.IntN(8) {
 	case 0, 1:
-		return m.landmark()
+		return g.landmark()
 	case 2:
-		return areaName + " " + pick(m, landmarks)
+		return areaName + " " + pick(g, landmarks)
 	case 3:
-		return m.landmark() + ", " + areaName
+		return g.landmark() + ", " + areaName
 	case 4:
-		return m.name() + "-" + m.landmark()
+		return g.name() + "-" + g.landmark()
 	case 5:
-		return pick(m, d.headlines) + " in " + areaName
+		return pick(g, d.headlines) + " in " + areaName
 	default:
-		return pick(m, d.headlines) + " " + pick(m, relations) + " " + m.landmark()
+		return pick(g, d.headlines) + " " + pick(g, relations) + " " + g.landmark()
 	}
 }
 
-func (m maker) description(d danger, when spot.TimeOfDay) string {
-	parts := []string{pick(m, d.accounts) + "."}
-	if m.chance(0.6) {
-		parts = append(parts, "Take most care "+pick(m, relations)+" "+m.landmark()+" "+pick(m, hours[when])+".")
+func (g generator) description(d danger, when spot.TimeOfDay) string {
+	parts := []string{pick(g, d.accounts) + "."}
+	if g.chance(0.6) {
+		parts = append(parts, "Take most care "+pick(g, relations)+" "+g.landmark()+" "+pick(g, hours[when])+".")
 	}
-	if m.chance(0.3) {
-		parts = append(parts, "They escape towards "+m.name()+".")
+	if g.chance(0.3) {
+		parts = append(parts, "They escape towards "+g.name()+".")
 	}
-	if m.chance(0.5) {
-		parts = append(parts, pick(m, advice)+".")
+	if g.chance(0.5) {
+		parts = append(parts, pick(g, advice)+".")
 	}
 	return sentences(parts...)
 }
