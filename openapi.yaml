@@ -373,12 +373,13 @@ paths:
       tags: [Search and routes]
       summary: Search spots and places
       description: |
-        Spots match on title and area despite typos, and on words of the description. A place look-up that misses the cache
-        also spends `geocode` and `geocode-net`; their 429 still has `spots`. When the geocoder is down, busy or not set up,
-        the reply is 200 with `error`.
+        Spots match on title, area, category and description, despite typos, abbreviations and plurals. Places come from the
+        built-in roads or a geocoder. Only a look-up that goes to a geocoder also spends `geocode` and `geocode-net`; their 429
+        still has `spots`. When place search is down, busy or not set up, the reply is 200 with `error`.
       x-rate-limits: [search, search-net]
       parameters:
         - {name: q, in: query, description: "Words, coordinates or a link to a map. Words are cut at 100 characters; spots need 2, and places 3.", schema: {type: string}, example: kalerwe}
+        - {name: near, in: query, description: "lat,lng. Built-in places close to it rank higher. It is never sent to a geocoder.", schema: {type: string}}
         - name: places
           in: query
           description: |
@@ -403,6 +404,31 @@ paths:
         "400": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/place:
+    get:
+      operationId: placeAt
+      tags: [Search and routes]
+      summary: Name the road and the area at a point
+      description: Uses only the built-in roads, so both are null while none are loaded. The point is neither stored nor logged.
+      x-rate-limits: [place, place-net]
+      parameters:
+        - {name: at, in: query, required: true, description: "lat,lng", schema: {type: string}, example: "0.3476,32.5825"}
+      responses:
+        "200":
+          description: The names.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [road, area]
+                properties:
+                  road: {type: [string, "null"], description: The nearest named road within 150 m.}
+                  area: {type: [string, "null"], description: "The nearest village, neighbourhood or town."}
+                  attribution: {$ref: "#/components/schemas/Attribution"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
 
   /api/route:
     get:
@@ -640,7 +666,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [name, bounds, country, timezone, categories, report_bounds, emergency, places_as_you_type, route_modes, data_license, basemap, demo, now]
+                required: [name, bounds, country, timezone, categories, report_bounds, emergency, places_as_you_type, places_built_in, route_modes, data_license, basemap, demo, now]
                 properties:
                   name: {type: string}
                   bounds: {type: array, description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number}}
@@ -667,6 +693,7 @@ paths:
                     description: "The values of `mode` that the router knows, its default first. Empty when none is set up."
                     items: {type: string, enum: [car, motorcycle, bicycle, foot]}
                   places_as_you_type: {type: boolean, description: "When false, look places up only when the user asks."}
+                  places_built_in: {type: boolean, description: "When true, place search is as cheap as spot search, and spends no `geocode`."}
                   data_license: {type: [string, "null"]}
                   basemap:
                     type: object
@@ -2067,6 +2094,8 @@ x-rate-limit-policies:
   search-net: 6000/min
   geocode: 30/min
   geocode-net: 300/min
+  place: 60/min
+  place-net: 3000/min
   read: 120/min
   read-net: 6000/min
   tiles: 1200/min

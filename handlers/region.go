@@ -31,6 +31,7 @@ func (s *Server) region(c echo.Context) error {
 		"report_bounds":      reportBounds,
 		"emergency":          region.Emergency,
 		"places_as_you_type": s.Places.AsYouType(),
+		"places_built_in":    s.Places.BuiltIn(),
 		"route_modes":        s.Routes.Modes(),
 		"data_license":       license,
 		"basemap":            echo.Map{"url": s.Config.BasemapURL, "attribution": s.Config.BasemapAttribution},

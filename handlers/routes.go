@@ -65,6 +65,7 @@ func (s *Server) addRoutes(e *echo.Echo) {
 	e.GET(eventsPath, s.events, read, loaded)
 
 	get("/api/search", s.search, limit(ratelimit.Search), loaded)
+	get("/api/place", s.placeAt, limit(ratelimit.Place))
 	get("/api/route", s.findRoutes, limit(ratelimit.Route), loaded)
 	e.POST(routeCheckPath, s.checkRoute, limit(ratelimit.Route), loaded)
 

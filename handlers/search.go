@@ -12,6 +12,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"spotwatch/geo"
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/place"
 	"spotwatch/internal/spot"
@@ -50,9 +51,17 @@ type nearbyJSON struct {
 func (s *Server) search(c echo.Context) error {
 	query := rest.NewQuery(c)
 	text := strings.TrimSpace(query.Text("q"))
+	places := query.Text("places")
+	q := place.Query{Text: text, Submitted: places == "1"}
+	if near, ok := rest.Param(query, "near", geo.ParsePoint); ok {
+		q.Near = &near
+	}
+	if err := query.Err(); err != nil {
+		return err
+	}
 	reply := searchReply{Spots: s.matches(text), Places: []placeJSON{}}
-	if places := query.Text("places"); places != "0" {
-		if err := s.addPlaces(c, place.Query{Text: text, Submitted: places == "1"}, &reply); err != nil {
+	if places != "0" {
+		if err := s.addPlaces(c, q, &reply); err != nil {
 			return err
 		}
 	}
@@ -109,7 +118,7 @@ func whyNoPlaces(err error) string {
 	case isOutside:
 		return outside.Error()
 	case errors.Is(err, place.ErrNotSetUp):
-		return "Place search is not set up on this server. Its operator can set OSM_CONTACT, NOMINATIM_URL or PHOTON_URL."
+		return "Place search is not set up on this server. Its operator can run `spotwatch roads load`, or set NOMINATIM_URL or PHOTON_URL."
 	case errors.Is(err, place.ErrTyping):
 		return "This server cannot look places up as you type. Finish the name, then search again."
 	case errors.Is(err, osm.ErrBusy):

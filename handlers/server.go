@@ -16,6 +16,7 @@ import (
 	"spotwatch/internal/live"
 	"spotwatch/internal/metrics"
 	"spotwatch/internal/place"
+	"spotwatch/internal/roads"
 	"spotwatch/internal/route"
 	"spotwatch/internal/visitor"
 )
@@ -32,6 +33,7 @@ type Server struct {
 	Keys     *visitor.Keys
 	Retries  *visitor.Hasher
 	Places   *place.Finder
+	Roads    *roads.Watcher
 	Routes   *route.Planner
 	Admin    admin.Deps
 	Metrics  *metrics.Metrics

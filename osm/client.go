@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -54,15 +55,16 @@ type client struct {
 	onCall    func(service, outcome string, took time.Duration)
 }
 
+// UserAgent names this program to outside services, with the operator's e-mail address if there is one.
+func UserAgent(contact string) string {
+	return "Spotwatch/1 (" + strings.TrimSuffix("community danger map; "+contact, "; ") + ")"
+}
+
 func newClient(s service, e endpoint, contact string, options Options) *client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
-	userAgent := "Spotwatch/1 (community danger map)"
-	if contact != "" {
-		userAgent = "Spotwatch/1 (community danger map; " + contact + ")"
-	}
 	return &client{
-		service: s, endpoint: e, userAgent: userAgent, gate: newGate(s, e, options), onCall: options.OnCall,
+		service: s, endpoint: e, userAgent: UserAgent(contact), gate: newGate(s, e, options), onCall: options.OnCall,
 		http: &http.Client{
 			Transport: transport,
 			Timeout:   s.timeout,

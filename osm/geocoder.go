@@ -58,9 +58,10 @@ type geocoderAPI interface {
 
 // Geocoder finds places by name. It is safe for concurrent use.
 type Geocoder struct {
-	client *client
-	api    geocoderAPI
-	area   Area
+	client   *client
+	api      geocoderAPI
+	area     Area
+	fallback bool
 }
 
 // NewGeocoder returns the geocoder that the settings name, or nil. The settings must have passed [Settings.Check].
@@ -69,7 +70,7 @@ func NewGeocoder(settings Settings, area Area, options Options) *Geocoder {
 	if e.base == nil {
 		return nil
 	}
-	g := &Geocoder{client: newClient(geocoderService, e, settings.Contact, options), api: nominatim{}, area: area}
+	g := &Geocoder{client: newClient(geocoderService, e, settings.Contact, options), api: nominatim{}, area: area, fallback: !settings.HasGeocoderURL()}
 	if settings.PhotonURL != "" {
 		g.api = photon{}
 	}
@@ -94,6 +95,9 @@ func (g *Geocoder) Search(ctx context.Context, text string) ([]Place, error) {
 func (g *Geocoder) Scope() string {
 	return g.client.base.Host + g.client.base.Path + " " + g.area.bbox() + " " + g.area.Country
 }
+
+// Fallback reports whether this is the public geocoder, which is used only while there are no built-in places.
+func (g *Geocoder) Fallback() bool { return g.fallback }
 
 // AsYouType reports whether the server allows a search on every keystroke.
 func (g *Geocoder) AsYouType() bool { return g.client.host() != publicNominatim }

@@ -70,21 +70,48 @@ func checkBaseURL(setting, value string) error {
 	return nil
 }
 
+// HasGeocoderURL reports whether the operator named a geocoder. It then comes before the built-in places, and they
+// come before the public host that Contact allows.
+func (s Settings) HasGeocoderURL() bool { return s.NominatimURL != "" || s.PhotonURL != "" }
+
+// HasRouterURL is [Settings.HasGeocoderURL] for routes.
+func (s Settings) HasRouterURL() bool { return s.OSRMURL != "" || s.ValhallaURL != "" }
+
+// NoRoadsNote says what is missing while no built-in roads are loaded. It is empty if the operator's own servers do it all.
+func (s Settings) NoRoadsNote() string {
+	var missing []string
+	if !s.HasRouterURL() {
+		missing = append(missing, "routes")
+	}
+	if !s.HasGeocoderURL() {
+		missing = append(missing, "place search")
+	}
+	switch features := strings.Join(missing, " and "); {
+	case features == "":
+		return ""
+	case s.Contact == "":
+		return "No roads are loaded. To turn on " + features + ", run `spotwatch roads load`."
+	default:
+		return "No roads are loaded, so public servers provide " + features + ". To keep that on this server, run `spotwatch roads load`."
+	}
+}
+
 // Notes returns lines for the start-up message: what is not set up, and whose terms apply.
-func (s Settings) Notes() []string {
+func (s Settings) Notes(builtInRoads bool) []string {
 	var notes []string
+	if builtInRoads {
+		s.Contact = "" // no public host is used unless a URL names it
+	} else if note := s.NoRoadsNote(); note != "" {
+		notes = append(notes, note)
+	}
 	for _, service := range []struct {
 		endpoint
-		feature, urlSettings, rateSetting string
+		feature, rateSetting string
 	}{
-		{s.geocoder(), "Place search", "NOMINATIM_URL or PHOTON_URL", "GEOCODER_RATE"},
-		{s.router(), "Routing", "VALHALLA_URL or OSRM_URL", "ROUTER_RATE"},
+		{s.geocoder(), "Place search", "GEOCODER_RATE"},
+		{s.router(), "Routing", "ROUTER_RATE"},
 	} {
-		switch {
-		case service.base == nil:
-			notes = append(notes, fmt.Sprintf("%s is not set up: set OSM_CONTACT to use a public server, or %s for your own.",
-				service.feature, service.urlSettings))
-		case service.public():
+		if service.base != nil && service.public() {
 			notes = append(notes, fmt.Sprintf("%s uses %s, under its usage policy: %s",
 				service.feature, service.host(), usagePolicies[service.host()]))
 			if service.pace < publicPace {

@@ -26,12 +26,12 @@ func TestWhereSettingsPoint(t *testing.T) {
 	}{
 		{
 			name: "nothing set", geocoder: "nowhere", router: "nowhere",
-			notes: []string{"Place search is not set up: set OSM_CONTACT", "Routing is not set up: set OSM_CONTACT"},
+			notes: []string{"To turn on routes and place search, run `spotwatch roads load`"},
 		},
 		{
 			name: "a contact alone", settings: Settings{Contact: "maps@example.org"},
 			geocoder: "https://nominatim.openstreetmap.org every 1s", router: "https://valhalla1.openstreetmap.de every 1s",
-			notes: []string{"https://operations.osmfoundation.org/policies/nominatim/", "Routing uses valhalla1.openstreetmap.de"},
+			notes: []string{"spotwatch roads load", "https://operations.osmfoundation.org/policies/nominatim/", "Routing uses valhalla1.openstreetmap.de"},
 		},
 		{
 			name:     "servers of one's own",
@@ -51,13 +51,17 @@ func TestWhereSettingsPoint(t *testing.T) {
 			assert.Equal(t, test.router, describe(test.settings.router()))
 			geocoder := NewGeocoder(test.settings, Area{}, Options{})
 			assert.Equal(t, test.asYouType, geocoder != nil && geocoder.AsYouType())
-			notes := test.settings.Notes()
+			notes := test.settings.Notes(false)
 			assert.Len(t, notes, len(test.notes))
 			for _, note := range test.notes {
 				assert.Contains(t, strings.Join(notes, "\n"), note)
 			}
 		})
 	}
+}
+
+func TestWithBuiltInRoadsNoPublicHostIsMentioned(t *testing.T) {
+	assert.Empty(t, Settings{Contact: "maps@example.org"}.Notes(true))
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {

@@ -18,6 +18,7 @@ const (
 	Route        Rule = "route"
 	Search       Rule = "search"
 	Geocode      Rule = "geocode"
+	Place        Rule = "place"
 	Read         Rule = "read"
 	Tiles        Rule = "tiles"
 	Export       Rule = "export"
@@ -75,6 +76,8 @@ var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrid
 	network("search-net", 6000, time.Minute, "searches", Search),
 	own("geocode", 30, time.Minute, PerVisitor, "new place lookups", "You have looked up a lot of places. Please wait a little and try again.", Geocode),
 	network("geocode-net", 300, time.Minute, "new place lookups", Geocode),
+	own("place", 60, time.Minute, PerVisitor, "requests for the name of a point", "You have asked about a lot of points. Please wait a little and try again.", Place),
+	network("place-net", 3000, time.Minute, "requests for the name of a point", Place),
 	own("read", 120, time.Minute, PerVisitor, "requests to read the map", "You are sending requests very quickly. Please wait a little and try again.", Read),
 	network("read-net", 6000, time.Minute, "requests to read the map", Read),
 	own("tiles", 1200, time.Minute, PerVisitor, "tile requests", "You have loaded a lot of map tiles. Please wait a little and try again.", Tiles),

@@ -30,6 +30,9 @@ func (s *server) overview(c echo.Context) error {
 	if warning := s.Visitors.ProxyWarning(); warning != "" {
 		warnings = append(warnings, warning)
 	}
+	if note := s.Config.OSM.NoRoadsNote(); note != "" && s.Roads.Current() == nil {
+		warnings = append(warnings, note)
+	}
 	return c.JSON(http.StatusOK, echo.Map{"queues": lengths, "warnings": warnings})
 }
 

@@ -132,6 +132,6 @@ func TestRefusalsAreListed(t *testing.T) {
 func TestAnUntrustedProxyIsReported(t *testing.T) {
 	t.Parallel()
 	d := open(t)
-	assert.Empty(t, d.admin.Get("/api/admin/overview").List("warnings"))
+	assert.NotContains(t, d.admin.Get("/api/admin/overview").Text("warnings.0"), "TRUSTED_PROXIES")
 	assert.Contains(t, d.admin.On(d.Replica("TRUSTED_PROXIES=")).Get("/api/admin/overview").Text("warnings.0"), "TRUSTED_PROXIES")
 }

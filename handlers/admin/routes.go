@@ -14,6 +14,7 @@ import (
 	"spotwatch/internal/changes"
 	"spotwatch/internal/config"
 	"spotwatch/internal/live"
+	"spotwatch/internal/roads"
 	"spotwatch/internal/visitor"
 	"spotwatch/ratelimit"
 )
@@ -30,6 +31,7 @@ type Deps struct {
 	Throttle *throttle.Throttle
 	Limiter  *ratelimit.Limiter
 	Visitors *visitor.Identifier
+	Roads    *roads.Watcher
 	Now      func() time.Time
 }
 

@@ -91,6 +91,9 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 	}
 	a.server = s
 	s.Places, s.Routes = newOSM(cfg, store, spots, keys, now, counters.UpstreamCall)
+	if err := a.openRoads(ctx); err != nil {
+		return nil, err
+	}
 	if err := a.setUpModeration(ctx); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ func (a *App) setUpModeration(ctx context.Context) error {
 	s.Admin = admin.Deps{
 		Config: s.Config, Spec: s.Spec, Store: s.Store, Auth: accounts, Browsers: accounts.Browsers(s.Keys.Secret("browser")),
 		Spots: s.Spots, Changes: s.Changes, Throttle: s.Throttle, Limiter: a.limiter, Visitors: s.Visitors, Now: s.Now,
+		Roads: s.Roads,
 	}
 	if s.Config.AdminEmail != "" {
 		return a.createAdmin(ctx, accounts)

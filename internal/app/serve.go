@@ -48,6 +48,10 @@ func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain ti
 		return nil
 	})
 	group.Go(func() error {
+		s.Roads.Run(background, func(err error) { a.logFailure(background, "cannot read the built-in roads", err) })
+		return nil
+	})
+	group.Go(func() error {
 		defer stopBackground()
 		drained, stop := context.WithCancel(background)
 		defer stop()

@@ -124,7 +124,7 @@ func (c Config) Bound(addr net.Addr) Config {
 
 // Notes are lines for the start-up message, on what is not set up.
 func (c Config) Notes() []string {
-	notes := c.OSM.Notes()
+	var notes []string
 	if c.Region.Zone == time.UTC {
 		notes = append(notes, "Incident dates are judged in UTC. Set REGION_TZ to the region's time zone.")
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"spotwatch/geo"
+	"spotwatch/internal/gazetteer"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/visitor"
@@ -27,10 +29,11 @@ const (
 	maxLinkLength = 2000
 	nearbyMeters  = 2000
 	maxNearby     = 5
+	maxPlaces     = 8
 )
 
-// ErrNotSetUp means that the server has no geocoder.
-var ErrNotSetUp = errors.New("no geocoder is set up")
+// ErrNotSetUp means that the server has neither built-in places nor a geocoder.
+var ErrNotSetUp = errors.New("place search is not set up")
 
 // Place is a place with the active spots around it, nearest first.
 type Place struct {
@@ -42,6 +45,7 @@ type Place struct {
 // Query is one visitor's search.
 type Query struct {
 	Text string
+	Near *geo.Point // where to prefer built-in places, or nil. It is never sent to a geocoder
 	// Visitor identifies who asks, and Submitted says that they have finished typing. See [ErrTyping].
 	Visitor   string
 	Submitted bool
@@ -54,10 +58,12 @@ type Geocoder interface {
 	Search(ctx context.Context, text string) ([]osm.Place, error)
 	Scope() string
 	AsYouType() bool
+	Fallback() bool
 }
 
 // Finder answers place searches. It is safe for concurrent use.
 type Finder struct {
+	gazetteer atomic.Pointer[gazetteer.Gazetteer]
 	geocoder  Geocoder
 	debouncer debouncer
 	cache     cache
@@ -66,7 +72,7 @@ type Finder struct {
 	region    spot.Region
 }
 
-// NewFinder returns a finder. With a nil geocoder it finds only typed coordinates.
+// NewFinder returns a finder. The geocoder may be nil.
 func NewFinder(geocoder Geocoder, store Store, keys *visitor.Keys, spots *live.Map, region spot.Region, now func() time.Time) *Finder {
 	return &Finder{
 		geocoder: geocoder, spots: spots, region: region, debouncer: debouncer{latest: map[string]*keystroke{}},
@@ -74,11 +80,25 @@ func NewFinder(geocoder Geocoder, store Store, keys *visitor.Keys, spots *live.M
 	}
 }
 
-// AsYouType reports whether clients may look places up on every keystroke.
-func (f *Finder) AsYouType() bool { return f.geocoder != nil && f.geocoder.AsYouType() }
+// SetGazetteer switches to new built-in places, or with nil to none.
+func (f *Finder) SetGazetteer(g *gazetteer.Gazetteer) { f.gazetteer.Store(g) }
 
-// Find returns the places that match q, those with spots nearby first.
-// Its errors are ErrNotSetUp, ErrTyping, OutsideError, osm.ErrBusy and osm.ErrFailed.
+// builtIn returns the built-in places, unless there are none or the operator has named a geocoder.
+func (f *Finder) builtIn() *gazetteer.Gazetteer {
+	if f.geocoder != nil && !f.geocoder.Fallback() {
+		return nil
+	}
+	return f.gazetteer.Load()
+}
+
+// BuiltIn reports whether places are found in memory, at no cost.
+func (f *Finder) BuiltIn() bool { return f.builtIn() != nil }
+
+// AsYouType reports whether clients may look places up on every keystroke.
+func (f *Finder) AsYouType() bool { return f.BuiltIn() || f.geocoder != nil && f.geocoder.AsYouType() }
+
+// Find returns the places that match q, best first. Its errors are ErrNotSetUp, ErrTyping, OutsideError, osm.ErrBusy and
+// osm.ErrFailed.
 func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 	if point, ok := geo.ParseCoordinates(q.Text[:min(len(q.Text), maxLinkLength)]); ok && point.Valid() {
 		if why := f.region.Outside(point); why != "" {
@@ -86,7 +106,16 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 		}
 		return []Place{{Place: coordinatePlace(point), Nearby: f.nearby(point), Typed: true}}, nil
 	}
-	if q.Text = cleanText(Truncate(q.Text)); utf8.RuneCountInString(q.Text) < minTextLength {
+	q.Text = cleanText(Truncate(q.Text))
+	var places []Place
+	// The length is in bytes here, since two Chinese characters make a name.
+	if g := f.builtIn(); g != nil && len(q.Text) >= minTextLength {
+		for _, p := range g.Search(q.Text, q.Near, maxPlaces) {
+			places = append(places, Place{Place: osm.Place{Name: p.Names[0], Detail: p.Detail, Point: p.Point}, Nearby: f.nearby(p.Point)})
+		}
+		return places, nil
+	}
+	if utf8.RuneCountInString(q.Text) < minTextLength {
 		return nil, nil
 	}
 	if f.geocoder == nil {
@@ -97,10 +126,10 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 	if err != nil {
 		return nil, err
 	}
-	places := make([]Place, len(found))
-	for i, p := range found {
-		places[i] = Place{Place: p, Nearby: f.nearby(p.Point)}
+	for _, p := range found {
+		places = append(places, Place{Place: p, Nearby: f.nearby(p.Point)})
 	}
+	// A geocoder knows nothing of this map, so the places that have spots nearby go first.
 	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(min(len(b.Nearby), 1), min(len(a.Nearby), 1)) })
 	return places, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"spotwatch/internal/gazetteer"
 	"spotwatch/internal/live"
 	"spotwatch/internal/place"
 	"spotwatch/internal/spot"
@@ -23,6 +24,7 @@ type strictGeocoder struct {
 }
 
 func (*strictGeocoder) Scope() string   { return "strict" }
+func (*strictGeocoder) Fallback() bool  { return true }
 func (*strictGeocoder) AsYouType() bool { return false }
 
 func (g *strictGeocoder) Search(_ context.Context, text string) ([]osm.Place, error) {
@@ -78,4 +80,23 @@ func TestKeystrokesDoNotReachAGeocoderThatBansThem(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestBuiltInPlacesComeBeforeThePublicGeocoder(t *testing.T) {
+	geocoder := &strictGeocoder{}
+	finder := place.NewFinder(geocoder, noCache{}, visitor.NewKeys("salt"), live.New(), spot.Uganda(), time.Now)
+	query := place.Query{Text: "kalerwe", Submitted: true, Charge: func() error { return nil }}
+
+	finder.SetGazetteer(gazetteer.New([]gazetteer.Place{{Names: []string{"Kalerwe"}}}))
+	places, err := finder.Find(t.Context(), query)
+	assert.NoError(t, err)
+	assert.Len(t, places, 1)
+	assert.True(t, finder.AsYouType())
+	assert.Empty(t, geocoder.texts)
+
+	finder.SetGazetteer(nil)
+	_, err = finder.Find(t.Context(), query)
+	assert.NoError(t, err)
+	assert.False(t, finder.AsYouType())
+	assert.Len(t, geocoder.texts, 1)
 }

@@ -205,6 +205,8 @@ func (s *search) closeness(slot uint32, weakest grade) Closeness {
 	switch {
 	case weakest < respaced:
 		return Approximate
+	case weakest == variant && s.words == 1: // "sch" is as likely to be the start of another word
+		return Partial
 	case len(name) > title && name[title] == ' ' && name[:title] == s.expandedPhrase:
 		return Exact
 	case weakest >= variant:
