@@ -48,6 +48,31 @@ test('a time of day includes spots of any time, and a verified spot counts as co
   await showsMarks(page, ['Any', 'Night']);
 });
 
+test('incident dates narrow the map and bring in history, and dates in the wrong order are not sent', async (t) => {
+  const at = { lat: 0.65, lng: 31 };
+  for (const [i, date] of ['2023-12-31', '2024-01-01', '2024-02-01'].entries()) await report({ ...north(at, 110 * i - 110), title: date, incident_date: date });
+  const page = await visit(t, at, phoneOnItsSide);
+  await press(page, 'Filters');
+  await page.getByLabel('Happened from').fill('2024-01-01');
+  await showsMarks(page, ['2024-01-01', '2024-02-01']);
+  assert.ok(await page.getByLabel('Show history').isChecked());
+  await page.getByLabel('Happened until').fill('2024-01-31');
+  await showsMarks(page, ['2024-01-01']);
+  await page.getByLabel('Time of day').selectOption('night');
+  const described = await page.evaluate(async () => {
+    const { describeFilters } = await import(document.querySelector('[href$="/filters.js"]').href);
+    return [describeFilters(), describeFilters({ dates: false })];
+  });
+  assert.deepEqual(described, [['Time of day: Dangerous at night', 'Happened from: 1 Jan 2024', 'Happened until: 31 Jan 2024'], ['Time of day: Dangerous at night']]);
+  await inspect(page, 'filters-sideways');
+
+  await page.getByLabel('Happened until').fill('2023-01-31');
+  await see(page, 'both are ignored');
+  await showsMarks(page, ['2023-12-31', '2024-01-01', '2024-02-01']);
+  await page.setViewportSize(phone.viewport);
+  await inspect(page, 'filters-phone');
+});
+
 for (const [i, [name, device]] of Object.entries({ phone, 'phone on its side': phoneOnItsSide }).entries()) {
   test(`Back from a spot returns to the same list at the same place, on a ${name}`, async (t) => {
     const at = { lat: 0.8 + i / 2, lng: 30.5 };

@@ -2,6 +2,7 @@
 
 import { categoryLabels } from '../shared/categories.js';
 import { button, el, field, listen, select } from '../shared/dom.js';
+import { day } from '../shared/format.js';
 import { text } from '../shared/text.js';
 import { setChip } from './map.js';
 import { back, push } from './sheet.js';
@@ -26,12 +27,17 @@ function dropdown(name, label, options) {
   return field(label, control);
 }
 
+const [from, to] = ['incident_from', 'incident_to'].map((name) => el('input', { name, type: 'date', max: '9999-12-31' }));
+const datesProblem = el('p', { class: 'callout bad whole-row', role: 'alert' });
 const history = el('input', { type: 'checkbox' });
 const form = el('form', { class: 'pairs', onchange: changed },
   dropdown('category', words.category, categoryLabels({ retired: true })),
   dropdown('when', words.time, words.times),
   dropdown('status', words.status, text.statuses),
   dropdown('since', words.since, words.periods),
+  field(words.from, from),
+  field(words.to, to),
+  datesProblem,
   el('label', { class: 'check whole-row' }, history, words.history),
   button(words.clear, clear),
   button(words.done, back, 'primary'));
@@ -39,7 +45,11 @@ const form = el('form', { class: 'pairs', onchange: changed },
 /** @type {import('./sheet.js').View} */
 export const filtersView = { title: words.title, body: form };
 
-const chosen = () => /** @type {[string, string][]} */ ([...new FormData(form)].filter(([, value]) => value));
+const datesReversed = () => Boolean(from.value && to.value) && to.value < from.value;
+
+/** The filters in force, as [name, value]. The server would refuse dates in the wrong order, so those are left out. */
+const chosen = () => /** @type {[string, string][]} */ ([...new FormData(form)])
+  .filter(([name, value]) => value && !(datesReversed() && name.startsWith('incident_')));
 
 export const isFiltered = () => chosen().length > 0;
 export const showsHistory = () => history.checked;
@@ -54,6 +64,17 @@ export function filterQuery({ history: withHistory = showsHistory() } = {}) {
   return { ...others, ...STATUS_QUERIES[status], ...(withHistory ? {} : { active: '1' }) };
 }
 
+/**
+ * The filters in force, in words. History is not one of them.
+ * @param {{dates?: boolean}} options `dates: false` leaves out those that are about dates
+ */
+export function describeFilters({ dates = true } = {}) {
+  return chosen().filter(([name]) => dates || !/^(since|incident_)/.test(name)).map(([name, value]) => {
+    const control = /** @type {HTMLElement} */ (form.elements.namedItem(name));
+    return words.described(control.previousSibling?.textContent ?? '', control instanceof HTMLSelectElement ? control.selectedOptions[0].text : day(value));
+  });
+}
+
 /** @type {(listener: () => void, signal?: AbortSignal) => void} */
 export const onFilter = (listener, signal) => listen(form, 'filter', listener, signal);
 
@@ -64,12 +85,13 @@ export function showHistory() {
 
 /** @param {{target: HTMLInputElement}} event */
 function changed({ target }) {
-  // Most of the spots that this asks for are not active.
-  if (target.value === 'disputed') history.checked = true;
+  // Many of the spots that these ask for are no longer active.
+  if (target.value === 'disputed' || (target.type === 'date' && target.value)) history.checked = true;
   apply();
 }
 
 function apply() {
+  datesProblem.textContent = datesReversed() ? words.datesReversed : '';
   setChip('filtered', isFiltered() && words.active, () => push(filtersView));
   setChip('history', showsHistory() && words.historyShown, () => push(filtersView));
   form.dispatchEvent(new Event('filter'));

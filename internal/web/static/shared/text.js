@@ -150,6 +150,11 @@ export const text = {
     time: 'Time of day',
     status: 'Status',
     since: 'Reported',
+    from: 'Happened from',
+    to: 'Happened until',
+    datesReversed: 'The first date is after the second, so both are ignored.',
+    /** @type {(filter: string, choice: string) => string} */
+    described: (filter, choice) => `${filter}: ${choice}`,
     all: 'All',
     times: { day: 'Dangerous by day', night: 'Dangerous at night' },
     history: 'Show history: spots that have faded, are over or were denied',
