@@ -11,7 +11,7 @@ import (
 const checkEvery = 1 << 12
 
 // lowerBounds knows the least time in which the finish can be reached from any junction. It is an A* search backwards
-// from the finish, which ignores turns and barriers and can be resumed. Those and hazards only ever add to a cost,
+// from the finish, which ignores turns and barriers and can be resumed. Those and charges only ever add to a cost,
 // so its times are a valid heuristic for every later search of the trip.
 type lowerBounds struct {
 	*profile

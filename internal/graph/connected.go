@@ -3,39 +3,70 @@ package graph
 import (
 	"context"
 	"math"
+	"slices"
 )
 
-// largeComponent is the number of arcs from which a network counts as more than an island. The largest always does.
-const largeComponent = 2000
+// mainNetworkStates is the size from which a strongly connected component is a main network. There can be several,
+// as on a large island. On a map that has none so large, the largest is.
+const mainNetworkStates = 2000
 
-// markConnected notes, for each mode, the segments that lie in a large strongly connected component.
+// The two ends of a trip.
+const (
+	atStart = iota
+	atFinish
+)
+
+// markConnected notes, for each mode, the segments that lead to a main network and those to which one leads.
 func (g *Graph) markConnected(ctx context.Context) error {
-	g.connected = make([]modeSet, len(g.meters))
+	g.connected = [2][]modeSet{make([]modeSet, len(g.meters)), make([]modeSet, len(g.meters))}
 	for m := range g.profiles {
-		p := &g.profiles[m]
-		var largest []state
-		mark := func(component []state) {
-			for _, s := range component {
-				g.connected[g.arcOf(s).segment()] |= p.bit
-			}
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		anyLarge := false
-		p.eachComponent(func(component []state) {
-			if len(component) >= largeComponent {
-				mark(component)
-				anyLarge = true
-			} else if len(component) > max(1, len(largest)) {
-				largest = append(largest[:0], component...)
-			}
-		})
-		if !anyLarge {
-			mark(largest)
-		}
-		if ctx.Err() != nil {
-			break
+		if largest := g.profiles[m].markConnected(mainNetworkStates); largest < mainNetworkStates {
+			g.profiles[m].markConnected(max(2, largest))
 		}
 	}
-	return ctx.Err()
+	return nil
+}
+
+// markConnected returns the size of the largest component.
+func (p *profile) markConnected(mainSize int) (largest int) {
+	var (
+		marked  = [2][]bool{make([]bool, p.stateCount()), make([]bool, p.stateCount())}
+		reached []state
+		moves   []move
+	)
+	mark := func(end int, s state) {
+		marked[end][s] = true
+		p.connected[end][p.arcOf(s).segment()] |= p.bit
+	}
+	leadsToMain := func(s state) bool {
+		moves = p.moves(s, moves)
+		return slices.ContainsFunc(moves, func(m move) bool { return marked[atStart][m.to] })
+	}
+	// A component comes after all those that it leads to.
+	p.eachComponent(func(component []state) {
+		largest = max(largest, len(component))
+		if len(component) >= mainSize {
+			reached = append(reached, component[0])
+		} else if !slices.ContainsFunc(component, leadsToMain) {
+			return
+		}
+		for _, s := range component {
+			mark(atStart, s)
+		}
+	})
+	for len(reached) > 0 {
+		moves, reached = p.moves(reached[len(reached)-1], moves), reached[:len(reached)-1]
+		for _, m := range moves {
+			if !marked[atFinish][m.to] {
+				mark(atFinish, m.to)
+				reached = append(reached, m.to)
+			}
+		}
+	}
+	return largest
 }
 
 // eachComponent finds the strongly connected components by Gabow's path-based algorithm. It keeps its own stack,

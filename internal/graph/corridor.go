@@ -18,12 +18,14 @@ const (
 	boundsBudget    = 100_000
 )
 
-// Corridor is the part of the graph that a trip can pass through within a time limit, with the hazards on it.
+// Corridor is the part of the graph that a trip can pass through within a time limit, with the charges on it.
 // It is small, and knows the exact time from the start to each of its states, so searching it again and again is cheap.
 type Corridor struct {
 	*search
-	exposures []float32 // by label: the weight of the hazards that its arc enters
-	visits    []visit   // by label
+	ends         [2]tripEnd
+	arcWeights   sparse[float32]
+	pieceWeights []float32
+	visits       []visit // by label
 }
 
 // visit is what Cheapest knows of the way from a label to the finish.
@@ -33,9 +35,8 @@ type visit struct {
 	settled       bool
 }
 
-// Corridor finds the roads for paths of up to maxSeconds, and asks for the hazards that reach into their bounding box.
-// It fails only with the context's error.
-func (t *Trip) Corridor(ctx context.Context, maxSeconds float64, hazards func(geo.Box) iter.Seq[Hazard]) (*Corridor, error) {
+// Corridor finds the roads for paths of up to maxSeconds. It fails only with the context's error.
+func (t *Trip) Corridor(ctx context.Context, maxSeconds float64) (*Corridor, error) {
 	limit, settled := float32(maxSeconds), 0
 	err := t.bounds.extend(ctx, func(_ junction, tripSeconds float32) bool {
 		settled++
@@ -44,12 +45,16 @@ func (t *Trip) Corridor(ctx context.Context, maxSeconds float64, hazards func(ge
 	if err != nil {
 		return nil, err
 	}
-	c := &Corridor{search: t.newSearch()}
+	line := t.Quickest.Line
+	c := &Corridor{
+		search: t.newSearch(), ends: [2]tripEnd{t.newEnd(t.from, line[0], true), t.newEnd(t.to, line[len(line)-1], false)},
+		arcWeights: newSparse[float32](len(t.tails), 0), pieceWeights: make([]float32, len(t.pieces)),
+	}
 	if err := c.grow(ctx, limit); err != nil {
 		return nil, err
 	}
 	c.visits = make([]visit, len(c.labels))
-	return c, c.charge(ctx, hazards(c.box()))
+	return c, nil
 }
 
 // grow settles states in the order of the quickest trip through each.
@@ -67,8 +72,8 @@ func (c *Corridor) grow(ctx context.Context, limit float32) error {
 			continue
 		}
 		for _, m := range c.movesFrom(from) {
-			// A hazard is no reason for a last resort that the quickest path did without.
-			if m.lastResort && !c.Quickest.turns(c.arcOf(c.labels[from].state), m.arc) {
+			// A charge is no reason for a last resort that the quickest path did without.
+			if m.lastResort && !slices.Contains(c.lastResorts, turn{c.labels[from].state, m.arc}) {
 				continue
 			}
 			if spent < allRoadsBudget || c.class(m.arc).rank >= mainRoadRank || c.labelOf.get(uint32(m.to)) != none {
@@ -79,19 +84,21 @@ func (c *Corridor) grow(ctx context.Context, limit float32) error {
 	return nil
 }
 
-// box holds every road of the corridor.
-func (c *Corridor) box() geo.Box {
-	area := emptyRect
-	for i, l := range c.labels {
-		if l.settled || i < len(c.pieces) {
-			leaf := c.tree[0][c.arcOf(l.state).segment()/fanout]
-			area = area.with(leaf.low, leaf.high)
+// Boxes yields boxes that together hold every road of the corridor.
+func (c *Corridor) Boxes() iter.Seq[geo.Box] {
+	return func(yield func(geo.Box) bool) {
+		seen := newSparse(len(c.tree[0]), false)
+		for i, l := range c.labels {
+			if leaf := c.arcOf(l.state).segment() / fanout; (l.settled || i < len(c.pieces)) && !seen.get(leaf) {
+				if *seen.at(leaf) = true; !yield(c.tree[0][leaf].degrees()) {
+					return
+				}
+			}
 		}
 	}
-	return area.degrees()
 }
 
-// Cheapest returns the path with the least sum of its seconds and secondsPerWeight times the weight of the hazards
+// Cheapest returns the path with the least sum of its seconds and secondsPerWeight times the weight of the circles
 // that it enters. It drops each partial path that cannot finish within maxSeconds. Where that limit binds, the path
 // keeps to it, but may not be the cheapest that does.
 func (c *Corridor) Cheapest(ctx context.Context, secondsPerWeight, maxSeconds float64) (Path, error) {
@@ -103,7 +110,7 @@ func (c *Corridor) Cheapest(ctx context.Context, secondsPerWeight, maxSeconds fl
 	c.queue = c.queue[:0]
 	reach := func(l, next uint32, cost, seconds float32) {
 		v, before := &c.visits[l], c.labels[l].seconds
-		if cost += price * c.exposures[l]; cost < v.cost && !v.settled && before+seconds <= limit {
+		if cost += price * c.weight(l); cost < v.cost && !v.settled && before+seconds <= limit {
 			*v = visit{cost: cost, seconds: seconds, next: next}
 			c.queue.push(before+cost, l)
 		}

@@ -53,7 +53,8 @@ func (a array[T]) read(r io.Reader, length int) error {
 func (s *stored) columns() []column {
 	return []column{
 		columnOf(&s.lats), columnOf(&s.lngs), columnOf(&s.barriers), columnOf(&s.tails), columnOf(&s.bearings),
-		columnOf(&s.meters), columnOf(&s.kindIDs), columnOf(&s.nameIDs), columnOf(&s.shapeStart), columnOf(&s.connected),
+		columnOf(&s.meters), columnOf(&s.kindIDs), columnOf(&s.nameIDs), columnOf(&s.shapeStart),
+		columnOf(&s.connected[atStart]), columnOf(&s.connected[atFinish]),
 		columnOf(&s.kinds), columnOf(&s.shapes), columnOf(&s.names), columnOf(&s.nameStart), columnOf(&s.restrictions),
 	}
 }

@@ -16,23 +16,25 @@ type piece struct {
 	starts, finishes bool
 }
 
-// snapEnd finds the road nearest to one end of a trip. Nobody boards a ferry in the middle of a lake.
-func (p *profile) snapEnd(end geo.Point, onIslandsToo bool) []roadPoint {
-	return p.snap(end, travel.MaxGapMeters, func(s segment) bool {
+// snapEnd finds the nearest road that the mode may use, among those that also pass. Nobody boards a ferry on the water.
+func (p *profile) snapEnd(point geo.Point, passes func(segment) bool) []roadPoint {
+	return p.snap(point, travel.MaxGapMeters, func(s segment) bool {
 		a := forward(s)
-		return (p.connected[s]&p.bit != 0 || onIslandsToo && (p.isOpen(a) || p.isOpen(a.reverse()))) && !p.class(a).isFerry()
+		return (p.isOpen(a) || p.isOpen(a.reverse())) && passes(s) && !p.class(a).isFerry()
 	})
 }
 
-func (p *profile) onIsland(points []roadPoint) bool {
-	return !slices.ContainsFunc(points, func(at roadPoint) bool { return p.connected[at.segment]&p.bit != 0 })
+func anySegment(segment) bool { return true }
+
+// onIsland reports whether the main network cannot be reached from a start, or a finish from it.
+func (p *profile) onIsland(end int, snapped []roadPoint) bool {
+	return !slices.ContainsFunc(snapped, func(at roadPoint) bool { return p.connected[end][at.segment]&p.bit != 0 })
 }
 
-// leaveIsland moves an end that was snapped to an island onto the main network. If that is too far, the end stays:
-// a one-way road that is cut by the edge of the map is an island too, and yet leads somewhere.
-func (p *profile) leaveIsland(end geo.Point, snapped []roadPoint) []roadPoint {
-	if p.onIsland(snapped) {
-		if moved := p.snapEnd(end, false); len(moved) > 0 {
+// leaveIsland moves an end from an island to the main network, if that is near enough.
+func (p *profile) leaveIsland(end int, point geo.Point, snapped []roadPoint) []roadPoint {
+	if p.onIsland(end, snapped) {
+		if moved := p.snapEnd(point, func(s segment) bool { return p.connected[end][s]&p.bit != 0 }); len(moved) > 0 {
 			return moved
 		}
 	}

@@ -35,7 +35,6 @@ type Graph struct {
 	turns     restrictedTurns
 	tree      tree
 	profiles  [modeCount]profile
-	entrances entranceCache
 }
 
 // stored is the part of a graph that Encode writes.
@@ -53,7 +52,7 @@ type stored struct {
 	kindIDs    []uint16
 	nameIDs    []uint32
 	shapeStart []uint32
-	connected  []modeSet // the modes for which it is part of a large network, and not an island
+	connected  [2][]modeSet // by atStart and atFinish: the modes for which it is joined to a main network
 
 	kinds        []kind
 	shapes       []byte

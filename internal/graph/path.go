@@ -46,13 +46,3 @@ func (s *search) path(labels []uint32) Path {
 	}
 	return p
 }
-
-// turns reports whether p goes from one arc straight onto the other.
-func (p *Path) turns(in, out arc) bool {
-	for i := 1; i < len(p.legs); i++ {
-		if p.legs[i].arc == out && p.legs[i-1].arc == in {
-			return true
-		}
-	}
-	return false
-}

@@ -147,7 +147,7 @@ func parseAccess(value string) (best access) {
 		case "destination", "customers":
 			best = max(best, noThrough)
 		case "no", "private", "permit", "restricted", "residents", "delivery", "agricultural", "forestry",
-			"emergency", "military", "official_only", "psv", "bus", "use_sidepath":
+			"emergency", "military", "psv", "bus", "use_sidepath":
 			best = max(best, closed)
 		}
 	}

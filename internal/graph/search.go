@@ -20,24 +20,25 @@ type Trip struct {
 	Quickest Path
 
 	*profile
-	from, to geo.Point
-	pieces   []piece
-	bounds   *lowerBounds
+	from, to    geo.Point
+	pieces      []piece
+	bounds      *lowerBounds
+	lastResorts []turn // those that the quickest path takes
 }
 
 // Plan finds the quickest path between two points. It fails with travel.ErrNoRoute or the context's error.
 func (g *Graph) Plan(ctx context.Context, from, to geo.Point, by travel.Mode) (*Trip, error) {
 	m := slices.IndexFunc(modes[:], func(rules modeRules) bool { return rules.mode == by })
 	t := &Trip{profile: &g.profiles[m], from: from, to: to}
-	starts, finishes := t.snapEnd(from, true), t.snapEnd(to, true)
+	starts, finishes := t.snapEnd(from, anySegment), t.snapEnd(to, anySegment)
 
-	// An island's roads serve a trip that stays on it. For any other, the end moves to the main network if that is near.
-	if t.onIsland(starts) && t.onIsland(finishes) {
+	// An island's roads serve a trip that stays on it.
+	if t.onIsland(atStart, starts) && t.onIsland(atFinish, finishes) {
 		if err := t.findQuickest(ctx, starts, finishes); !errors.Is(err, travel.ErrNoRoute) {
 			return t, err
 		}
 	}
-	return t, t.findQuickest(ctx, t.leaveIsland(from, starts), t.leaveIsland(to, finishes))
+	return t, t.findQuickest(ctx, t.leaveIsland(atStart, from, starts), t.leaveIsland(atFinish, to, finishes))
 }
 
 func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) error {
@@ -64,7 +65,7 @@ func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) e
 				labels = append(labels, l)
 			}
 			slices.Reverse(labels)
-			t.Quickest = s.path(labels)
+			t.Quickest, t.lastResorts = s.path(labels), s.lastResortsAlong(labels)
 			return nil
 		}
 		for _, m := range s.movesFrom(from) {
@@ -75,6 +76,17 @@ func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) e
 		}
 	}
 	return travel.ErrNoRoute
+}
+
+func (s *search) lastResortsAlong(labels []uint32) (turns []turn) {
+	for i, l := range labels[:len(labels)-1] {
+		for _, m := range s.movesFrom(l) {
+			if m.lastResort && m.arc == s.arcOf(s.labels[labels[i+1]].state) {
+				turns = append(turns, turn{s.labels[l].state, m.arc})
+			}
+		}
+	}
+	return turns
 }
 
 // none stands for no label or link.
@@ -148,13 +160,13 @@ func (s *search) take(from uint32, m move) {
 	}
 	to := s.labelOf.at(uint32(m.to))
 	if *to == none {
-		*to, s.labels = uint32(len(s.labels)), append(s.labels, label{state: m.to, seconds: infinity, lastLink: none})
+		*to, s.labels = uint32(len(s.labels)), appendDoubling(s.labels, label{state: m.to, seconds: infinity, lastLink: none})
 	}
 	s.connect(from, *to, m.turnSeconds+s.seconds(m.arc))
 }
 
 func (s *search) connect(from, to uint32, seconds float32) {
-	s.links = append(s.links, link{from: from, next: s.labels[to].lastLink, seconds: seconds})
+	s.links = appendDoubling(s.links, link{from: from, next: s.labels[to].lastLink, seconds: seconds})
 	s.labels[to].lastLink = uint32(len(s.links) - 1)
 	s.improve(to, from, s.labels[from].seconds+seconds)
 }
@@ -169,4 +181,12 @@ func (s *search) improve(id, previous uint32, seconds float32) {
 		seconds += s.bounds.toFinish(s.head(s.arcOf(l.state)))
 	}
 	s.queue.push(seconds, id)
+}
+
+// appendDoubling spares a long search most of the garbage of append, which grows a large slice by only a quarter.
+func appendDoubling[T any](s []T, element T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s))
+	}
+	return append(s, element)
 }

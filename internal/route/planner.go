@@ -53,7 +53,7 @@ type Gap struct {
 
 // Planner plans trips. It is safe for concurrent use.
 type Planner struct {
-	roads  atomic.Pointer[graph.Graph]
+	roads  atomic.Pointer[network]
 	router *osm.Router
 	cache  *pathCache
 	spots  *live.Map
@@ -67,8 +67,10 @@ func NewPlanner(router *osm.Router, spots *live.Map) *Planner {
 // SetRoads puts built-in roads in force, or with nil takes them out. A router that the operator named by its URL
 // comes before them, and a public one after. Trips under way finish on the roads that they began with.
 func (p *Planner) SetRoads(roads *graph.Graph) {
-	if p.router == nil || p.router.Fallback() {
-		p.roads.Store(roads)
+	if roads == nil || p.router != nil && !p.router.Fallback() {
+		p.roads.Store(nil)
+	} else {
+		p.roads.Store(&network{Graph: roads, cells: map[cell]*cellHazards{}})
 	}
 }
 

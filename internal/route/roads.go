@@ -3,12 +3,10 @@ package route
 import (
 	"context"
 	"errors"
-	"iter"
 	"math"
 	"slices"
 	"time"
 
-	"spotwatch/geo"
 	"spotwatch/internal/graph"
 	"spotwatch/internal/live"
 	"spotwatch/internal/travel"
@@ -38,7 +36,7 @@ type candidate struct {
 }
 
 // planOnRoads returns the quickest route, and the least exposed found within each of the two slowdowns if they differ.
-func (p *Planner) planOnRoads(ctx context.Context, roads *graph.Graph, trip Trip) ([]Route, error) {
+func (p *Planner) planOnRoads(ctx context.Context, roads *network, trip Trip) ([]Route, error) {
 	searchCtx, cancel := context.WithTimeoutCause(ctx, searchTimeout, ErrTimeout)
 	defer cancel()
 
@@ -57,7 +55,7 @@ func (p *Planner) planOnRoads(ctx context.Context, roads *graph.Graph, trip Trip
 	}
 	if trip.wantsDetours() && s.found[0].Exposure > 0 {
 		// As with any router, a search that is cut off leaves the routes found so far.
-		_ = s.findDetours(searchCtx, planned)
+		_ = s.findDetours(searchCtx, roads, planned)
 	}
 
 	var routes []Route
@@ -74,10 +72,13 @@ func (p *Planner) planOnRoads(ctx context.Context, roads *graph.Graph, trip Trip
 	return routes, nil
 }
 
-func (s *roadSearch) findDetours(ctx context.Context, planned *graph.Trip) error {
+func (s *roadSearch) findDetours(ctx context.Context, roads *network, planned *graph.Trip) error {
 	quickest := s.found[0]
-	corridor, err := planned.Corridor(ctx, maxSlowdown*quickest.Seconds, s.hazardsIn)
+	corridor, err := planned.Corridor(ctx, maxSlowdown*quickest.Seconds)
 	if err != nil {
+		return err
+	}
+	if err := roads.charge(ctx, corridor, s.spots, s.trip); err != nil {
 		return err
 	}
 	for _, slowdown := range []float64{maxSlowdown, balancedSlowdown} {
@@ -124,18 +125,4 @@ func (s *roadSearch) safestWithin(slowdown float64) candidate {
 		}
 	}
 	return best
-}
-
-// hazardsIn yields the spots that reach into box, as the map stands now.
-func (s *roadSearch) hazardsIn(box geo.Box) iter.Seq[graph.Hazard] {
-	southWest := geo.BoxAround(geo.Point{Lat: box.South, Lng: box.West}, BufferMeters)
-	northEast := geo.BoxAround(geo.Point{Lat: box.North, Lng: box.East}, BufferMeters)
-	box = geo.Box{West: southWest.West, South: southWest.South, East: northEast.East, North: northEast.North}
-	return func(yield func(graph.Hazard) bool) {
-		for e := range s.spots.Select(live.Query{Box: &box}) {
-			if e.Active() && !yield(graph.Hazard{Center: e.Point(), RadiusMeters: BufferMeters, Weight: exposureTo(live.Danger{Entry: e}, s.trip.When)}) {
-				return
-			}
-		}
-	}
 }

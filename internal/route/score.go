@@ -51,8 +51,13 @@ func (p *Planner) scorePath(ctx context.Context, trip Trip, path travel.Path) (R
 }
 
 func exposureTo(danger live.Danger, when spot.TimeOfDay) float64 {
-	if when == "" || danger.TimeOfDay == when || danger.TimeOfDay == spot.AnyTime {
-		return float64(danger.Severity)
+	return float64(danger.Severity) * timeShare(danger.TimeOfDay, when)
+}
+
+// timeShare is how much a spot that is dangerous at one time of day counts on a trip at another, which may be empty.
+func timeShare(dangerous, when spot.TimeOfDay) float64 {
+	if when == "" || dangerous == when || dangerous == spot.AnyTime {
+		return 1
 	}
-	return float64(danger.Severity) / 2
+	return 0.5
 }
