@@ -3,6 +3,7 @@
 package gazetteer
 
 import (
+	"math"
 	"slices"
 
 	"spotwatch/geo"
@@ -85,14 +86,17 @@ func (g *Gazetteer) Search(text string, near *geo.Point, limit int) []*Place {
 	const sparePerResult, maxRepeats = 5, 3
 	capacity := limit * sparePerResult
 	best := make([]match, 0, capacity)
+	var eastScale float64
+	if near != nil {
+		eastScale = math.Cos(near.Lat * math.Pi / 180)
+	}
 	g.index.EachMatch(text, func(hit words.Hit, closeness words.Closeness) {
 		name := &g.names[hit.ID]
 		m := match{name.place, closeness, hit.Score + name.bonus}
 		if near != nil {
-			if len(best) == capacity && !(match{nil, closeness, m.score + maxNearBonus}).beats(best[capacity-1]) {
-				return
-			}
-			m.score += maxNearBonus / (1 + geo.Distance(*near, name.point)/halfNearBonusMeters)
+			// A flat map is exact enough to rank by, and a common word has tens of thousands of matches.
+			north, east := name.point.Lat-near.Lat, (name.point.Lng-near.Lng)*eastScale
+			m.score += maxNearBonus / (1 + math.Sqrt(north*north+east*east)*geo.MetersPerDegree/halfNearBonusMeters)
 		}
 		if len(best) < capacity || m.beats(best[capacity-1]) {
 			best = insert(best, m)

@@ -2,6 +2,7 @@ package words
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -36,7 +37,7 @@ const (
 	Approximate Closeness = iota // with a typo, a spare word, or a word from the description
 	Partial                      // every term is part of a word of the name
 	WholeWords                   // every term is a word of the name, or a variant of one
-	Exact                        // the text is the whole title
+	Exact                        // the text is the whole title, and there is no area
 )
 
 // EachMatch calls visit, in no order, for every match that has at least one term in its name.
@@ -201,13 +202,12 @@ func (s *search) finish(block int, docs uint64, earned progress) {
 }
 
 func (s *search) closeness(slot uint32, weakest grade) Closeness {
-	name, title := s.names[slot], len(s.expandedPhrase)
 	switch {
 	case weakest < respaced:
 		return Approximate
 	case weakest == variant && s.words == 1: // "sch" is as likely to be the start of another word
 		return Partial
-	case len(name) > title && name[title] == ' ' && name[:title] == s.expandedPhrase:
+	case len(s.names[slot]) == len(s.expandedPhrase)+len(" ") && strings.HasPrefix(s.names[slot], s.expandedPhrase):
 		return Exact
 	case weakest >= variant:
 		return WholeWords
