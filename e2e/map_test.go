@@ -1,6 +1,15 @@
 package e2e
 
-import "testing"
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/streets"
+)
 
 // TestMapPage covers what needs a moderator, or a server with no geocoder or router.
 func TestMapPage(t *testing.T) {
@@ -11,4 +20,15 @@ func TestMapPage(t *testing.T) {
 			browse(t, server, subject+".test.js")
 		})
 	}
+}
+
+func TestMapPageWithBuiltInPlaces(t *testing.T) {
+	var extract bytes.Buffer
+	require.NoError(t, streets.Town(1, streets.Kampala).WritePBF(&extract))
+	file, data := filepath.Join(t.TempDir(), "town.osm.pbf"), "DATA_DIR="+t.TempDir()
+	require.NoError(t, os.WriteFile(file, extract.Bytes(), 0o600))
+	output, err := binary.Command([]string{data}, "roads", "load", file).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+
+	browse(t, serveForBrowser(t, data), "places.test.js")
 }

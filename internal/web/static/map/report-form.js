@@ -20,6 +20,7 @@ const labels = words.fields;
  * @property {Point} place
  * @property {boolean} rough the author's choice, which the category may overrule
  * @property {Record<string, string>} fields
+ * @property {string} [suggestedArea] what the page put into the area field
  */
 
 /**
@@ -36,6 +37,8 @@ export function reportForm(draft, on) {
   const placeAdvice = el('p', { class: 'muted' });
   const rough = el('input', { type: 'checkbox', onchange: () => { draft.rough = rough.checked; edited(); } });
   const date = el('input', { name: 'incident_date', type: 'date', min: region.report_bounds.earliest_incident, max: today() });
+  const area = el('input', { name: 'area' });
+  const areaField = field(labels.area, area, text.optional);
   const categories = Object.entries(categoryLabels()).map(([id, label]) => [id, [icon(categoryIcon(id)), label]]);
   const severities = Object.keys(severityLabels()).map((severity) => [severity, [severityBadge(Number(severity)), el('span', { 'data-severity': severity })]]);
   const extras = el('details', {}, el('summary', {}, words.extra), el('div', { class: 'stack' },
@@ -54,7 +57,7 @@ export function reportForm(draft, on) {
     choices('category', labels.category, Object.fromEntries(categories)),
     choices('severity', labels.severity, Object.fromEntries(severities)),
     choices('time_of_day', labels.time_of_day, text.times),
-    field(labels.area, el('input', { name: 'area' }), text.optional),
+    areaField,
     extras,
     el('input', { name: 'website', class: 'unseen', tabindex: -1, 'aria-hidden': 'true', 'aria-label': words.honeypot }),
     alert,
@@ -128,6 +131,13 @@ export function reportForm(draft, on) {
     return on.send(/** @type {any} */ ({ ...fields, ...draft.place, severity: Number(fields.severity), rough: rough.checked }));
   }
 
+  /** @param {Reply<'placeAt'>} place */
+  function suggestArea({ area: name, attribution = '' }) {
+    if (!name || area.value || area === document.activeElement) return;
+    draft.fields.area = draft.suggestedArea = area.value = name;
+    areaField.lastChild?.replaceWith(el('small', {}, words.areaSuggested(attribution)));
+  }
+
   /**
    * Leaflet needs its container to be in the page, so the small map lasts only while the form is on show.
    * @param {AbortSignal} hidden
@@ -146,5 +156,5 @@ export function reportForm(draft, on) {
     if (value && extras.contains(control)) extras.open = true;
   }
   draw();
-  return { element, onShow, showProblems };
+  return { element, onShow, showProblems, suggestArea };
 }

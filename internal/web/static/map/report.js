@@ -10,7 +10,7 @@ import { showSpot } from './details.js';
 import { coarse, map, placeMarker, setChip } from './map.js';
 import { forget, submit } from './outbox.js';
 import { pinView } from './pin.js';
-import { refreshRegion } from './region.js';
+import { refreshRegion, region } from './region.js';
 import { describeRefusal, serverProblems } from './report-check.js';
 import { reportForm } from './report-form.js';
 import { backTo, close, open, push } from './sheet.js';
@@ -48,7 +48,10 @@ export function reportView() {
       if (!view.body.isConnected) return;
       const showForm = () => {
         const earlier = savedDraft();
+        /** @type {Draft} */
         const draft = { fields: {}, ...earlier, place, rough: fromGps || Boolean(earlier?.rough) };
+        if (draft.fields.area === draft.suggestedArea) draft.fields.area = ''; // That suggestion was for the earlier place.
+        delete draft.suggestedArea;
         if (earlier) save('draft', draft);
         push(formView(draft, view, () => renderedAt));
       };
@@ -144,6 +147,9 @@ function formView(draft, firstStep, renderedAt) {
       }
     },
   });
+
+  // The position is rounded, as its author may yet choose a rough place. One who cleared a suggestion gets no other.
+  if (region.places_built_in && !draft.suggestedArea) api('/api/place', { query: { at: coarse(draft.place, 3) } }).then(form.suggestArea, asApiError);
 
   /** @param {import('../shared/api.js').ApiError} error */
   function showRefusal(error) {

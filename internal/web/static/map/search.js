@@ -1,9 +1,10 @@
-// A box that finds spots as one types, and places after a pause or on Enter.
+// A box that finds spots and built-in places as one types. A geocoder is asked only after a pause, or on Enter.
 
 import { api, asApiError } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
+import { coarse, map } from './map.js';
 import { region } from './region.js';
 import { spotRow } from './spot-row.js';
 
@@ -45,8 +46,9 @@ export function searchBox(label, placeholder, onChoose) {
   function typed() {
     cancel();
     if (!longEnough('spots')) return dismiss();
-    timers = [setTimeout(ask, SPOTS_PAUSE_MS, '0')];
-    if (region.places_as_you_type && longEnough('places')) timers.push(setTimeout(ask, PLACES_PAUSE_MS, ''));
+    const builtIn = region.places_built_in;
+    timers = [setTimeout(ask, SPOTS_PAUSE_MS, builtIn ? '' : '0')];
+    if (!builtIn && region.places_as_you_type && longEnough('places')) timers.push(setTimeout(ask, PLACES_PAUSE_MS, ''));
   }
 
   /** @param {'0' | '' | '1'} places no places; places while typing; places on Enter */
@@ -54,12 +56,13 @@ export function searchBox(label, placeholder, onChoose) {
     const request = ++asked;
     const withPlaces = places !== '0';
     placesAsked = withPlaces;
+    const near = region.places_built_in ? coarse(map.getCenter().wrap(), 2) : null;
     /** @type {Partial<Reply<'search'>>} */
-    const reply = await api('/api/search', { query: { q: input.value, places } }).then(
+    const reply = await api('/api/search', { query: { q: input.value, places, near } }).then(
       // The server's own reason is written for its operator, and may name settings.
       (found) => ({ ...found, error: found.error && text.search.noPlaces }),
       // A look-up that was refused with 429 still has its spots.
-      (error) => ({ ...asApiError(error).body, error: error.status === 400 ? text.search.tooLong : error.message }));
+      (error) => ({ ...asApiError(error).body, error: error.message }));
     if (request <= outdated) return;
     outdated = request;
     if (withPlaces) placesAsked = false;

@@ -129,7 +129,6 @@ export const text = {
     pressEnter: 'Press Enter to look for places too.',
     lookingForPlaces: 'Looking for places…',
     noPlaces: 'Places cannot be looked up just now. You can still search for spots.',
-    tooLong: 'That is too long to search for.',
     /** @type {Counted} */
     nearby: (n) => (n >= 5 ? `${n} or more spots nearby` : plural(n, 'spot nearby', 'spots nearby')),
   },
@@ -249,6 +248,8 @@ export const text = {
       /** @type {(field: string, problem: string) => string} */
       fromServer: (field, problem) => `${field}: ${problem}.`,
     },
+    /** @type {Phrase} */
+    areaSuggested: (credit) => `Suggested from the map (${credit}). Change it if it is wrong.`,
     titleExample: 'A few words that warn others',
     extra: 'Add details',
     honeypot: 'Leave this empty',
