@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -31,6 +32,14 @@ func sendTagged(c echo.Context, contentType string, body []byte) error {
 		return c.NoContent(http.StatusNotModified)
 	}
 	return sendWhole(c, contentType, body)
+}
+
+func sendTaggedJSON(c echo.Context, reply any) error {
+	body, err := json.Marshal(reply)
+	if err != nil {
+		return err
+	}
+	return sendTagged(c, echo.MIMEApplicationJSON, body)
 }
 
 // sendWhole states the length, which lets the reply leave in fewer writes.

@@ -41,12 +41,18 @@ func (s *Server) readFilter(query *rest.Query, lenient bool) live.Filter {
 	if active, _ := rest.Param(query, "active", parseSwitch); active {
 		filter.ActiveAt = s.Now()
 	}
-	filter.IncidentFrom, _ = rest.Param(query, "incident_from", parseDate)
-	filter.IncidentTo, _ = rest.Param(query, "incident_to", parseDate)
-	if filter.IncidentTo != "" && filter.IncidentTo < filter.IncidentFrom {
-		query.Issues.Add(spot.CodeInvalidValue, "incident_to", "must not be before incident_from")
-	}
+	filter.IncidentFrom, filter.IncidentTo = readDates(query, "incident_from", "incident_to")
+	filter.DateFrom, filter.DateTo = readDates(query, "date_from", "date_to")
 	return filter
+}
+
+func readDates(query *rest.Query, fromName, toName string) (from, to string) {
+	from, _ = rest.Param(query, fromName, parseDate)
+	to, _ = rest.Param(query, toName, parseDate)
+	if to != "" && to < from {
+		query.Issues.Add(spot.CodeInvalidValue, toName, "must not be before "+fromName)
+	}
+	return from, to
 }
 
 // readSelection is readFilter with the parameters that say where.

@@ -71,11 +71,12 @@ func TestNewParametersAreStrict(t *testing.T) {
 		"incident_from=2026-02-02&incident_to=2026-02-01": "incident_to", "bbox=1,2,3": "bbox", "bbox=33,0,32,1": "bbox",
 		"bbox=NaN,0,1,1": "bbox", "near=91,0": "near", "near=0,32&radius=-1": "radius", "near=0,32&radius=NaN": "radius",
 		"when=any": "when", "active=yes": "active", "verified=2": "verified", "trusted=true": "trusted",
+		"date_from=2026-02-02&date_to=2026-02-01": "date_to",
 		"radius=5": "radius", "limit=0": "limit", "limit=1001": "limit", "cursor=%00": "cursor", "status=%zz": "status",
 	} {
 		assert.Equal(t, []string{name}, faultyFields(s.Visitor().Get("/api/spots?"+query)), query)
 	}
-	for _, path := range []string{"/api/export.csv", "/api/export.geojson", "/api/feed.atom", "/api/tiles/0/0/0.mvt"} {
+	for _, path := range []string{"/api/export.csv", "/api/export.geojson", "/api/feed.atom", "/api/tiles/0/0/0.mvt", "/api/stats"} {
 		assert.Equal(t, []string{"category", "since"}, faultyFields(s.Visitor().Get(path+"?category=nonsense&since=x")), path)
 	}
 }
@@ -161,6 +162,10 @@ func TestStats(t *testing.T) {
 		"byCategory": [{"category": "robbery", "count": 2}, {"category": "murder", "count": 1}],
 		"byArea": [{"area": "Kalerwe", "count": 2, "max_severity": 5}]}`
 	assert.JSONEq(t, fmt.Sprintf(stats, 2), string(s.Visitor().Get("/api/stats").Body))
+	assert.JSONEq(t, `{
+		"totals": {"total": 2, "confirmed": 1, "unverified": 1, "this_week": 1},
+		"byCategory": [{"category": "robbery", "count": 2}],
+		"byArea": [{"area": "Kalerwe", "count": 1, "max_severity": 2}]}`, string(s.Visitor().Get("/api/stats?category=robbery").Body))
 	s.Advance(7*24*time.Hour + time.Second)
 	assert.JSONEq(t, fmt.Sprintf(stats, 0), string(s.Visitor().Get("/api/stats").Body))
 }

@@ -16,7 +16,11 @@ type encodedStats struct {
 }
 
 func (s *Server) stats(c echo.Context) error {
-	stats, encoded := s.Spots.Stats(s.Now()), s.lastStats.Load()
+	selection, err := s.strictSelection(c)
+	if err != nil {
+		return err
+	}
+	stats, encoded := s.Spots.Stats(selection, s.Now()), s.lastStats.Load()
 	if encoded == nil || encoded.of != stats {
 		body, err := json.Marshal(stats)
 		if err != nil {

@@ -22,6 +22,8 @@ const (
 	Read         Rule = "read"
 	Tiles        Rule = "tiles"
 	Export       Rule = "export"
+	Hotspots     Rule = "hotspots"
+	Trends       Rule = "trends"
 	Download     Rule = "download"      // charged by size, on top of Read or Export
 	Nearby       Rule = "nearby"        // in place of Download, for a small area
 	Login        Rule = "login"         // set-up, password and TOTP changes
@@ -82,6 +84,10 @@ var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrid
 	network("read-net", 6000, time.Minute, "requests to read the map", Read),
 	own("tiles", 1200, time.Minute, PerVisitor, "tile requests", "You have loaded a lot of map tiles. Please wait a little and try again.", Tiles),
 	network("tiles-net", 30000, time.Minute, "tile requests", Tiles),
+	own("hotspots", 30, time.Minute, PerVisitor, "requests for hotspots", "You have asked for a lot of hotspots. Please wait a little and try again.", Hotspots),
+	network("hotspots-net", 300, time.Minute, "requests for hotspots", Hotspots),
+	own("trends", 120, time.Minute, PerVisitor, "requests for trends", "You have asked for a lot of trends. Please wait a little and try again.", Trends),
+	network("trends-net", 3000, time.Minute, "requests for trends", Trends),
 	own("export", 10, time.Hour, PerVisitor, "exports", "You have downloaded a lot of exports recently. Please try again later.", Export),
 	network("export-net", 60, time.Hour, "exports", Export),
 	shared("download", 300, time.Minute, PerVisitor, "thousands of spots in long lists and exports", "You have downloaded a lot of spots. Please wait a minute, or follow /api/changes instead.", Download),

@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 	"time"
-	"unique"
-
-	"github.com/cespare/xxhash/v2"
 
 	"spotwatch/internal/spot"
 )
@@ -23,10 +20,16 @@ type Filter struct {
 	Trusted bool
 	// ActiveAt keeps the spots that are active at that time.
 	ActiveAt time.Time
-	Since    time.Time
+	// Since keeps the spots reported since then. An imported spot goes by its incident date, if it has one.
+	Since time.Time
 	// IncidentFrom and IncidentTo are dates, as 2026-03-31, both included. Either leaves out spots with no date.
 	IncidentFrom, IncidentTo string
+	// DateFrom and DateTo are the same, but a spot with no incident date goes by the day of its report.
+	DateFrom, DateTo string
 }
+
+// byDate reports whether f asks about a period of history.
+func (f *Filter) byDate() bool { return f.IncidentFrom+f.IncidentTo+f.DateFrom+f.DateTo != "" }
 
 // A class is one combination of status, time of day and verification. There are 18, so a set of them fits in a word,
 // and one AND tests every filter on those three fields.
@@ -68,26 +71,7 @@ func (f *Filter) classes() (set classSet) {
 }
 
 // categoryBit is a category's place in a node's Bloom filter. Categories that share a bit only cost a longer search.
-func categoryBit(category spot.Category) uint64 {
-	return 1 << (xxhash.Sum64String(string(category)) % 64)
-}
-
-// A day counts from 1970-01-01.
-type day int32
-
-const (
-	noDay         day = math.MinInt32
-	secondsPerDay     = 24 * 60 * 60
-)
-
-// parseDay returns fallback for an empty date.
-func parseDay(date string, fallback day) day {
-	t, err := time.Parse(time.DateOnly, date)
-	if err != nil {
-		return fallback
-	}
-	return day(t.Unix() / secondsPerDay)
-}
+func categoryBit(category uint16) uint64 { return 1 << (category % 64) }
 
 // Items hold times as Unix microseconds. These two come before and after every real time.
 const (
@@ -105,25 +89,27 @@ func microsOr(t time.Time, fallback int64) int64 {
 // compiledFilter is a Filter in the terms of items and summaries.
 type compiledFilter struct {
 	// byTimeOnly is true if no more than ActiveAt is set, so that a node's totals can stand for its spots.
-	byTimeOnly               bool
-	classes                  classSet
-	category                 unique.Handle[spot.Category]
-	categoryBit              uint64 // 0 for any category
-	activeAt, since          int64
-	incidentFrom, incidentTo day
+	byTimeOnly        bool
+	classes           classSet
+	category          uint16
+	categoryBit       uint64 // 0 for any category
+	activeAt, since   int64
+	firstDay, lastDay day
+	needsIncidentDate bool
 }
 
-func (f Filter) compile() compiledFilter {
+func (f Filter) compile(codec *itemCodec) compiledFilter {
 	c := compiledFilter{
 		byTimeOnly: f == Filter{ActiveAt: f.ActiveAt}, classes: f.classes(),
 		activeAt: microsOr(f.ActiveAt, longAgo), since: microsOr(f.Since, longAgo),
-		incidentFrom: noDay, incidentTo: parseDay(f.IncidentTo, math.MaxInt32),
+		firstDay:          max(parseDay(f.IncidentFrom, math.MinInt32), parseDay(f.DateFrom, math.MinInt32)),
+		lastDay:           min(parseDay(f.IncidentTo, math.MaxInt32), parseDay(f.DateTo, math.MaxInt32)),
+		needsIncidentDate: f.IncidentFrom != "" || f.IncidentTo != "",
 	}
-	if f.Category != "" {
-		c.category, c.categoryBit = unique.Make(f.Category), categoryBit(f.Category)
-	}
-	if f.IncidentFrom != "" || f.IncidentTo != "" {
-		c.incidentFrom = parseDay(f.IncidentFrom, noDay+1)
+	if index := slices.Index(codec.categories, f.Category); index >= 0 {
+		c.category, c.categoryBit = uint16(index), categoryBit(uint16(index))
+	} else if f.Category != "" {
+		c.classes = 0 // no spot has that category, so none passes
 	}
 	return c
 }
@@ -131,13 +117,13 @@ func (f Filter) compile() compiledFilter {
 func (f *compiledFilter) passes(it *item) bool {
 	return (f.categoryBit == 0 || it.category == f.category) && it.class&f.classes != 0 &&
 		it.lastActive >= f.activeAt && it.dated >= f.since &&
-		f.incidentFrom <= it.incident && it.incident <= f.incidentTo
+		f.firstDay <= it.day && it.day <= f.lastDay && (!f.needsIncidentDate || it.hasIncidentDate)
 }
 
 // mayPass is false only if no spot under n passes.
 func (f *compiledFilter) mayPass(n *node) bool {
 	return n.classes&f.classes != 0 && n.categories&f.categoryBit == f.categoryBit &&
-		n.lastActive >= f.activeAt && n.newest >= f.since
+		n.lastActive >= f.activeAt && n.newest >= f.since && f.firstDay <= n.lastDay && n.firstDay <= f.lastDay
 }
 
 // totals sums up the spots under n that pass.

@@ -2,7 +2,9 @@ package live
 
 import (
 	"cmp"
-	"unique"
+	"slices"
+	"strings"
+	"time"
 
 	"spotwatch/geo"
 	"spotwatch/internal/live/tile"
@@ -11,30 +13,45 @@ import (
 
 // item is what queries ask of an entry, packed so that scanning a leaf reads one run of memory.
 type item struct {
-	entry      *Entry
-	point      geo.Point
-	position   tile.Position
-	id         int64
-	hash       uint64
-	category   unique.Handle[spot.Category]
-	dated      int64 // what Filter.Since is compared with
-	lastActive int64 // the last microsecond at which the spot is active
-	incident   day
-	class      classSet
-	severity   int32
+	entry           *Entry
+	point           geo.Point
+	position        tile.Position
+	id              int64
+	hash            uint64
+	dated           int64 // what Filter.Since is compared with
+	lastActive      int64 // the last microsecond at which the spot is active
+	day             day   // of the incident, or else of the report
+	class           classSet
+	category        uint16 // an index into itemCodec.categories
+	severity        int8
+	hasIncidentDate bool
 }
 
-func newItem(e *Entry) item {
+// itemCodec is what it takes to turn a spot's fields into an item's.
+type itemCodec struct {
+	zone *time.Location
+	// categories lists those met so far. It only grows, so earlier snapshots can share it.
+	categories []spot.Category
+}
+
+func (c *itemCodec) newItem(e *Entry) item {
+	category := slices.Index(c.categories, e.Category)
+	if category < 0 {
+		category, c.categories = len(c.categories), append(c.categories, spot.Category(strings.Clone(string(e.Category))))
+	}
 	it := item{
 		entry: e, point: e.Point(), position: tile.Project(e.Point()), id: e.ID, hash: e.hash,
-		category: unique.Make(e.Category), dated: e.CreatedAt.UnixMicro(), lastActive: longAgo,
-		incident: noDay, class: classOf(&e.Spot), severity: int32(e.Severity),
+		dated: e.CreatedAt.UnixMicro(), lastActive: longAgo, day: dayOf(e.CreatedAt.In(c.zone)),
+		class: classOf(&e.Spot), category: uint16(category), severity: int8(e.Severity),
 	}
 	if e.Active() {
 		it.lastActive = never
 	}
 	if e.IncidentDate != nil {
-		it.incident = parseDay(*e.IncidentDate, noDay)
+		it.day, it.hasIncidentDate = parseDay(*e.IncidentDate, it.day), true
+		if e.Seeded { // the incident may have been at any time of its day
+			it.dated = min(it.dated, (it.day+1).start(c.zone).UnixMicro()-1)
+		}
 	}
 	return it
 }

@@ -35,16 +35,12 @@ func (q Query) Bounds() geo.Box {
 // It ignores q.Limit.
 func (m *Map) Select(q Query) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		for it := range m.items(q) {
+		for it := range m.current.Load().items(q) {
 			if !yield(it.entry) {
 				return
 			}
 		}
 	}
-}
-
-func (m *Map) items(q Query) iter.Seq[*item] {
-	return func(yield func(*item) bool) { newSelection(q).walk(m.current.Load().byPlace, yield) }
 }
 
 // Page is the answer to a query, as the map stood when it was asked.
@@ -63,7 +59,8 @@ func (p Page) All() iter.Seq[*Entry] { return p.entries }
 
 // List answers q. A page with no limit is put in order only as it is read.
 func (m *Map) List(q Query) Page {
-	spots, sel := m.current.Load(), newSelection(q)
+	spots := m.current.Load()
+	sel := spots.selection(q)
 	var page Page
 	if q.Limit == 0 {
 		page.count(spots.byPlace, sel)
@@ -125,7 +122,8 @@ func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, keep func(*spot
 }
 
 func (m *Map) nearest(q Query, limit int, keep func(*spot.Spot) bool) (hits []Hit) {
-	for e, at := range newSelection(q).inOrder(m.current.Load()) {
+	spots := m.current.Load()
+	for e, at := range spots.selection(q).inOrder(spots) {
 		if len(hits) == limit {
 			break
 		}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"spotwatch/internal/live/words"
 	"spotwatch/internal/spot"
@@ -15,18 +16,21 @@ import (
 type Map struct {
 	ready   atomic.Bool
 	current atomic.Pointer[snapshot]
-	census  census
+	stats   statsCounter
 
 	mu    sync.RWMutex
 	byID  map[int64]*Entry
 	words *words.Index
 }
 
-// New returns a map that is empty and not ready.
-func New() *Map {
+// New is [NewIn] for days that begin at midnight UTC.
+func New() *Map { return NewIn(time.UTC) }
+
+// NewIn returns a map that is empty and not ready, and whose days are those of zone.
+func NewIn(zone *time.Location) *Map {
 	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
-	m.current.Store(newSnapshot(nil))
-	m.census.replace(countAll(nil))
+	m.current.Store(newSnapshot(itemCodec{zone: zone}, nil))
+	m.stats.replace(countAll(nil))
 	return m
 }
 
@@ -39,18 +43,19 @@ func (m *Map) Replace(spots []spot.Spot) { m.Prepare(spots)() }
 // Prepare does the slow part of [Map.Replace]. Readers see the old map until install is called.
 func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	var scratch bytes.Buffer
+	codec := itemCodec{zone: m.current.Load().zone}
 	byID, items, docs := make(map[int64]*Entry, len(spots)), make([]item, len(spots)), make([]words.Doc, len(spots))
 	for i := range spots {
 		e := newEntry(&spots[i], &scratch)
-		byID[e.ID], items[i], docs[i] = e, newItem(e), document(&e.Spot)
+		byID[e.ID], items[i], docs[i] = e, codec.newItem(e), document(&e.Spot)
 	}
 	index := make(chan *words.Index)
 	go func() { index <- words.Build(docs) }()
-	counted, fresh := countAll(spots), newSnapshot(items)
+	counted, fresh := countAll(items), newSnapshot(codec, items)
 	built := <-index
 
 	return func() {
-		m.census.replace(counted)
+		m.stats.replace(counted)
 		m.mu.Lock()
 		m.byID, m.words = byID, built
 		m.mu.Unlock()
@@ -76,7 +81,7 @@ func (m *Map) Apply(put []spot.Spot, remove []int64) {
 
 // swap puts next in the place of old in every index. Either may be nil.
 func (m *Map) swap(fork *snapshot, old, next *Entry) {
-	m.census.swap(old, next)
+	m.stats.swap(old, next)
 	fork.swap(old, next)
 
 	m.mu.Lock()

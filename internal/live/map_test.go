@@ -75,7 +75,7 @@ func TestReadersRunBesideTheWriter(t *testing.T) {
 				for _, match := range w.Search("spot", 8) {
 					assert.NotNil(t, match.Entry)
 				}
-				assert.Positive(t, w.Stats(now).Totals.Total)
+				assert.Positive(t, w.Stats(live.Query{}, now).Totals.Total)
 				assert.NotEmpty(t, w.Tile(tile.ID{}, live.Filter{}).Marks)
 				_, err := w.Along(t.Context(), geo.Line{kampala, kampala.Offset(500, 500)}, 150)
 				assert.NoError(t, err)

@@ -34,7 +34,7 @@ func (s *selection) readByRank(spots *snapshot, yield func(*Entry, Cursor) bool)
 	if s.after == nil {
 		spots.byRank.Scan(visit)
 	} else {
-		spots.byRank.Ascend(item{severity: int32(s.after.rank.severity), id: s.after.rank.id}, visit)
+		spots.byRank.Ascend(item{severity: int8(s.after.rank.severity), id: s.after.rank.id}, visit)
 	}
 	return patience > 0
 }

@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"iter"
 	"math"
 
 	"spotwatch/geo"
@@ -16,9 +17,9 @@ type selection struct {
 	after        *Cursor
 }
 
-func newSelection(q Query) *selection {
+func (s *snapshot) selection(q Query) *selection {
 	return &selection{
-		compiledFilter: q.compile(), box: q.Bounds(),
+		compiledFilter: q.compile(&s.itemCodec), box: q.Bounds(),
 		near: q.Near, radiusMeters: cmp.Or(q.RadiusMeters, math.Inf(1)), after: q.After,
 	}
 }
@@ -58,6 +59,11 @@ func (s *selection) covers(n *node) bool {
 	return s.after == nil &&
 		s.box.Contains(geo.Point{Lat: n.box.South, Lng: n.box.West}) &&
 		s.box.Contains(geo.Point{Lat: n.box.North, Lng: n.box.East})
+}
+
+// items yields the items that q selects, in no particular order.
+func (s *snapshot) items(q Query) iter.Seq[*item] {
+	return func(yield func(*item) bool) { s.selection(q).walk(s.byPlace, yield) }
 }
 
 // walk yields the selected items under n, in no particular order. It returns false if yield did.

@@ -9,14 +9,15 @@ import (
 // snapshot is the map's spots at one moment, in two orders. Once readers can see it, it never changes, so they
 // need no lock however long they take. The next snapshot shares all but the few nodes that a write touches.
 type snapshot struct {
+	itemCodec
 	byPlace *node // nil while the map is empty
 	byRank  *btree.BTreeG[item]
 }
 
 // newSnapshot indexes items, which it reorders and does not keep.
-func newSnapshot(items []item) *snapshot {
+func newSnapshot(codec itemCodec, items []item) *snapshot {
 	const degree = 16 // small nodes, since a vote copies one at each level
-	s := &snapshot{byRank: btree.NewBTreeGOptions(
+	s := &snapshot{itemCodec: codec, byRank: btree.NewBTreeGOptions(
 		func(a, b item) bool { return compareItems(a, b) < 0 },
 		btree.Options{Degree: degree, NoLocks: true},
 	)}
@@ -29,17 +30,19 @@ func newSnapshot(items []item) *snapshot {
 }
 
 // fork returns a copy for the writer to change.
-func (s *snapshot) fork() *snapshot { return &snapshot{byPlace: s.byPlace, byRank: s.byRank.Copy()} }
+func (s *snapshot) fork() *snapshot {
+	return &snapshot{itemCodec: s.itemCodec, byPlace: s.byPlace, byRank: s.byRank.Copy()}
+}
 
 // swap puts next in the place of old. Either may be nil.
 func (s *snapshot) swap(old, next *Entry) {
 	if old != nil && (next == nil || old.Point() != next.Point() || old.Severity != next.Severity) {
-		it := newItem(old)
+		it := s.newItem(old)
 		s.byPlace = s.byPlace.without(it.key())
 		s.byRank.Delete(it)
 	}
 	if next != nil {
-		it := newItem(next)
+		it := s.newItem(next)
 		s.byPlace = s.byPlace.with(it)
 		s.byRank.Set(it)
 	}

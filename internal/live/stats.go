@@ -2,12 +2,10 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-
-	"github.com/tidwall/btree"
 
 	"spotwatch/internal/spot"
 )
@@ -45,43 +43,25 @@ type AreaCount struct {
 	MaxSeverity int    `json:"max_severity"`
 }
 
-// Stats returns the numbers at now. Callers share the result and must not change it. It stays the same pointer
-// until a number may have changed, so they can keep what they make of it.
-func (m *Map) Stats(now time.Time) *Stats {
-	c := &m.census
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	older, _ := slices.BinarySearch(c.reportedAt, now.Add(-week).UnixMicro())
-	c.totals.ThisWeek = len(c.reportedAt) - older
-	if c.latest == nil || c.latest.Totals != c.totals {
-		c.latest = &Stats{Totals: c.totals, ByCategory: c.largestCategories(), ByArea: c.largestAreas()}
+// Stats returns the numbers of the spots that q selects. Callers must not change the result. For the whole map it
+// stays the same pointer until a number may have changed, so they can keep what they make of it.
+func (m *Map) Stats(q Query, now time.Time) *Stats {
+	weekAgo := now.Add(-week).UnixMicro()
+	if q == (Query{}) {
+		return m.stats.get(weekAgo)
 	}
-	return c.latest
+	sum := newCounts()
+	for it := range m.current.Load().items(q) {
+		s := statsFieldsOf(&it.entry.Spot)
+		if sum.add(s, 1); !s.seeded && s.created >= weekAgo {
+			sum.totals.ThisWeek++
+		}
+	}
+	return sum.stats()
 }
 
-// census keeps Stats up to date, one spot at a time.
-type census struct {
-	mu sync.Mutex
-	counts
-}
-
-type counts struct {
-	totals     Totals
-	reportedAt []int64 // when each spot that was not imported came in: Unix microseconds, sorted
-	categories map[spot.Category]int
-	areas      map[string]*area
-	ranking    *btree.BTreeG[*area] // largest first
-	latest     *Stats               // nil after a change
-}
-
-type area struct {
-	name       string
-	count      int
-	bySeverity [spot.MaxSeverity + 1]int32
-}
-
-// counted is all that Stats needs to know of a spot. Most votes leave it as it was.
-type counted struct {
+// statsFields is all that Stats needs to know of a spot. Most votes leave it as it was.
+type statsFields struct {
 	status           spot.Status
 	verified, seeded bool
 	created          int64
@@ -90,65 +70,28 @@ type counted struct {
 	severity         int
 }
 
-func countedOf(s *spot.Spot) counted {
-	return counted{s.Status, s.ModeratorVerified, s.Seeded, s.CreatedAt.UnixMicro(), s.Category, s.Area, s.Severity}
+func statsFieldsOf(s *spot.Spot) statsFields {
+	return statsFields{s.Status, s.ModeratorVerified, s.Seeded, s.CreatedAt.UnixMicro(), s.Category, s.Area, s.Severity}
 }
 
-func countAll(spots []spot.Spot) counts {
-	fresh := counts{
-		categories: map[spot.Category]int{},
-		areas:      map[string]*area{},
-		ranking: btree.NewBTreeGOptions(func(a, b *area) bool {
-			return a.count > b.count || a.count == b.count && a.name < b.name
-		}, btree.Options{NoLocks: true}),
-	}
-	for i := range spots {
-		s := countedOf(&spots[i])
-		fresh.add(s, 1)
-		if !s.seeded {
-			fresh.reportedAt = append(fresh.reportedAt, s.created)
-		}
-	}
-	slices.Sort(fresh.reportedAt)
-	return fresh
+// counts holds all the numbers but ThisWeek, which depends on the time.
+type counts struct {
+	totals     Totals
+	categories map[spot.Category]int
+	areas      map[string]*areaCounts
 }
 
-func (c *census) replace(fresh counts) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.counts = fresh
+type areaCounts struct {
+	count      int
+	bySeverity [spot.MaxSeverity + 1]int32
 }
 
-// swap counts next in the place of old. Either may be nil.
-func (c *census) swap(old, next *Entry) {
-	if old != nil && next != nil && countedOf(&old.Spot) == countedOf(&next.Spot) {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.latest = nil
-	if old != nil {
-		c.add(countedOf(&old.Spot), -1)
-	}
-	if next != nil {
-		c.add(countedOf(&next.Spot), 1)
-	}
-
-	if old != nil && next != nil && old.Seeded == next.Seeded && old.CreatedAt.Equal(next.CreatedAt) {
-		return
-	}
-	if old != nil && !old.Seeded {
-		i, _ := slices.BinarySearch(c.reportedAt, old.CreatedAt.UnixMicro())
-		c.reportedAt = slices.Delete(c.reportedAt, i, i+1)
-	}
-	if next != nil && !next.Seeded {
-		i, _ := slices.BinarySearch(c.reportedAt, next.CreatedAt.UnixMicro())
-		c.reportedAt = slices.Insert(c.reportedAt, i, next.CreatedAt.UnixMicro())
-	}
+func newCounts() counts {
+	return counts{categories: map[spot.Category]int{}, areas: map[string]*areaCounts{}}
 }
 
-// add counts s once more, or with a step of -1 once less, in all but reportedAt.
-func (c *counts) add(s counted, step int) {
+// add counts s once more, or with a step of -1 once less.
+func (c *counts) add(s statsFields, step int) {
 	c.totals.Total += step
 	switch {
 	case s.verified || s.status == spot.Confirmed:
@@ -163,45 +106,107 @@ func (c *counts) add(s counted, step int) {
 	if s.area == "" {
 		return
 	}
-
-	a, known := c.areas[s.area]
-	if known {
-		c.ranking.Delete(a)
-	} else {
-		a = &area{name: strings.Clone(s.area)} // a copy lets go of the spot
-		c.areas[a.name] = a
+	area := c.areas[s.area]
+	if area == nil {
+		area = &areaCounts{}
+		c.areas[s.area] = area
 	}
-	a.count += step
-	a.bySeverity[s.severity] += int32(step)
-	if a.count > 0 {
-		c.ranking.Set(a)
-	} else {
+	area.bySeverity[s.severity] += int32(step)
+	if area.count += step; area.count == 0 {
 		delete(c.areas, s.area)
 	}
 }
 
-func (c *counts) largestCategories() []CategoryCount {
-	list := make([]CategoryCount, 0, len(c.categories))
-	for category, count := range c.categories {
-		if count > 0 {
-			list = append(list, CategoryCount{Category: category, Count: count})
-		}
+func (c *counts) stats() *Stats {
+	stats := &Stats{Totals: c.totals, ByCategory: []CategoryCount{}, ByArea: []AreaCount{}}
+	for _, category := range commonestFirst(c.categories) {
+		stats.ByCategory = append(stats.ByCategory, CategoryCount{Category: category, Count: c.categories[category]})
 	}
-	slices.SortFunc(list, func(a, b CategoryCount) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Category, b.Category))
-	})
-	return list
-}
-
-func (c *counts) largestAreas() []AreaCount {
-	list := make([]AreaCount, 0, topAreas)
-	c.ranking.Scan(func(a *area) bool {
+	for name, area := range c.areas {
+		place, _ := slices.BinarySearchFunc(stats.ByArea, name, func(other AreaCount, name string) int {
+			return cmp.Or(area.count-other.Count, cmp.Compare(other.Area, name))
+		})
+		if place == topAreas {
+			continue
+		}
 		worst := spot.MaxSeverity
-		for a.bySeverity[worst] == 0 {
+		for area.bySeverity[worst] == 0 {
 			worst--
 		}
-		list = append(list, AreaCount{Area: a.name, Count: a.count, MaxSeverity: worst})
-		return len(list) < topAreas
-	})
-	return list
+		stats.ByArea = slices.Insert(stats.ByArea, place, AreaCount{Area: name, Count: area.count, MaxSeverity: worst})
+		stats.ByArea = stats.ByArea[:min(len(stats.ByArea), topAreas)]
+	}
+	return stats
+}
+
+// commonestFirst lists the keys that have a count. Ties go by name.
+func commonestFirst[K cmp.Ordered](counts map[K]int) []K {
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(counts)), func(key K) bool { return counts[key] == 0 })
+	slices.SortFunc(keys, func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return keys
+}
+
+// statsCounter keeps the whole map's Stats up to date, one spot at a time.
+type statsCounter struct {
+	mu sync.Mutex
+	wholeCounts
+}
+
+type wholeCounts struct {
+	counts
+	reportedAt []int64 // when each spot that was not imported came in: Unix microseconds, sorted
+	latest     *Stats  // nil after a change
+}
+
+func countAll(items []item) wholeCounts {
+	all := wholeCounts{counts: newCounts()}
+	for i := range items {
+		s := statsFieldsOf(&items[i].entry.Spot)
+		if all.add(s, 1); !s.seeded {
+			all.reportedAt = append(all.reportedAt, s.created)
+		}
+	}
+	slices.Sort(all.reportedAt)
+	return all
+}
+
+func (c *statsCounter) get(weekAgo int64) *Stats {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	older, _ := slices.BinarySearch(c.reportedAt, weekAgo)
+	c.totals.ThisWeek = len(c.reportedAt) - older
+	if c.latest == nil || c.latest.Totals != c.totals {
+		c.latest = c.stats()
+	}
+	return c.latest
+}
+
+func (c *statsCounter) replace(all wholeCounts) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wholeCounts = all
+}
+
+// swap counts next in the place of old. Either may be nil.
+func (c *statsCounter) swap(old, next *Entry) {
+	if old != nil && next != nil && statsFieldsOf(&old.Spot) == statsFieldsOf(&next.Spot) {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.latest = nil
+	if old != nil {
+		s := statsFieldsOf(&old.Spot)
+		if c.add(s, -1); !s.seeded {
+			i, _ := slices.BinarySearch(c.reportedAt, s.created)
+			c.reportedAt = slices.Delete(c.reportedAt, i, i+1)
+		}
+	}
+	if next != nil {
+		s := statsFieldsOf(&next.Spot)
+		if c.add(s, 1); !s.seeded {
+			i, _ := slices.BinarySearch(c.reportedAt, s.created)
+			c.reportedAt = slices.Insert(c.reportedAt, i, s.created)
+		}
+	}
 }

@@ -51,7 +51,11 @@ func TestStatsEqualAScan(t *testing.T) {
 	eachWorld(t, func(t *testing.T, w *world) {
 		for _, days := range []int{0, 3, 8, 0} {
 			at := now.AddDate(0, 0, days)
-			require.Equal(t, countStats(w.all(), at), w.Stats(at))
+			require.Equal(t, countStats(w.all(), at), w.Stats(live.Query{}, at))
+			for range 5 {
+				q := w.query()
+				require.Equal(t, countStats(scan(w.all(), q), at), w.Stats(q, at))
+			}
 		}
 	})
 }
@@ -61,14 +65,14 @@ func TestStatsAreRemadeOnlyWhenANumberChanges(t *testing.T) {
 	s.Area = "Katwe"
 	m := live.New()
 	m.Replace([]spot.Spot{s})
-	first := m.Stats(now)
+	first := m.Stats(live.Query{}, now)
 
 	s.Confirmations++
 	m.Apply([]spot.Spot{s}, nil)
-	assert.Same(t, first, m.Stats(now.Add(time.Hour)))
+	assert.Same(t, first, m.Stats(live.Query{}, now.Add(time.Hour)))
 
 	s.Severity = 5
 	m.Apply([]spot.Spot{s}, nil)
-	assert.Equal(t, []live.AreaCount{{Area: "Katwe", Count: 1, MaxSeverity: 5}}, m.Stats(now).ByArea)
+	assert.Equal(t, []live.AreaCount{{Area: "Katwe", Count: 1, MaxSeverity: 5}}, m.Stats(live.Query{}, now).ByArea)
 	assert.Equal(t, 3, first.ByArea[0].MaxSeverity)
 }

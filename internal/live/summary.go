@@ -23,22 +23,23 @@ func (t *totals) add(other totals) {
 // summary describes the spots under a node, so that a query can skip or count them without a visit.
 type summary struct {
 	totals
-	box        geo.Box
-	best       rank
-	classes    classSet
-	categories uint64 // a Bloom filter of categoryBit
-	newest     int64  // the latest item.dated
-	lastActive int64  // the latest item.lastActive
-	sample     key    // of any one spot
-	shared     int    // the number of leading bits that all the keys share
+	box               geo.Box
+	best              rank
+	classes           classSet
+	categories        uint64 // a Bloom filter of categoryBit
+	newest            int64  // the latest item.dated
+	lastActive        int64  // the latest item.lastActive
+	firstDay, lastDay day
+	sample            key // of any one spot
+	shared            int // the number of leading bits that all the keys share
 }
 
 func summarize(it *item) summary {
 	return summary{
 		totals: it.totals(),
 		box:    geo.Box{West: it.point.Lng, South: it.point.Lat, East: it.point.Lng, North: it.point.Lat},
-		best:   it.rank(), classes: it.class, categories: categoryBit(it.category.Value()),
-		newest: it.dated, lastActive: it.lastActive, sample: it.key(), shared: keyBits,
+		best:   it.rank(), classes: it.class, categories: categoryBit(it.category),
+		newest: it.dated, lastActive: it.lastActive, firstDay: it.day, lastDay: it.day, sample: it.key(), shared: keyBits,
 	}
 }
 
@@ -54,6 +55,7 @@ func (s *summary) add(other *summary) {
 	s.classes |= other.classes
 	s.categories |= other.categories
 	s.newest, s.lastActive = max(s.newest, other.newest), max(s.lastActive, other.lastActive)
+	s.firstDay, s.lastDay = min(s.firstDay, other.firstDay), max(s.lastDay, other.lastDay)
 	s.shared = min(s.shared, other.shared, s.sample.common(other.sample))
 }
 

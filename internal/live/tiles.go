@@ -5,7 +5,8 @@ import "spotwatch/internal/live/tile"
 // Tile clusters the spots of one map tile that pass f. With no filter but ActiveAt, its cost does not grow with
 // their number.
 func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
-	grid, filter := tile.NewGrid(id), f.compile()
+	spots := m.current.Load()
+	grid, filter := tile.NewGrid(id), f.compile(&spots.itemCodec)
 	corner, tileBits := key{Position: id.Corner()}, 2*int(id.Z)
 
 	var gather func(n *node)
@@ -30,6 +31,6 @@ func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
 			}
 		}
 	}
-	gather(m.current.Load().byPlace)
+	gather(spots.byPlace)
 	return grid.Tile()
 }

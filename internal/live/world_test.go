@@ -16,6 +16,7 @@ import (
 
 var (
 	now     = time.Date(2026, 3, 31, 12, 0, 0, 0, time.UTC)
+	zone    = time.FixedZone("west", -3*60*60)
 	kampala = geo.Point{Lat: 0.3476, Lng: 32.5825}
 )
 
@@ -57,7 +58,7 @@ func eachWorld(t *testing.T, check func(t *testing.T, w *world)) {
 }
 
 func newWorld(seed uint64, center geo.Point) *world {
-	w := &world{Rand: rand.New(rand.NewPCG(seed, 1)), Map: live.New(), center: center, spots: map[int64]spot.Spot{}}
+	w := &world{Rand: rand.New(rand.NewPCG(seed, 1)), Map: live.NewIn(zone), center: center, spots: map[int64]spot.Spot{}}
 	w.piles = []geo.Point{center, w.around(center, 0.01)}
 	return w
 }
@@ -143,7 +144,9 @@ func (w *world) around(p geo.Point, degrees float64) geo.Point {
 	}
 }
 
-func (w *world) date() string { return fmt.Sprintf("2026-02-%02d", 1+w.IntN(9)) }
+func (w *world) date() string {
+	return now.AddDate(0, 0, -w.IntN(pick(w, []int{9, 40, 900}))).Format(time.DateOnly)
+}
 
 func (w *world) filter() live.Filter {
 	if w.IntN(2) == 0 {
@@ -158,6 +161,8 @@ func (w *world) filter() live.Filter {
 		Verified:     sometimes(w, new(w.IntN(2) == 0)),
 		Trusted:      sometimes(w, true),
 		ActiveAt:     sometimes(w, now),
+		DateFrom:     sometimes(w, w.date()),
+		DateTo:       sometimes(w, w.date()),
 		IncidentFrom: sometimes(w, w.date()),
 		IncidentTo:   sometimes(w, w.date()),
 	}
@@ -168,12 +173,22 @@ func passes(s spot.Spot, f live.Filter) bool {
 		(f.Status == "" || s.Status == f.Status) &&
 		(f.TimeOfDay == "" || s.TimeOfDay == f.TimeOfDay) &&
 		!s.CreatedAt.Before(f.Since) &&
+		(!s.Seeded || dateOf(s) >= f.Since.In(zone).Format(time.DateOnly)) &&
+		dateOf(s) >= f.DateFrom && (f.DateTo == "" || dateOf(s) <= f.DateTo) &&
 		(f.When == "" || s.TimeOfDay == f.When || s.TimeOfDay == spot.AnyTime) &&
 		(f.Verified == nil || s.ModeratorVerified == *f.Verified) &&
 		(!f.Trusted || s.ModeratorVerified || s.Status == spot.Confirmed) &&
 		(f.ActiveAt.IsZero() || s.Active()) &&
 		(f.IncidentFrom == "" || s.IncidentDate != nil && *s.IncidentDate >= f.IncidentFrom) &&
 		(f.IncidentTo == "" || s.IncidentDate != nil && *s.IncidentDate <= f.IncidentTo)
+}
+
+// dateOf is the day of the incident, or else of the report.
+func dateOf(s spot.Spot) string {
+	if s.IncidentDate != nil {
+		return *s.IncidentDate
+	}
+	return s.CreatedAt.In(zone).Format(time.DateOnly)
 }
 
 func pick[T any](w *world, choices []T) T { return choices[w.IntN(len(choices))] }
