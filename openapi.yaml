@@ -43,7 +43,7 @@ paths:
       x-rate-limits: &read [read, read-net]
       parameters:
         - {name: category, in: query, description: One of the categories., schema: {type: string}}
-        - {name: since, in: query, description: Only spots reported in this many past days., schema: {type: string}}
+        - {name: since, in: query, description: Only spots reported in this many past days. An imported spot goes by its incident date., schema: {type: string}}
         - $ref: "#/components/parameters/Status"
         - $ref: "#/components/parameters/TimeOfDay"
         - $ref: "#/components/parameters/When"
@@ -52,6 +52,8 @@ paths:
         - $ref: "#/components/parameters/Active"
         - $ref: "#/components/parameters/IncidentFrom"
         - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/DateFrom"
+        - $ref: "#/components/parameters/DateTo"
         - $ref: "#/components/parameters/Box"
         - $ref: "#/components/parameters/Near"
         - $ref: "#/components/parameters/Radius"
@@ -277,8 +279,24 @@ paths:
     get:
       operationId: getStats
       tags: [Spots]
-      summary: Totals
+      summary: Totals of the spots that pass the filters
       x-rate-limits: *read
+      parameters: &filterParameters
+        - $ref: "#/components/parameters/Category"
+        - $ref: "#/components/parameters/Since"
+        - $ref: "#/components/parameters/Status"
+        - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/When"
+        - $ref: "#/components/parameters/Verified"
+        - $ref: "#/components/parameters/Trusted"
+        - $ref: "#/components/parameters/Active"
+        - $ref: "#/components/parameters/IncidentFrom"
+        - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/DateFrom"
+        - $ref: "#/components/parameters/DateTo"
+        - $ref: "#/components/parameters/Box"
+        - $ref: "#/components/parameters/Near"
+        - $ref: "#/components/parameters/Radius"
       responses:
         "200":
           description: The two lists leave out disputed spots, and are largest first.
@@ -315,6 +333,54 @@ paths:
                         area: {type: string}
                         count: {type: integer}
                         max_severity: {$ref: "#/components/schemas/Severity"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/trends:
+    get:
+      operationId: getTrends
+      tags: [Spots]
+      summary: Counts by year, month, week or weekday
+      description: Spots go by their incident date, or else the day of their report. Faded spots count.
+      x-rate-limits: [trends, trends-net]
+      parameters:
+        - {name: by, in: query, schema: {type: string, enum: [year, month, week, weekday], default: month}}
+        - $ref: "#/components/parameters/Category"
+        - $ref: "#/components/parameters/Since"
+        - $ref: "#/components/parameters/Status"
+        - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/When"
+        - $ref: "#/components/parameters/Verified"
+        - $ref: "#/components/parameters/Trusted"
+        - $ref: "#/components/parameters/Active"
+        - $ref: "#/components/parameters/IncidentFrom"
+        - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/DateFrom"
+        - $ref: "#/components/parameters/DateTo"
+        - $ref: "#/components/parameters/Box"
+        - $ref: "#/components/parameters/Near"
+        - $ref: "#/components/parameters/Radius"
+      responses:
+        "200":
+          description: Every period from the first that has a spot to the last; by weekday, all seven from Monday.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [series]
+                properties:
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      required: [period, count, by_category]
+                      properties:
+                        period: {type: string, description: "As `2015`, `2015-03`, `2015-W09` (ISO 8601) or `monday`."}
+                        count: {type: integer}
+                        by_category: {type: object, description: Counts by category id. Zeros are left out., additionalProperties: {type: integer}}
+        "304": {$ref: "#/components/responses/NotModified"}
         "400": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -537,6 +603,8 @@ paths:
         - $ref: "#/components/parameters/Active"
         - $ref: "#/components/parameters/IncidentFrom"
         - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/DateFrom"
+        - $ref: "#/components/parameters/DateTo"
         - $ref: "#/components/parameters/IfNoneMatch"
       responses:
         "200":
@@ -595,20 +663,7 @@ paths:
       summary: The public spots as CSV
       description: Text that a spreadsheet would run as a formula has an apostrophe put before it.
       x-rate-limits: &export [export, export-net]
-      parameters: &filterParameters
-        - $ref: "#/components/parameters/Category"
-        - $ref: "#/components/parameters/Since"
-        - $ref: "#/components/parameters/Status"
-        - $ref: "#/components/parameters/TimeOfDay"
-        - $ref: "#/components/parameters/When"
-        - $ref: "#/components/parameters/Verified"
-        - $ref: "#/components/parameters/Trusted"
-        - $ref: "#/components/parameters/Active"
-        - $ref: "#/components/parameters/IncidentFrom"
-        - $ref: "#/components/parameters/IncidentTo"
-        - $ref: "#/components/parameters/Box"
-        - $ref: "#/components/parameters/Near"
-        - $ref: "#/components/parameters/Radius"
+      parameters: *filterParameters
       responses:
         "200":
           description: One row for each spot.
@@ -1580,7 +1635,7 @@ components:
       schema: {type: string, minLength: 16, maxLength: 64}
     IfNoneMatch: {name: If-None-Match, in: header, description: The `ETag` of the copy that you hold., schema: {type: string}}
     Category: {name: category, in: query, schema: {$ref: "#/components/schemas/Category"}}
-    Since: {name: since, in: query, description: Only spots reported in this many past days., schema: {type: number, exclusiveMinimum: 0}}
+    Since: {name: since, in: query, description: Only spots reported in this many past days. An imported spot goes by its incident date., schema: {type: number, exclusiveMinimum: 0}}
     Status: {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
     TimeOfDay: {name: time_of_day, in: query, schema: {$ref: "#/components/schemas/TimeOfDay"}}
     When: {name: when, in: query, description: "Only spots of this time of day, or of any time.", schema: {type: string, enum: [day, night]}}
@@ -1589,6 +1644,8 @@ components:
     Active: {name: active, in: query, description: With 1 only spots that routes warn of now., schema: {type: integer, enum: [0, 1], default: 0}}
     IncidentFrom: {name: incident_from, in: query, description: The earliest incident date., schema: {type: string, format: date}}
     IncidentTo: {name: incident_to, in: query, description: The latest incident date., schema: {type: string, format: date}}
+    DateFrom: {name: date_from, in: query, description: "The earliest incident date, or day of the report for a spot with none.", schema: {type: string, format: date}}
+    DateTo: {name: date_to, in: query, description: The latest such date., schema: {type: string, format: date}}
     Box: {name: bbox, in: query, description: "west,south,east,north", schema: {type: string}}
     Near: {name: near, in: query, description: "lat,lng", schema: {type: string}}
     Radius: {name: radius, in: query, description: Metres from `near`., schema: {type: number, exclusiveMinimum: 0}}
@@ -2100,6 +2157,10 @@ x-rate-limit-policies:
   read-net: 6000/min
   tiles: 1200/min
   tiles-net: 30000/min
+  hotspots: 30/min
+  hotspots-net: 300/min
+  trends: 120/min
+  trends-net: 3000/min
   export: 10/hour
   export-net: 60/hour
   download: 300/min

@@ -45,6 +45,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		config.MaxConns = defaultConnections
 	}
 	config.AfterConnect = prepareConnection
+	closeUnusableSessions(config.ConnConfig)
 	sideConfig := config.Copy()
 	sideConfig.MinConns, sideConfig.MaxConns = 0, 2
 

@@ -112,6 +112,7 @@ func churn(t *testing.T, replicas []*apitest.Server) (rounds *atomic.Int64, stop
 }
 
 func TestFollowingChangesEndsAtThePublicMap(t *testing.T) {
+	t.Parallel()
 	cluster := dbtest.NewCluster(t)
 	s := apitest.Start(t, "DATABASE_URL="+cluster.URL)
 	replicas, client := []*apitest.Server{s, s.Replica()}, newMirror()
@@ -147,6 +148,7 @@ func TestFollowingChangesEndsAtThePublicMap(t *testing.T) {
 }
 
 func TestChangesComeInPagesOfAThousand(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	s.Seed(make([]spot.Spot, 1001)...)
 	client := newMirror()
@@ -157,6 +159,7 @@ func TestChangesComeInPagesOfAThousand(t *testing.T) {
 }
 
 func TestChangesSayNothingOfWhatWasNeverPublic(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	id, client := s.Seed(spot.Spot{})[0], newMirror()
 	client.step(s)
@@ -170,6 +173,7 @@ func TestChangesSayNothingOfWhatWasNeverPublic(t *testing.T) {
 }
 
 func TestACursorLastsNinetyDays(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	s.Seed(spot.Spot{})
 	idle, regular := newMirror(), newMirror()
@@ -186,6 +190,7 @@ func TestACursorLastsNinetyDays(t *testing.T) {
 }
 
 func TestCursorsFromALostHistoryExpire(t *testing.T) {
+	t.Parallel()
 	cluster := dbtest.NewCluster(t)
 	s := apitest.Start(t, "DATABASE_URL="+cluster.URL)
 	var folder string
@@ -225,6 +230,7 @@ func TestCursorsFromALostHistoryExpire(t *testing.T) {
 }
 
 func TestACursorPastTheEndOfItsEpochExpires(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	client := newMirror()
 	s.Seed(spot.Spot{}, spot.Spot{})

@@ -42,6 +42,7 @@ func openReply(t *testing.T, request *http.Request) *http.Response {
 
 //nolint:bodyclose // openReply closes them
 func TestSlowDownloadsCrowdOutNobody(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	seedLongSpots(t, s, 4000)
 	download := func(client apitest.Client) int {
@@ -70,6 +71,7 @@ func TestSlowDownloadsCrowdOutNobody(t *testing.T) {
 
 //nolint:bodyclose // openReply closes them
 func TestLongRepliesAreChargedBySize(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, "RATE_LIMITS=download=5/366days,nearby=2/366days")
 	start := s.Visitor().Get("/api/changes").Text("cursor")
 	seedLongSpots(t, s, 2001)

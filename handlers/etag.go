@@ -11,13 +11,14 @@ import (
 )
 
 // noCache has every cache ask again, since a hidden spot must not linger anywhere.
-var noCache = []string{"no-cache"}
+const noCache = "no-cache"
 
-// unchanged tags a reply by a hash of its content, on which replicas agree, and reports whether the client has it.
+// unchanged sets the ETag from a hash of the content, on which replicas agree, and reports whether the client has it.
 // The tag is weak, since compression changes the bytes.
 func unchanged(c echo.Context, hash uint64) bool {
 	tag, header := `W/"`+strconv.FormatUint(hash, 36)+`"`, c.Response().Header()
-	header[echo.HeaderCacheControl], header["Etag"] = noCache, []string{tag}
+	header.Set(echo.HeaderCacheControl, noCache)
+	header.Set("Etag", tag)
 	for _, held := range c.Request().Header["If-None-Match"] {
 		if held == "*" || strings.Contains(held, tag[len("W/"):]) {
 			return true
@@ -31,7 +32,7 @@ func sendTagged(c echo.Context, contentType string, body []byte) error {
 	if unchanged(c, xxhash.Sum64(body)) {
 		return c.NoContent(http.StatusNotModified)
 	}
-	return sendWhole(c, contentType, body)
+	return sendWithLength(c, contentType, body)
 }
 
 func sendTaggedJSON(c echo.Context, reply any) error {
@@ -42,8 +43,8 @@ func sendTaggedJSON(c echo.Context, reply any) error {
 	return sendTagged(c, echo.MIMEApplicationJSON, body)
 }
 
-// sendWhole states the length, which lets the reply leave in fewer writes.
-func sendWhole(c echo.Context, contentType string, body []byte) error {
-	c.Response().Header()[echo.HeaderContentLength] = []string{strconv.Itoa(len(body))}
+// sendWithLength sets Content-Length, which spares the reply chunked encoding.
+func sendWithLength(c echo.Context, contentType string, body []byte) error {
+	c.Response().Header().Set(echo.HeaderContentLength, strconv.Itoa(len(body)))
 	return c.Blob(http.StatusOK, contentType, body)
 }

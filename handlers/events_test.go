@@ -50,6 +50,7 @@ func (s *stream) next() (page changesPage) {
 }
 
 func TestEventsFollowWritesAndResumeOnAnotherReplica(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	other := s.Replica()
 	s.Visitor().Report(nil)
@@ -65,6 +66,7 @@ func TestEventsFollowWritesAndResumeOnAnotherReplica(t *testing.T) {
 }
 
 func TestStreamsAreCappedByVisitorAndNetwork(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	network := s.Visitor()
 	phone := func(i int) apitest.Client { return network.With("User-Agent", fmt.Sprint(i)) }
@@ -84,6 +86,7 @@ func TestStreamsAreCappedByVisitorAndNetwork(t *testing.T) {
 }
 
 func TestAStalledStreamHoldsUpNobody(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	start := s.Visitor().Get("/api/changes").Text("cursor")
 	seedLongSpots(t, s, 6000)
@@ -95,6 +98,7 @@ func TestAStalledStreamHoldsUpNobody(t *testing.T) {
 }
 
 func TestShutdownEndsStreamsCleanly(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	events := openStream(t, s.Visitor(), "")
 	s.Stop()

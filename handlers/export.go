@@ -35,7 +35,7 @@ func (s *Server) export(c echo.Context, format dataset.Format, contentType strin
 	header := c.Response().Header()
 	header.Set(echo.HeaderContentType, contentType)
 	header.Set(echo.HeaderContentDisposition, `attachment; filename="spots.`+string(format)+`"`)
-	header[echo.HeaderCacheControl] = noCache
+	header.Set(echo.HeaderCacheControl, noCache)
 	if headOnly {
 		return c.NoContent(http.StatusOK)
 	}

@@ -16,6 +16,7 @@ import (
 )
 
 func TestExportsHoldThePublicSpotsAsInertText(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, "DATA_LICENSE=CC-BY-4.0")
 	s.Visitor().Report(apitest.JSON{"title": "=1+1", "lat": -0.6072, "lng": 30.6545})
 	s.Visitor().Report(apitest.JSON{"category": "murder"})
@@ -35,6 +36,7 @@ func TestExportsHoldThePublicSpotsAsInertText(t *testing.T) {
 }
 
 func TestTheFeedHasTheNewestHundred(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, "DATA_LICENSE=CC-BY-4.0")
 	s.Seed(demo.Spots(4, 250, spot.Uganda(), s.Now())...)
 	const markup = `<b onclick="x">&amp;]]>`

@@ -20,8 +20,8 @@ const (
 	maxRadius = 20_040_000
 )
 
-// readFilter reads what lists, tiles and exports filter by. The compatible list ignores a category or since that it
-// does not know, so that is what lenient does.
+// readFilter reads what lists, tiles and exports filter by. With lenient, a bad category or since is ignored,
+// as Deathspot's clients expect of /api/spots.
 func (s *Server) readFilter(query *rest.Query, lenient bool) live.Filter {
 	before := query.Issues
 	filter := live.Filter{Category: rest.Choice(query, "category", spot.Categories)}

@@ -72,7 +72,7 @@ func (s *Server) enter(c echo.Context, g *gate) (leave func(), err error) {
 		case <-freed:
 		case <-timeout:
 			if errors.Is(err, errOverShare) {
-				s.Throttle.Overrule(c, errOverShare)
+				s.Throttle.MarkRefused(c, errOverShare)
 			}
 			return nil, err
 		}

@@ -20,6 +20,7 @@ import (
 const killOtherBackends = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`
 
 func TestHealthFailsWhileWritesDo(t *testing.T) {
+	t.Parallel()
 	const setReadOnly = `DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET default_transaction_read_only = `
 	for cause, fault := range map[string]struct{ start, end string }{
 		"read-only": {setReadOnly + `on', current_database()); END $$; COMMIT; ` + killOtherBackends, setReadOnly + `off', current_database()); END $$`},
@@ -60,6 +61,7 @@ func TestHealthFailsWhileWritesDo(t *testing.T) {
 }
 
 func TestAKilledBackendIsNeverAnInternalError(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password", "RATE_LIMITS=moderator=off")
 	session := s.Visitor().Post("/api/auth/login", apitest.JSON{"email": "admin@example.org", "password": "a long password"})
 	admin := s.Visitor().With("Authorization", "Bearer "+session.Text("token"))

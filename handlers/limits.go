@@ -11,7 +11,7 @@ func (s *Server) limits(c echo.Context) error {
 	for _, p := range s.Config.RateLimits {
 		if !p.Off() {
 			policies = append(policies, echo.Map{
-				"name": p.Name, "limit": p.Limit, "window_seconds": p.Seconds(), "per": p.Per, "covers": p.Covers, "counts_refused": !p.Shared,
+				"name": p.Name, "limit": p.Limit, "window_seconds": p.Seconds(), "per": p.Per, "covers": p.Covers, "counts_refused": !p.AdmittedOnly,
 			})
 		}
 	}

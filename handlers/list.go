@@ -89,7 +89,7 @@ func sendList(c echo.Context, page live.Page, ending string) error {
 	body = append(body, ending...)
 	*buffer = body
 	if page.Len <= maxPage {
-		return sendWhole(c, echo.MIMEApplicationJSON, body)
+		return sendWithLength(c, echo.MIMEApplicationJSON, body)
 	}
 	_, err := out.Write(body)
 	return err

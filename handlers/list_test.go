@@ -36,6 +36,7 @@ func seedFour(s *apitest.Server) (a, b, c, d int64) {
 }
 
 func TestListFilters(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	assert.JSONEq(t, `{"spots": []}`, string(s.Visitor().Get("/api/spots").Body))
 	a, b, c, d := seedFour(s)
@@ -65,6 +66,7 @@ func TestListFilters(t *testing.T) {
 }
 
 func TestNewParametersAreStrict(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	for query, name := range map[string]string{
 		"status=fine": "status", "time_of_day=dusk": "time_of_day", "incident_from=04/03/2026": "incident_from",
@@ -82,6 +84,7 @@ func TestNewParametersAreStrict(t *testing.T) {
 }
 
 func TestPagingUnderWritesNeitherRepeatsNorSkips(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	replicas := []*apitest.Server{s, s.Replica()}
 	steady := s.Seed(demo.Spots(1, 120, spot.Uganda(), s.Now())...)
@@ -108,6 +111,7 @@ func TestPagingUnderWritesNeitherRepeatsNorSkips(t *testing.T) {
 }
 
 func TestAnUnchangedReplyIsNotSentAgain(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	a, b, _, _ := seedFour(s)
 	other := s.Replica()
@@ -129,6 +133,7 @@ func TestAnUnchangedReplyIsNotSentAgain(t *testing.T) {
 }
 
 func TestALongListIsStreamedAndCompressed(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	s.Seed(demo.Spots(2, 1200, spot.Uganda(), s.Now())...)
 	whole := listed(s.Visitor(), "")
@@ -153,6 +158,7 @@ func TestALongListIsStreamedAndCompressed(t *testing.T) {
 }
 
 func TestStats(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	assert.JSONEq(t, `{"totals": {"total": 0, "confirmed": 0, "unverified": 0, "this_week": 0}, "byCategory": [], "byArea": []}`,
 		string(s.Visitor().Get("/api/stats").Body))

@@ -47,10 +47,10 @@ func (s *Server) tile(c echo.Context) error {
 }
 
 func parseTileID(z, x, y string) (id tile.ID, err error) {
-	read := func(name, text string, most uint32) uint32 {
+	read := func(name, text string, limit uint32) uint32 {
 		n, fault := strconv.ParseUint(text, 10, 32)
-		if err == nil && (fault != nil || n > uint64(most)) {
-			err = rest.Invalid(name, fmt.Sprintf("must be a whole number from 0 to %d", most))
+		if err == nil && (fault != nil || n > uint64(limit)) {
+			err = rest.Invalid(name, fmt.Sprintf("must be a whole number from 0 to %d", limit))
 		}
 		return uint32(n)
 	}

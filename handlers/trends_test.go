@@ -12,6 +12,7 @@ import (
 )
 
 func TestTrends(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	assert.JSONEq(t, `{"series": []}`, string(s.Visitor().Get("/api/trends").Body))
 	s.Seed(
@@ -33,6 +34,7 @@ func TestTrends(t *testing.T) {
 }
 
 func TestSinceDatesAnImportedSpotByItsIncident(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	daysAgo := func(days int) spot.Report {
 		return spot.Report{IncidentDate: new(s.Now().AddDate(0, 0, -days).Format(time.DateOnly))}

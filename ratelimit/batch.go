@@ -6,94 +6,89 @@ import (
 )
 
 const (
-	// mostDue keeps a round short while the counts of an outage are sent on.
-	mostDue = 500
-	// retryInterval is how often an outage is tested for its end.
+	// maxDirtyPerRound keeps each round short while the hits counted during an outage are sent to Postgres.
+	maxDirtyPerRound = 500
+	// retryInterval is how often Postgres is tried during an outage.
 	retryInterval = 200 * time.Millisecond
 )
 
-// A batch is the requests that share one round trip. Each verdict holds only its claims until judged is closed.
+// A batch is the requests that share one round trip. Until judged is closed, each verdict holds only its request.
 type batch struct {
 	verdicts []Verdict
 	started  time.Time
 	judged   chan struct{}
 }
 
-func newBatch(expected int) *batch {
-	return &batch{verdicts: make([]Verdict, 0, expected), started: time.Now(), judged: make(chan struct{})}
-}
-
-// sendBatches runs one round after another while there is work. There is no timer, so a lone request waits for nobody.
+// sendBatches runs one round after another while there is work. A batch leaves as soon as the last one is back, so a
+// lone request waits for no others.
 func (l *Limiter) sendBatches(ctx context.Context) {
-	defer l.hangUp()
+	defer l.flushAndClose()
 	ticks := time.Tick(tickInterval)
-	for sendDue := false; ctx.Err() == nil; {
+	for syncDirty := false; ctx.Err() == nil; {
 		select {
 		case <-ticks:
-			sendDue = true
+			syncDirty = true
 		default:
 		}
 		l.mu.Lock()
-		b, due := l.waiting, len(l.memory.due)
-		if l.waiting = nil; b != nil {
-			l.batchSize = max(len(b.verdicts), l.batchSize*7/8)
-		}
+		b, dirty := l.waiting, len(l.memory.dirty)
+		l.waiting = nil
 		l.mu.Unlock()
 
-		if sendDue = sendDue && due > 0; b == nil && !sendDue && l.session.open == nil {
+		if syncDirty = syncDirty && dirty > 0; b == nil && !syncDirty && l.session.open == nil {
 			select {
 			case <-l.wake:
 			case <-ticks:
-				sendDue = true
+				syncDirty = true
 			case <-ctx.Done():
 			}
 			continue
 		}
-		if err := l.timedRound(b, sendDue); err != nil {
-			l.outlast(ctx, err, b)
+		if err := l.timedRound(b, syncDirty); err != nil {
+			l.waitOutOutage(ctx, err, b)
 		}
-		sendDue = sendDue && due > mostDue
+		syncDirty = syncDirty && dirty > maxDirtyPerRound
 	}
 }
 
 // timedRound gives up when the batch's first request has waited long enough.
-func (l *Limiter) timedRound(b *batch, sendDue bool) error {
+func (l *Limiter) timedRound(b *batch, syncDirty bool) error {
 	started := time.Now()
 	if b != nil {
 		started = b.started
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), started.Add(patience))
+	ctx, cancel := context.WithDeadline(context.Background(), started.Add(maxWait))
 	defer cancel()
-	err := l.round(ctx, b, sendDue)
+	err := l.round(ctx, b, syncDirty)
 	if err != nil && ctx.Err() == nil {
-		err = l.round(ctx, b, sendDue) // one dead connection is no outage
+		err = l.round(ctx, b, syncDirty) // it may be only the connection that has died
 	}
 	return err
 }
 
-// round commits the last round's transaction, and opens one for b, which may be nil, and for slots that are due.
+// round commits the last round's transaction, and opens one for b, which may be nil, and for dirty counters if asked.
 // If it fails, b is not judged, and Postgres will never count it.
-func (l *Limiter) round(ctx context.Context, b *batch, sendDue bool) error {
+func (l *Limiter) round(ctx context.Context, b *batch, syncDirty bool) error {
 	lost, err := l.session.connect(ctx)
 	if err != nil {
 		return err
 	}
-	var t *tally
+	var t *transaction
 	l.mu.Lock()
 	if lost != nil {
 		for _, row := range lost.rows {
-			l.memory.owe(row.slot, l.memory.entries[row.slot], row.final.minus(row.before()), l.now())
+			l.memory.markUnsent(row.id, l.memory.entries[row.id], row.final.minus(row.before()), l.now())
 		}
 	}
-	if b != nil || sendDue {
-		t = l.newTally(b, sendDue)
+	if b != nil || syncDirty {
+		t = l.newTransaction(b, syncDirty)
 	}
 	l.mu.Unlock()
 
 	if err := l.session.exchange(ctx, t); err != nil || t == nil {
 		return err
 	}
-	l.settle(t, b)
+	l.finalize(t, b)
 	if b != nil {
 		l.config.Observer.Batch(len(b.verdicts))
 		close(b.judged)
@@ -101,59 +96,60 @@ func (l *Limiter) round(ctx context.Context, b *batch, sendDue bool) error {
 	return nil
 }
 
-func (l *Limiter) newTally(b *batch, sendDue bool) *tally {
+func (l *Limiter) newTransaction(b *batch, syncDirty bool) *transaction {
 	var requests []Verdict
 	if b != nil {
 		requests = b.verdicts
 	}
-	t := l.session.emptyTally()
-	if sendDue {
-		for s := range l.memory.due {
-			if t.row(s); len(t.rows) == mostDue {
+	t := &transaction{index: map[counterID]int{}}
+	if syncDirty {
+		for id := range l.memory.dirty {
+			if t.row(id); len(t.rows) == maxDirtyPerRound {
 				break
 			}
 		}
 	}
 	for i := range requests {
-		for _, s := range requests[i].claims.all() {
-			t.row(s).hits += int32(requests[i].claims.cost)
+		for _, id := range requests[i].request.all() {
+			t.row(id).hits += int32(requests[i].request.cost)
 		}
 	}
 	return t
 }
 
-// settle works out each row's final count: what Postgres had, what only memory had, and the verdicts of b.
-func (l *Limiter) settle(t *tally, b *batch) {
+// finalize judges the requests of b, and works out the count to store in each row: what Postgres had, plus the hits
+// that only memory had, plus what the verdicts charge.
+func (l *Limiter) finalize(t *transaction, b *batch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.syncedTo, l.syncedAt = t.at, time.Now()
+	l.dbTime, l.dbTimeAt = t.at, time.Now()
 	for i := range t.rows {
 		row := &t.rows[i]
 		row.final = row.before()
-		if _, due := l.memory.due[row.slot]; due {
-			remembered := l.memory.entries[row.slot]
-			row.final = row.final.plus(remembered.unsent).nonNegative()
-			if l.recovering { // if Postgres crashed, it has lost its last moments
-				row.final = row.final.atLeast(remembered.known)
+		if _, dirty := l.memory.dirty[row.id]; dirty {
+			inMemory := l.memory.entries[row.id]
+			row.final = row.final.plus(inMemory.unsent).nonNegative()
+			if l.recovering { // a Postgres that crashed has lost its last commits
+				row.final = row.final.atLeast(inMemory.known)
 			}
 		}
 	}
 	for i := 0; b != nil && i < len(b.verdicts); i++ {
 		var counters [maxPolicies]*counter
-		wanted := b.verdicts[i].claims
-		for j, s := range wanted.all() {
-			counters[j] = &t.row(s).final
+		req := b.verdicts[i].request
+		for j, id := range req.all() {
+			counters[j] = &t.row(id).final
 		}
-		b.verdicts[i] = l.noted(l.config.Table.judge(wanted, counters, t.at))
+		b.verdicts[i] = l.record(l.config.Table.judge(req, counters, t.at))
 	}
 	for i := range t.rows {
-		l.memory.learn(t.rows[i].slot, t.rows[i].final, t.at)
+		l.memory.markSynced(t.rows[i].id, t.rows[i].final, t.at)
 	}
-	l.recovering = l.recovering && (l.offline || len(l.memory.due) > 0)
+	l.recovering = l.recovering && (l.offline || len(l.memory.dirty) > 0)
 }
 
-// outlast judges requests in memory until Postgres answers again, or ctx ends.
-func (l *Limiter) outlast(ctx context.Context, cause error, failed *batch) {
+// waitOutOutage judges requests in memory until Postgres answers again, or ctx ends.
+func (l *Limiter) waitOutOutage(ctx context.Context, cause error, failed *batch) {
 	l.recovering = true
 	l.goOffline(failed)
 	l.config.OnOutage(cause)
@@ -164,7 +160,7 @@ func (l *Limiter) outlast(ctx context.Context, cause error, failed *batch) {
 		case <-time.After(retryInterval):
 		}
 		// Connecting may take its time, but a round must be quick enough for requests to wait for.
-		connecting, cancel := context.WithTimeout(ctx, choreTimeout)
+		connecting, cancel := context.WithTimeout(ctx, maintenanceTimeout)
 		err := l.round(connecting, nil, false)
 		cancel()
 		if err == nil && l.timedRound(nil, true) == nil {
@@ -184,7 +180,7 @@ func (l *Limiter) goOffline(failed *batch) {
 	for _, b := range []*batch{failed, l.waiting} {
 		if b != nil {
 			for i := range b.verdicts {
-				b.verdicts[i] = l.judgeInMemory(b.verdicts[i].claims)
+				b.verdicts[i] = l.judgeInMemory(b.verdicts[i].request)
 			}
 			close(b.judged)
 		}
@@ -192,20 +188,20 @@ func (l *Limiter) goOffline(failed *batch) {
 	l.waiting = nil
 }
 
-// hangUp sends what is due, so that a clean restart forgives nothing.
-func (l *Limiter) hangUp() {
+// flushAndClose sends the hits that only memory has, so that a clean restart forgives nothing.
+func (l *Limiter) flushAndClose() {
 	l.goOffline(nil)
-	ctx, cancel := context.WithTimeout(context.Background(), choreTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), maintenanceTimeout)
 	defer cancel()
 	defer l.session.close(ctx)
 	for failures := 0; failures < 2; {
 		l.mu.Lock()
-		due := len(l.memory.due) > 0
+		dirty := len(l.memory.dirty) > 0
 		l.mu.Unlock()
-		if !due && l.session.open == nil {
+		if !dirty && l.session.open == nil {
 			return
 		}
-		if l.round(ctx, nil, due) != nil {
+		if l.round(ctx, nil, dirty) != nil {
 			failures++
 		}
 	}

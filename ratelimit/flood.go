@@ -1,20 +1,20 @@
 package ratelimit
 
-// floodRefusals in the last two ticks make a flood. Below that, every verdict comes from Postgres.
+// A counter is flooded once it has made floodRefusals refusals within two ticks. Until then, Postgres is always asked.
 const floodRefusals = 20
 
-// strikes counts each slot's recent refusals.
-type strikes struct {
-	thisTick, lastTick map[slot]int
+// recentRefusals counts each counter's refusals in the last two ticks.
+type recentRefusals struct {
+	thisTick, lastTick map[counterID]int
 }
 
-func (s *strikes) tick() { s.thisTick, s.lastTick = map[slot]int{}, s.thisTick }
+func (r *recentRefusals) tick() { r.thisTick, r.lastTick = map[counterID]int{}, r.thisTick }
 
-// flooding reports whether a request would be refused by a counter that keeps refusing. A known count is never
-// higher than the true one, refunds and resets aside, so Postgres need not be asked.
-func (l *Limiter) flooding(wanted claims) bool {
-	for _, s := range wanted.all() {
-		if l.strikes.thisTick[s]+l.strikes.lastTick[s] >= floodRefusals && l.memory.use(s, l.memory.entries[s], l.now()) >= 1 {
+// flooding reports whether a request would be refused by a flooded counter. Postgres need not be asked: apart from
+// refunds and resets, the count in memory is never higher than the true one.
+func (l *Limiter) flooding(req request) bool {
+	for _, id := range req.all() {
+		if l.recentRefusals.thisTick[id]+l.recentRefusals.lastTick[id] >= floodRefusals && l.memory.usage(id, l.memory.entries[id], l.now()) >= 1 {
 			return true
 		}
 	}
@@ -25,5 +25,5 @@ func (l *Limiter) flooding(wanted claims) bool {
 func (l *Limiter) Flooding(rule Rule, caller Caller) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.flooding(l.claims(rule, caller, 1))
+	return l.flooding(l.newRequest(rule, caller, 1))
 }

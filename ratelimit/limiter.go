@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// patience is the longest that a request waits for Postgres.
-	patience = 500 * time.Millisecond
-	// tickInterval is how often the counts made in memory are sent on.
+	// maxWait is the longest that a request waits for Postgres.
+	maxWait = 500 * time.Millisecond
+	// tickInterval is how often hits that were counted in memory are sent to Postgres.
 	tickInterval = 500 * time.Millisecond
-	// choreTimeout bounds work that no request waits for.
-	choreTimeout = 5 * time.Second
+	// maintenanceTimeout bounds work that no request waits for.
+	maintenanceTimeout = 5 * time.Second
 )
 
 // Config is what a limiter is made from.
@@ -32,7 +32,7 @@ type Config struct {
 	Observer Observer
 	// OnOutage gets the cause when Postgres stops answering, and nil when it answers again.
 	OnOutage func(error)
-	// OnError hears of housekeeping that failed at any other time.
+	// OnError gets the errors of maintenance work that Postgres rejected.
 	OnError func(error)
 	// Now replaces the database's clock, in tests.
 	Now func() time.Time
@@ -50,21 +50,20 @@ type Limiter struct {
 	config   Config
 	policies map[Rule][]uint32
 	session  *session // nil in the memory store
-	chores   *pgxpool.Pool
+	pool     *pgxpool.Pool
 	wake     chan struct{}
 	// recovering lasts from an outage until its counts have been sent. It belongs to the goroutine that sends batches.
 	recovering bool
 
-	mu        sync.Mutex
-	memory    memory
-	strikes   strikes
-	refusals  map[refusalKey]int64
-	waiting   *batch
-	batchSize int  // of the recent ones
-	offline   bool // Postgres is down, or Run has ended
-	// The database's clock read syncedTo when ours read syncedAt.
-	syncedTo instant
-	syncedAt time.Time
+	mu             sync.Mutex
+	memory         memory
+	recentRefusals recentRefusals
+	refusals       map[refusalKey]int64
+	waiting        *batch
+	offline        bool // Postgres is down, or Run has ended
+	// The database's clock showed dbTime when ours showed dbTimeAt.
+	dbTime   instant
+	dbTimeAt time.Time
 }
 
 // New connects to a migrated database. Call [Limiter.Run] next: requests wait for it, and it disconnects.
@@ -76,11 +75,11 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 	started := time.Now()
 	l := &Limiter{
 		config: config, policies: map[Rule][]uint32{}, wake: make(chan struct{}, 1),
-		memory:   memory{table: config.Table, entries: map[slot]entry{}},
+		memory:   memory{table: config.Table, entries: map[counterID]entry{}},
 		refusals: map[refusalKey]int64{},
-		syncedTo: instant(started.UnixMicro()), syncedAt: started,
+		dbTime:   instant(started.UnixMicro()), dbTimeAt: started,
 	}
-	l.strikes.tick()
+	l.recentRefusals.tick()
 	for i, policy := range config.Table {
 		for _, rule := range policy.Rules {
 			if !policy.Off() {
@@ -90,7 +89,7 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 	}
 
 	if !config.InMemory {
-		l.memory.due = map[slot]struct{}{}
+		l.memory.dirty = map[counterID]struct{}{}
 		l.session = &session{config: database.ConnConfig.Copy(), table: config.Table, now: config.Now}
 		if err = l.round(ctx, nil, true); err == nil { // reads the clock, and prepares the statements
 			err = l.round(ctx, nil, false)
@@ -100,16 +99,16 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 		}
 	}
 	database.MinConns, database.MaxConns = 0, 2
-	l.chores, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), database)
+	l.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), database)
 	return l, err
 }
 
 // Run does the limiter's work until ctx ends, then sends Postgres what it still lacks.
 func (l *Limiter) Run(ctx context.Context) error {
-	defer l.chores.Close()
+	defer l.pool.Close()
 	var group sync.WaitGroup
 	defer group.Wait()
-	l.startChores(ctx, &group)
+	l.startMaintenance(ctx, &group)
 	if l.session != nil {
 		l.sendBatches(ctx)
 	}
@@ -124,22 +123,22 @@ func (l *Limiter) Hit(ctx context.Context, rule Rule, caller Caller) (Verdict, e
 // HitN is Hit for a request that counts as cost hits. One that costs more than a limit is charged that whole limit,
 // or it could never pass.
 func (l *Limiter) HitN(ctx context.Context, rule Rule, caller Caller, cost int) (Verdict, error) {
-	wanted := l.claims(rule, caller, cost)
-	if wanted.n == 0 {
+	req := l.newRequest(rule, caller, cost)
+	if req.n == 0 {
 		return Verdict{Allowed: true}, nil
 	}
 
 	l.mu.Lock()
-	if l.session == nil || l.offline || l.flooding(wanted) {
+	if l.session == nil || l.offline || l.flooding(req) {
 		defer l.mu.Unlock()
-		return l.judgeInMemory(wanted), nil
+		return l.judgeInMemory(req), nil
 	}
 	if l.waiting == nil {
-		l.waiting = newBatch(l.batchSize)
-		l.poke()
+		l.waiting = &batch{started: time.Now(), judged: make(chan struct{})}
+		l.wakeUp()
 	}
 	b, place := l.waiting, len(l.waiting.verdicts)
-	b.verdicts = append(b.verdicts, Verdict{claims: wanted})
+	b.verdicts = append(b.verdicts, Verdict{request: req})
 	l.mu.Unlock()
 
 	<-b.judged
@@ -150,22 +149,22 @@ func (l *Limiter) HitN(ctx context.Context, rule Rule, caller Caller, cost int) 
 func (l *Limiter) Refund(verdict Verdict) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, s := range verdict.claims.all() {
-		l.memory.count(s, counter{window: l.config.Table[s.policy].windowAt(verdict.at), current: -int32(verdict.claims.cost)}, l.now())
+	for _, id := range verdict.request.all() {
+		l.memory.count(id, counter{window: l.config.Table[id.policy].windowAt(verdict.at), current: -int32(verdict.request.cost)}, l.now())
 	}
 }
 
-func (l *Limiter) claims(rule Rule, caller Caller, cost int) claims {
-	wanted := claims{cost: cost}
+func (l *Limiter) newRequest(rule Rule, caller Caller, cost int) request {
+	req := request{cost: cost}
 	for _, policy := range l.policies[rule] {
-		wanted.slots[wanted.n] = slot{policy, caller.key(l.config.Table[policy].Per)}
-		wanted.n++
-		wanted.cost = min(wanted.cost, l.config.Table[policy].Limit)
+		req.ids[req.n] = counterID{policy, caller.key(l.config.Table[policy].Per)}
+		req.n++
+		req.cost = min(req.cost, l.config.Table[policy].Limit)
 	}
-	return wanted
+	return req
 }
 
-func (l *Limiter) poke() {
+func (l *Limiter) wakeUp() {
 	select {
 	case l.wake <- struct{}{}:
 	default:
@@ -174,27 +173,27 @@ func (l *Limiter) poke() {
 
 // The methods below need l.mu.
 
-func (l *Limiter) judgeInMemory(wanted claims) Verdict {
+func (l *Limiter) judgeInMemory(req request) Verdict {
 	if l.offline {
 		l.config.Observer.Fallback()
 	}
-	return l.noted(l.memory.judge(wanted, l.now()))
+	return l.record(l.memory.judge(req, l.now()))
 }
 
-// noted records a refusal.
-func (l *Limiter) noted(verdict Verdict) Verdict {
+// record notes a verdict if it is a refusal, and returns it.
+func (l *Limiter) record(verdict Verdict) Verdict {
 	if !verdict.Allowed {
-		l.strikes.thisTick[verdict.deciding]++
+		l.recentRefusals.thisTick[verdict.deciding]++
 		l.recordRefusal(verdict.deciding, verdict.at)
 		l.config.Observer.Refusal(verdict.Policy.Name)
 	}
 	return verdict
 }
 
-// now follows the database's clock, from its last reading.
+// now estimates the database's clock from its last reading.
 func (l *Limiter) now() instant {
 	if l.config.Now != nil {
 		return instant(l.config.Now().UnixMicro())
 	}
-	return l.syncedTo + instant(time.Since(l.syncedAt).Microseconds())
+	return l.dbTime + instant(time.Since(l.dbTimeAt).Microseconds())
 }

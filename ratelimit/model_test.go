@@ -20,6 +20,10 @@ type model struct {
 	cost     int // of the current request
 }
 
+func policiesOf(table ratelimit.Table, rule ratelimit.Rule) []ratelimit.Policy {
+	return slices.DeleteFunc(slices.Clone(table), func(p ratelimit.Policy) bool { return !slices.Contains(p.Rules, rule) })
+}
+
 func modelKey(p ratelimit.Policy, who ratelimit.Caller) string {
 	keys := map[ratelimit.Scope]ratelimit.Key{
 		ratelimit.PerVisitor: who.Visitor, ratelimit.PerNetwork: who.Network, ratelimit.PerAccount: who.Account, ratelimit.PerBrowser: who.Account,
@@ -49,7 +53,7 @@ func (m *model) hit(who ratelimit.Caller, now time.Time) (allowed bool) {
 	refusing := m.refusing(who, now)
 	for _, p := range m.policies {
 		refuses := slices.ContainsFunc(refusing, func(q ratelimit.Policy) bool { return q.Name == p.Name })
-		if len(refusing) == 0 || refuses && !p.Shared {
+		if len(refusing) == 0 || refuses && !p.AdmittedOnly {
 			m.hits[modelKey(p, who)] = append(m.hits[modelKey(p, who)], slices.Repeat([]time.Time{now}, m.cost)...)
 		}
 	}
@@ -73,14 +77,14 @@ func TestVerdictsMatchAPlainModel(t *testing.T) {
 
 func checkHistory(t *testing.T, random *rand.Rand, rule ratelimit.Rule, inMemory bool) {
 	var limits []string
-	for _, p := range ratelimit.RATE_LIMITS.Policies(rule) {
+	for _, p := range policiesOf(ratelimit.RATE_LIMITS, rule) {
 		limits = append(limits, fmt.Sprintf("%s=%d/%dsec", p.Name, 1+random.IntN(6), []int{1, 5, 20, 60}[random.IntN(4)]))
 	}
 	d := deploy(t, strings.Join(limits, ","))
 	d.inMemory = inMemory
 	table, err := ratelimit.ParseTable(d.limits)
 	require.NoError(t, err)
-	r, plain := d.replica(), &model{policies: table.Policies(rule), hits: map[string][]time.Time{}}
+	r, plain := d.replica(), &model{policies: policiesOf(table, rule), hits: map[string][]time.Time{}}
 
 	refusals := 0
 	for range 300 {

@@ -48,12 +48,12 @@ type Policy struct {
 	Name string
 	Rate // zero when the policy is off
 	Per  Scope
-	// Shared marks a budget that strangers depend on. It counts admitted requests only, or one phone in a retry
-	// loop would lock a whole carrier out. Any other policy also counts the requests that it refuses.
-	Shared  bool
-	Rules   []Rule
-	Covers  string // what it counts, for tables of limits
-	Message string // what a refused user is told
+	// AdmittedOnly is for a budget that strangers share, where one phone in a retry loop would otherwise lock a whole
+	// carrier out, and for one that is charged by size. Any other policy also counts the requests that it refuses.
+	AdmittedOnly bool
+	Rules        []Rule
+	Covers       string // what it counts, for tables of limits
+	Message      string // what a refused user is told
 }
 
 // Off reports whether the policy has been switched off.
@@ -64,39 +64,39 @@ type Table []Policy
 
 // RATE_LIMITS holds every policy, at its default rate.
 var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrides it
-	own("report", 5, time.Hour, PerVisitor, "new reports", "You have reported a lot of spots recently. Please try again in an hour.", Report),
-	own("report-day", 20, day, PerVisitor, "new reports", "You have reported a lot of spots today. Please try again tomorrow.", Report),
-	network("report-net", 30, time.Hour, "new reports", Report),
-	network("report-net-day", 200, day, "new reports", Report),
-	own("vote", 60, time.Hour, PerVisitor, "votes", "You have voted a lot recently. Please try again later.", Vote),
-	network("vote-net", 600, time.Hour, "votes", Vote),
-	own("flag", 20, time.Hour, PerVisitor, "flags and withdrawals", "You have flagged or withdrawn a lot of spots recently. Please try again later.", Flag),
-	network("flag-net", 200, time.Hour, "flags and withdrawals", Flag),
-	own("route", 20, time.Minute, PerVisitor, "route checks", "You have checked a lot of routes. Please wait a little and try again.", Route),
-	network("route-net", 400, time.Minute, "route checks", Route),
-	own("search", 120, time.Minute, PerVisitor, "searches", "You are searching very quickly. Please wait a little and try again.", Search),
-	network("search-net", 6000, time.Minute, "searches", Search),
-	own("geocode", 30, time.Minute, PerVisitor, "new place lookups", "You have looked up a lot of places. Please wait a little and try again.", Geocode),
-	network("geocode-net", 300, time.Minute, "new place lookups", Geocode),
-	own("place", 60, time.Minute, PerVisitor, "requests for the name of a point", "You have asked about a lot of points. Please wait a little and try again.", Place),
-	network("place-net", 3000, time.Minute, "requests for the name of a point", Place),
-	own("read", 120, time.Minute, PerVisitor, "requests to read the map", "You are sending requests very quickly. Please wait a little and try again.", Read),
-	network("read-net", 6000, time.Minute, "requests to read the map", Read),
-	own("tiles", 1200, time.Minute, PerVisitor, "tile requests", "You have loaded a lot of map tiles. Please wait a little and try again.", Tiles),
-	network("tiles-net", 30000, time.Minute, "tile requests", Tiles),
-	own("hotspots", 30, time.Minute, PerVisitor, "requests for hotspots", "You have asked for a lot of hotspots. Please wait a little and try again.", Hotspots),
-	network("hotspots-net", 300, time.Minute, "requests for hotspots", Hotspots),
-	own("trends", 120, time.Minute, PerVisitor, "requests for trends", "You have asked for a lot of trends. Please wait a little and try again.", Trends),
-	network("trends-net", 3000, time.Minute, "requests for trends", Trends),
-	own("export", 10, time.Hour, PerVisitor, "exports", "You have downloaded a lot of exports recently. Please try again later.", Export),
-	network("export-net", 60, time.Hour, "exports", Export),
-	shared("download", 300, time.Minute, PerVisitor, "thousands of spots in long lists and exports", "You have downloaded a lot of spots. Please wait a minute, or follow /api/changes instead.", Download),
-	shared("download-net", 1500, time.Minute, PerNetwork, "thousands of spots in long lists and exports", "Your network has downloaded a lot of spots. Please try again in a minute.", Download),
-	shared("nearby", 300, time.Minute, PerVisitor, "thousands of spots in long lists of a small area", "You have loaded a lot of spots. Please wait a little and try again.", Nearby),
-	own("login", 10, 15*time.Minute, PerNetwork, "sign-in, set-up, password and TOTP attempts", tooManySignIns, Login, SignIn),
-	shared("login-account", 60, time.Hour, PerAccount, "sign-in attempts", tooManySignIns, SignIn),
-	own("login-browser", 10, 15*time.Minute, PerBrowser, "sign-in attempts from a known browser", tooManySignIns, KnownBrowser),
-	own("moderator", 600, time.Minute, PerAccount, "moderators' requests", "You are moderating very quickly. Please wait a little and try again.", Moderator),
+	newPolicy("report", 5, time.Hour, PerVisitor, "new reports", "You have reported a lot of spots recently. Please try again in an hour.", Report),
+	newPolicy("report-day", 20, day, PerVisitor, "new reports", "You have reported a lot of spots today. Please try again tomorrow.", Report),
+	perNetwork("report-net", 30, time.Hour, "new reports", Report),
+	perNetwork("report-net-day", 200, day, "new reports", Report),
+	newPolicy("vote", 60, time.Hour, PerVisitor, "votes", "You have voted a lot recently. Please try again later.", Vote),
+	perNetwork("vote-net", 600, time.Hour, "votes", Vote),
+	newPolicy("flag", 20, time.Hour, PerVisitor, "flags and withdrawals", "You have flagged or withdrawn a lot of spots recently. Please try again later.", Flag),
+	perNetwork("flag-net", 200, time.Hour, "flags and withdrawals", Flag),
+	newPolicy("route", 20, time.Minute, PerVisitor, "route checks", "You have checked a lot of routes. Please wait a little and try again.", Route),
+	perNetwork("route-net", 400, time.Minute, "route checks", Route),
+	newPolicy("search", 120, time.Minute, PerVisitor, "searches", "You are searching very quickly. Please wait a little and try again.", Search),
+	perNetwork("search-net", 6000, time.Minute, "searches", Search),
+	newPolicy("geocode", 30, time.Minute, PerVisitor, "new place lookups", "You have looked up a lot of places. Please wait a little and try again.", Geocode),
+	perNetwork("geocode-net", 300, time.Minute, "new place lookups", Geocode),
+	newPolicy("place", 60, time.Minute, PerVisitor, "requests for the name of a point", "You have asked about a lot of points. Please wait a little and try again.", Place),
+	perNetwork("place-net", 3000, time.Minute, "requests for the name of a point", Place),
+	newPolicy("read", 120, time.Minute, PerVisitor, "requests to read the map", "You are sending requests very quickly. Please wait a little and try again.", Read),
+	perNetwork("read-net", 6000, time.Minute, "requests to read the map", Read),
+	newPolicy("tiles", 1200, time.Minute, PerVisitor, "tile requests", "You have loaded a lot of map tiles. Please wait a little and try again.", Tiles),
+	perNetwork("tiles-net", 30000, time.Minute, "tile requests", Tiles),
+	newPolicy("hotspots", 30, time.Minute, PerVisitor, "requests for hotspots", "You have asked for a lot of hotspots. Please wait a little and try again.", Hotspots),
+	perNetwork("hotspots-net", 300, time.Minute, "requests for hotspots", Hotspots),
+	newPolicy("trends", 120, time.Minute, PerVisitor, "requests for trends", "You have asked for a lot of trends. Please wait a little and try again.", Trends),
+	perNetwork("trends-net", 3000, time.Minute, "requests for trends", Trends),
+	newPolicy("export", 10, time.Hour, PerVisitor, "exports", "You have downloaded a lot of exports recently. Please try again later.", Export),
+	perNetwork("export-net", 60, time.Hour, "exports", Export),
+	admittedOnly("download", 300, time.Minute, PerVisitor, "thousands of spots in long lists and exports", "You have downloaded a lot of spots. Please wait a minute, or follow /api/changes instead.", Download),
+	admittedOnly("download-net", 1500, time.Minute, PerNetwork, "thousands of spots in long lists and exports", "Your network has downloaded a lot of spots. Please try again in a minute.", Download),
+	admittedOnly("nearby", 300, time.Minute, PerVisitor, "thousands of spots in long lists of a small area", "You have loaded a lot of spots. Please wait a little and try again.", Nearby),
+	newPolicy("login", 10, 15*time.Minute, PerNetwork, "sign-in, set-up, password and TOTP attempts", tooManySignIns, Login, SignIn),
+	admittedOnly("login-account", 60, time.Hour, PerAccount, "sign-in attempts", tooManySignIns, SignIn),
+	newPolicy("login-browser", 10, 15*time.Minute, PerBrowser, "sign-in attempts from a known browser", tooManySignIns, KnownBrowser),
+	newPolicy("moderator", 600, time.Minute, PerAccount, "moderators' requests", "You are moderating very quickly. Please wait a little and try again.", Moderator),
 }
 
 const (
@@ -106,18 +106,18 @@ const (
 	maxPolicies = 4
 )
 
-func own(name string, limit int, period time.Duration, per Scope, covers, message string, rules ...Rule) Policy {
+func newPolicy(name string, limit int, period time.Duration, per Scope, covers, message string, rules ...Rule) Policy {
 	return Policy{Name: name, Rate: Rate{limit, period}, Per: per, Rules: rules, Covers: covers, Message: message}
 }
 
-func shared(name string, limit int, period time.Duration, per Scope, covers, message string, rule Rule) Policy {
-	p := own(name, limit, period, per, covers, message, rule)
-	p.Shared = true
+func admittedOnly(name string, limit int, period time.Duration, per Scope, covers, message string, rule Rule) Policy {
+	p := newPolicy(name, limit, period, per, covers, message, rule)
+	p.AdmittedOnly = true
 	return p
 }
 
-func network(name string, limit int, period time.Duration, covers string, rule Rule) Policy {
-	return shared(name, limit, period, PerNetwork, covers, "Your network has sent a lot of "+covers+" recently. Please try again later.", rule)
+func perNetwork(name string, limit int, period time.Duration, covers string, rule Rule) Policy {
+	return admittedOnly(name, limit, period, PerNetwork, covers, "Your network has sent a lot of "+covers+" recently. Please try again later.", rule)
 }
 
 // ParseTable returns RATE_LIMITS with overrides such as "report=10/hour,tiles=off" applied.
@@ -159,13 +159,4 @@ func (t Table) Names() []string {
 		names[i] = p.Name
 	}
 	return names
-}
-
-// Policies returns the policies in force for a rule.
-func (t Table) Policies(rule Rule) []Policy {
-	return slices.DeleteFunc(slices.Clone(t), func(p Policy) bool { return !p.appliesTo(rule) })
-}
-
-func (p Policy) appliesTo(rule Rule) bool {
-	return !p.Off() && slices.Contains(p.Rules, rule)
 }

@@ -14,21 +14,21 @@ const (
 	purgeLock = 0x7261_7465
 
 	refusalLifetime = 30 * 24 * time.Hour
-	// refusalsKept leaves room under a million rows for what replicas add between two purges.
-	refusalsKept = 900_000
+	// maxRefusalRecords leaves room under a million rows for what replicas add between two purges.
+	maxRefusalRecords = 900_000
 )
 
 // Purge deletes counters that are two windows old, and the oldest refusals. [Limiter.Run] calls it every minute.
-// A replica that finds another one at it leaves the work to that one.
+// A replica that finds another one purging leaves the work to that one.
 func (l *Limiter) Purge(ctx context.Context) error {
 	l.mu.Lock()
 	now := time.UnixMicro(int64(l.now()))
-	l.memory.sweep(l.now())
+	l.memory.dropExpired(l.now())
 	l.mu.Unlock()
 
 	// Expiry has no index, since every hit would pay for it, so the purge walks the table by key.
 	var last string
-	err := l.inSteps(ctx, func(ctx context.Context, tx pgx.Tx) (more bool, err error) {
+	err := l.purgeInSteps(ctx, func(ctx context.Context, tx pgx.Tx) (more bool, err error) {
 		err = tx.QueryRow(ctx, `
 			WITH page AS (SELECT key FROM rate_limits WHERE key > $1 ORDER BY key LIMIT $2),
 			gone AS (
@@ -45,11 +45,11 @@ func (l *Limiter) Purge(ctx context.Context) error {
 	}
 
 	var cutOff *time.Time
-	return l.inSteps(ctx, func(ctx context.Context, tx pgx.Tx) (more bool, err error) {
+	return l.purgeInSteps(ctx, func(ctx context.Context, tx pgx.Tx) (more bool, err error) {
 		if cutOff == nil {
 			err := tx.QueryRow(ctx, `
 				SELECT greatest($1, (SELECT minute FROM rate_limit_refusals ORDER BY minute DESC OFFSET $2 LIMIT 1))`,
-				now.Add(-refusalLifetime), refusalsKept).Scan(&cutOff)
+				now.Add(-refusalLifetime), maxRefusalRecords).Scan(&cutOff)
 			if err != nil {
 				return false, err
 			}
@@ -62,11 +62,11 @@ func (l *Limiter) Purge(ctx context.Context) error {
 	})
 }
 
-// inSteps runs step, each time in its own transaction, while it has more to do and no other replica is purging.
-func (l *Limiter) inSteps(ctx context.Context, step func(context.Context, pgx.Tx) (more bool, err error)) (err error) {
+// purgeInSteps runs step, each time in its own transaction, while it has more to do and no other replica is purging.
+func (l *Limiter) purgeInSteps(ctx context.Context, step func(context.Context, pgx.Tx) (more bool, err error)) (err error) {
 	for more := true; more && err == nil; {
-		ctx, cancel := context.WithTimeout(ctx, choreTimeout)
-		err = pgx.BeginFunc(ctx, l.chores, func(tx pgx.Tx) error {
+		ctx, cancel := context.WithTimeout(ctx, maintenanceTimeout)
+		err = pgx.BeginFunc(ctx, l.pool, func(tx pgx.Tx) error {
 			err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, purgeLock).Scan(&more)
 			if err == nil && more {
 				more, err = step(ctx, tx)

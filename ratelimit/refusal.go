@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// mostRefusalRows is how many keys one save may name. Further refusals are counted under the zero Key.
-const mostRefusalRows = 500
+// maxRefusalRows is how many keys one save may name. Further refusals are counted under the zero Key.
+const maxRefusalRows = 500
 
 // A Refusal counts the requests that one policy refused to one key in one minute.
 type Refusal struct {
@@ -19,20 +19,20 @@ type Refusal struct {
 }
 
 type refusalKey struct {
-	slot   slot
+	id     counterID
 	minute int64
 }
 
 // recordRefusal needs l.mu.
-func (l *Limiter) recordRefusal(s slot, at instant) {
-	key := refusalKey{s, int64(at) / time.Minute.Microseconds()}
-	if len(l.refusals) >= mostRefusalRows && l.refusals[key] == 0 {
-		key.slot.key = Key{}
+func (l *Limiter) recordRefusal(id counterID, at instant) {
+	key := refusalKey{id, int64(at) / time.Minute.Microseconds()}
+	if len(l.refusals) >= maxRefusalRows && l.refusals[key] == 0 {
+		key.id.key = Key{}
 	}
 	l.refusals[key]++
 }
 
-// saveRefusals would rather lose a second's records than count them twice.
+// saveRefusals does not retry, since losing a second's records is better than counting them twice.
 func (l *Limiter) saveRefusals(ctx context.Context) error {
 	l.mu.Lock()
 	none := len(l.refusals) == 0
@@ -40,7 +40,7 @@ func (l *Limiter) saveRefusals(ctx context.Context) error {
 	if none {
 		return nil
 	}
-	conn, err := l.chores.Acquire(ctx)
+	conn, err := l.pool.Acquire(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (l *Limiter) saveRefusals(ctx context.Context) error {
 	l.mu.Lock()
 	for r, count := range l.refusals {
 		minutes, counts = append(minutes, time.Unix(r.minute*60, 0)), append(counts, count)
-		policies, keys = append(policies, l.config.Table[r.slot.policy].Name), append(keys, string(r.slot.key.appendText(nil)))
+		policies, keys = append(policies, l.config.Table[r.id.policy].Name), append(keys, string(r.id.key.appendText(nil)))
 	}
 	clear(l.refusals)
 	l.mu.Unlock()
@@ -80,7 +80,7 @@ func (l *Limiter) Refusals(ctx context.Context, policy string, after *Refusal, l
 }
 
 func (l *Limiter) readRefusals(ctx context.Context, policy string, after *Refusal, limit int) ([]Refusal, error) {
-	ctx, cancel := context.WithTimeout(ctx, choreTimeout)
+	ctx, cancel := context.WithTimeout(ctx, maintenanceTimeout)
 	defer cancel()
 	if err := l.saveRefusals(ctx); err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func (l *Limiter) readRefusals(ctx context.Context, policy string, after *Refusa
 	if policy != "" {
 		query, policyOrAfter = `policy = $2 AND (minute, key) < ($1, $3) ORDER BY minute DESC, key DESC`, policy
 	}
-	rows, _ := l.chores.Query(ctx, `SELECT minute, policy, key, count FROM rate_limit_refusals WHERE `+query+` LIMIT $4`,
+	rows, _ := l.pool.Query(ctx, `SELECT minute, policy, key, count FROM rate_limit_refusals WHERE `+query+` LIMIT $4`,
 		after.Minute, policyOrAfter, after.Key, limit)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (r Refusal, err error) {
 		err = row.Scan(&r.Minute, &r.Policy, &r.Key, &r.Count)

@@ -21,7 +21,7 @@ func Reset(ctx context.Context, databaseURL, policy string) (counters int64, err
 	if counters, err = deleteCounters(ctx, conn, policy); err != nil {
 		return 0, err
 	}
-	// A replica that has been refusing a flood from memory is still to send those hits, and to stop doing so.
+	// A replica that is refusing a flood from memory will still send those hits, so they are deleted again once it has.
 	time.Sleep(tickInterval * 5 / 2)
 	_, err = deleteCounters(ctx, conn, policy)
 	return counters, err

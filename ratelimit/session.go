@@ -12,28 +12,29 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// A tally is the counters that one transaction locks.
-type tally struct {
+// A transaction holds the counters that one round locks in Postgres.
+type transaction struct {
 	rows  []row
-	index map[slot]int
+	index map[counterID]int
 
-	at          instant
-	transaction uint64
+	at instant
+	id uint64
 }
 
 type row struct {
-	slot slot
-	key  string // in the rate_limits table
-	// hits are added in the hope that every request passes. If so, stored is final, and needs no second statement.
+	id  counterID
+	key string // in the rate_limits table
+	// hits are added optimistically, as if every request passes. If they all do, stored equals final, and the row
+	// needs no second statement.
 	hits          int32
 	stored, final counter
 }
 
-func (t *tally) row(s slot) *row {
-	i, ok := t.index[s]
+func (t *transaction) row(id counterID) *row {
+	i, ok := t.index[id]
 	if !ok {
 		i = len(t.rows)
-		t.index[s], t.rows = i, append(t.rows, row{slot: s})
+		t.index[id], t.rows = i, append(t.rows, row{id: id})
 	}
 	return &t.rows[i]
 }
@@ -54,28 +55,13 @@ type session struct {
 	table  Table
 	now    func() time.Time // nil for the database's clock
 
-	conn    *pgx.Conn
-	open    *tally // judged, and not known to be committed
-	tallies [2]tally
-}
-
-// emptyTally reuses the one that is not open.
-func (s *session) emptyTally() *tally {
-	t := &s.tallies[0]
-	if t == s.open {
-		t = &s.tallies[1]
-	}
-	if t.index == nil {
-		t.index = map[slot]int{}
-	}
-	clear(t.index)
-	t.rows = t.rows[:0]
-	return t
+	conn *pgx.Conn
+	open *transaction // its requests are answered, but it is not yet known to be committed
 }
 
 // connect makes sure of a connection. If the last one broke, it finds out what became of the open transaction,
-// and returns its tally if that was rolled back. This is why no hit is lost, and none is counted twice.
-func (s *session) connect(ctx context.Context) (lost *tally, err error) {
+// and returns it if it was rolled back. This is why no hit is lost, and none is counted twice.
+func (s *session) connect(ctx context.Context) (lost *transaction, err error) {
 	if s.conn != nil {
 		return nil, nil
 	}
@@ -88,7 +74,7 @@ func (s *session) connect(ctx context.Context) (lost *tally, err error) {
 	}
 	for s.open != nil {
 		var status string
-		err := s.conn.QueryRow(ctx, `SELECT coalesce(pg_xact_status($1), 'committed')`, s.open.transaction).Scan(&status)
+		err := s.conn.QueryRow(ctx, `SELECT coalesce(pg_xact_status($1), 'committed')`, s.open.id).Scan(&status)
 		if fault, ok := errors.AsType[*pgconn.PgError](err); ok && fault.Code == pgerrcode.InvalidParameterValue {
 			status = "aborted" // a crash has erased every trace of it
 		} else if err != nil {
@@ -108,7 +94,7 @@ func (s *session) connect(ctx context.Context) (lost *tally, err error) {
 }
 
 // exchange commits the open transaction and, unless next is nil, begins one for it, all in one round trip.
-func (s *session) exchange(ctx context.Context, next *tally) error {
+func (s *session) exchange(ctx context.Context, next *transaction) error {
 	var statements pgx.Batch
 	if s.open != nil {
 		s.queueCorrections(&statements, s.open)
@@ -133,19 +119,19 @@ func (s *session) exchange(ctx context.Context, next *tally) error {
 	return nil
 }
 
-func (s *session) queueHits(statements *pgx.Batch, t *tally) {
+func (s *session) queueHits(statements *pgx.Batch, t *transaction) {
 	sorted := make([]*row, len(t.rows))
 	var text []byte
 	for i := range t.rows {
 		r := &t.rows[i]
-		text = r.slot.key.appendText(append(append(text[:0], s.table[r.slot.policy].Name...), ':'))
+		text = r.id.key.appendText(append(append(text[:0], s.table[r.id.policy].Name...), ':'))
 		r.key, sorted[i] = string(text), r
 	}
 	slices.SortFunc(sorted, func(a, b *row) int { return strings.Compare(a.key, b.key) })
 
 	keys, periods, hits := make([]string, len(sorted)), make([]int32, len(sorted)), make([]int32, len(sorted))
 	for i, r := range sorted {
-		keys[i], periods[i], hits[i] = r.key, int32(s.table[r.slot.policy].Seconds()), r.hits
+		keys[i], periods[i], hits[i] = r.key, int32(s.table[r.id.policy].Seconds()), r.hits
 	}
 	var at *time.Time
 	if s.now != nil {
@@ -158,32 +144,32 @@ func (s *session) queueHits(statements *pgx.Batch, t *tally) {
 		keys, periods, hits, at,
 	).QueryRow(func(result pgx.Row) error {
 		var (
-			now                  time.Time
-			starts               []int64
-			currents, previouses []int32
+			now                time.Time
+			starts             []int64
+			currents, previous []int32
 		)
-		if err := result.Scan(&t.transaction, &now, &starts, &currents, &previouses, nil); err != nil {
+		if err := result.Scan(&t.id, &now, &starts, &currents, &previous, nil); err != nil {
 			return err
 		}
 		t.at = instant(now.UnixMicro())
 		for i, r := range sorted {
-			r.stored = counter{uint32(starts[i] / int64(periods[i])), currents[i], previouses[i]}
+			r.stored = counter{uint32(starts[i] / int64(periods[i])), currents[i], previous[i]}
 		}
 		return nil
 	})
 }
 
-// queueCorrections can write whole counts, since the rows are still locked.
-func (s *session) queueCorrections(statements *pgx.Batch, t *tally) {
+// queueCorrections stores the final counts that differ. It may overwrite them, since the rows are still locked.
+func (s *session) queueCorrections(statements *pgx.Batch, t *transaction) {
 	var (
-		keys                 []string
-		starts               []int64
-		currents, previouses []int32
+		keys               []string
+		starts             []int64
+		currents, previous []int32
 	)
 	for i := range t.rows {
 		if r := &t.rows[i]; r.final != r.stored {
-			keys, starts = append(keys, r.key), append(starts, int64(r.final.window)*int64(s.table[r.slot.policy].Seconds()))
-			currents, previouses = append(currents, r.final.current), append(previouses, r.final.previous)
+			keys, starts = append(keys, r.key), append(starts, int64(r.final.window)*int64(s.table[r.id.policy].Seconds()))
+			currents, previous = append(currents, r.final.current), append(previous, r.final.previous)
 		}
 	}
 	if len(keys) > 0 {
@@ -193,7 +179,7 @@ func (s *session) queueCorrections(statements *pgx.Batch, t *tally) {
 			SELECT *, 0 FROM unnest($1::text[], $2::bigint[], $3::integer[], $4::integer[])
 			ON CONFLICT (key) DO UPDATE
 			SET window_start = excluded.window_start, current_hits = excluded.current_hits, previous_hits = excluded.previous_hits`,
-			keys, starts, currents, previouses)
+			keys, starts, currents, previous)
 	}
 }
 

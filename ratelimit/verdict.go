@@ -37,53 +37,53 @@ type Verdict struct {
 	// RetrySeconds is how long it takes until another request would pass every policy of the rule.
 	RetrySeconds int
 
-	claims   claims
-	deciding slot // Policy's
+	request  request
+	deciding counterID // the counter of Policy
 	at       instant
 }
 
-// A slot names one counter.
-type slot struct {
+// A counterID names one counter.
+type counterID struct {
 	policy uint32 // an index into the table
 	key    Key
 }
 
-// claims are the counters that one request needs room in.
-type claims struct {
-	slots [maxPolicies]slot
-	n     int
-	cost  int // the hits that it adds to each
+// A request lists the counters that must all have room for it.
+type request struct {
+	ids  [maxPolicies]counterID
+	n    int
+	cost int // the hits that it adds to each
 }
 
-func (c *claims) all() []slot { return c.slots[:c.n] }
+func (r *request) all() []counterID { return r.ids[:r.n] }
 
-// judge decides one request and counts it. counters[i] belongs to wanted.slots[i]. Both stores use it.
-func (t Table) judge(wanted claims, counters [maxPolicies]*counter, now instant) Verdict {
-	verdict := Verdict{Allowed: true, claims: wanted, at: now}
+// judge decides one request and counts it. counters[i] belongs to req.ids[i]. Both stores use it.
+func (t Table) judge(req request, counters [maxPolicies]*counter, now instant) Verdict {
+	verdict := Verdict{Allowed: true, request: req, at: now}
 	var left [maxPolicies]int
-	for i, s := range wanted.all() {
-		policy, count := &t[s.policy], counters[i]
-		*count = count.in(policy.windowAt(now))
-		left[i] = policy.Limit - policy.estimate(*count, now) - wanted.cost
+	for i, id := range req.all() {
+		policy, count := &t[id.policy], counters[i]
+		*count = count.rolledTo(policy.windowAt(now))
+		left[i] = policy.Limit - policy.estimate(*count, now) - req.cost
 		verdict.Allowed = verdict.Allowed && left[i] >= 0
 	}
 
 	passesAt := now
-	for i, s := range wanted.all() {
-		policy, count, refuses := &t[s.policy], counters[i], left[i] < 0
+	for i, id := range req.all() {
+		policy, count, refuses := &t[id.policy], counters[i], left[i] < 0
 		if !verdict.Allowed && !refuses {
 			continue
 		}
-		if verdict.Allowed || !policy.Shared {
-			*count = count.plus(counter{window: count.window, current: int32(wanted.cost)})
+		if verdict.Allowed || !policy.AdmittedOnly {
+			*count = count.plus(counter{window: count.window, current: int32(req.cost)})
 		}
 		freeAt := now
-		if left[i] < wanted.cost {
-			freeAt = policy.freeAt(*count, wanted.cost)
+		if left[i] < req.cost {
+			freeAt = policy.freeAt(*count, req.cost)
 		}
-		if verdict.Policy == nil || refuses && freeAt > passesAt || !refuses && left[i]/wanted.cost < verdict.Remaining {
-			verdict.Policy, verdict.deciding = policy, s
-			verdict.Remaining, verdict.ResetSeconds = max(left[i], 0)/wanted.cost, now.secondsUntil(policy.windowEnd(*count))
+		if verdict.Policy == nil || refuses && freeAt > passesAt || !refuses && left[i]/req.cost < verdict.Remaining {
+			verdict.Policy, verdict.deciding = policy, id
+			verdict.Remaining, verdict.ResetSeconds = max(left[i], 0)/req.cost, now.secondsUntil(policy.windowEnd(*count))
 		}
 		passesAt = max(passesAt, freeAt)
 	}

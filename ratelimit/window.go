@@ -15,8 +15,8 @@ func (t instant) secondsUntil(later instant) int {
 	return int((later - t + microsPerSecond - 1) / microsPerSecond)
 }
 
-// mostHits is where a count stops, with room left in a 32-bit column for a batch.
-const mostHits = math.MaxInt32 - 1<<24
+// maxHits caps a count, and leaves room in its 32-bit column for one more batch.
+const maxHits = math.MaxInt32 - 1<<24
 
 // A counter holds the hits of a window and of the one before it. It also serves as a change to another counter,
 // and may then be negative.
@@ -25,8 +25,8 @@ type counter struct {
 	current, previous int32
 }
 
-// in returns c as a later window sees it. An earlier window leaves it as it is.
-func (c counter) in(window uint32) counter {
+// rolledTo returns c moved on to a later window. For an earlier window it returns c unchanged.
+func (c counter) rolledTo(window uint32) counter {
 	switch {
 	case window <= c.window:
 		return c
@@ -38,8 +38,8 @@ func (c counter) in(window uint32) counter {
 }
 
 func (c counter) plus(change counter) counter {
-	c, change = c.in(change.window), change.in(c.window)
-	add := func(a, b int32) int32 { return int32(min(int64(a)+int64(b), mostHits)) }
+	c, change = c.rolledTo(change.window), change.rolledTo(c.window)
+	add := func(a, b int32) int32 { return int32(min(int64(a)+int64(b), maxHits)) }
 	return counter{c.window, add(c.current, change.current), add(c.previous, change.previous)}
 }
 
@@ -48,11 +48,11 @@ func (c counter) minus(change counter) counter {
 }
 
 func (c counter) atLeast(floor counter) counter {
-	c, floor = c.in(floor.window), floor.in(c.window)
+	c, floor = c.rolledTo(floor.window), floor.rolledTo(c.window)
 	return counter{c.window, max(c.current, floor.current), max(c.previous, floor.previous)}
 }
 
-// nonNegative covers a refund of a hit that has been forgotten since.
+// nonNegative is needed when a refund arrives for a hit that has been evicted or reset.
 func (c counter) nonNegative() counter { return c.atLeast(counter{}) }
 
 func (c counter) empty() bool { return c.current == 0 && c.previous == 0 }
@@ -63,9 +63,9 @@ func (r Rate) windowAt(now instant) uint32 { return uint32(now / r.micros()) }
 
 func (r Rate) windowEnd(c counter) instant { return (instant(c.window) + 1) * r.micros() }
 
-// estimate is the sliding count, rounded up: limits are whole, so that changes no verdict.
+// estimate is the sliding count, rounded up. Limits are whole numbers, so the rounding changes no verdict.
 func (r Rate) estimate(c counter, now instant) int {
-	c = c.in(r.windowAt(now))
+	c = c.rolledTo(r.windowAt(now))
 	overlap := min(r.windowEnd(c)-now, r.micros())
 	weight, rest := mulDiv(int64(c.previous), int64(overlap), int64(r.micros()))
 	return int(c.current) + int(weight+min(rest, 1))
@@ -74,7 +74,7 @@ func (r Rate) estimate(c counter, now instant) int {
 // freeAt is the first instant at which a full counter has room for that many hits, if no others come.
 func (r Rate) freeAt(c counter, hits int) instant {
 	if int(c.current)+hits > r.Limit {
-		c = c.in(c.window + 1)
+		c = c.rolledTo(c.window + 1)
 	}
 	room := r.Limit - int(c.current) - hits
 	overlap, _ := mulDiv(int64(room), int64(r.micros()), int64(c.previous))

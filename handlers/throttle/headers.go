@@ -46,15 +46,16 @@ func (s HeaderStyle) writeRefusal(header http.Header, policy *ratelimit.Policy, 
 	s.write(header, policy, 0, retrySeconds)
 }
 
-// write indexes the map with canonical names, and shares one slice, since it runs on every request.
 func (s HeaderStyle) write(header http.Header, policy *ratelimit.Policy, remaining, resetSeconds int) {
-	values := []string{strconv.Itoa(policy.Limit), strconv.Itoa(remaining), "", ""}
+	limit := strconv.Itoa(policy.Limit)
 	if s == Legacy {
-		values[2] = strconv.FormatInt(time.Now().Unix()+int64(resetSeconds), 10)
-		header["X-Ratelimit-Limit"], header["X-Ratelimit-Remaining"], header["X-Ratelimit-Reset"] = values[0:1:1], values[1:2:2], values[2:3:3]
+		header.Set("X-Ratelimit-Limit", limit)
+		header.Set("X-Ratelimit-Remaining", strconv.Itoa(remaining))
+		header.Set("X-Ratelimit-Reset", strconv.FormatInt(time.Now().Unix()+int64(resetSeconds), 10))
 		return
 	}
-	values[2], values[3] = strconv.Itoa(resetSeconds), values[0]+";w="+strconv.Itoa(policy.Seconds())
-	header["Ratelimit-Limit"], header["Ratelimit-Remaining"] = values[0:1:1], values[1:2:2]
-	header["Ratelimit-Reset"], header["Ratelimit-Policy"] = values[2:3:3], values[3:4:4]
+	header.Set("Ratelimit-Limit", limit)
+	header.Set("Ratelimit-Remaining", strconv.Itoa(remaining))
+	header.Set("Ratelimit-Reset", strconv.Itoa(resetSeconds))
+	header.Set("Ratelimit-Policy", limit+";w="+strconv.Itoa(policy.Seconds()))
 }

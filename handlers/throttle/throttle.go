@@ -12,8 +12,8 @@ import (
 	"spotwatch/ratelimit"
 )
 
-// spentKey holds, in a request's context, the *ratelimit.Verdict that its headers describe.
-const spentKey = "throttle.spent"
+// verdictKey holds, in a request's context, the *ratelimit.Verdict that its headers describe.
+const verdictKey = "throttle.verdict"
 
 var errBadDevice = rest.Invalid(visitor.DeviceHeader, "must be 16 to 64 printable ASCII characters")
 
@@ -79,9 +79,9 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 		return err
 	}
 
-	earlier, _ := c.Get(spentKey).(*ratelimit.Verdict)
+	earlier, _ := c.Get(verdictKey).(*ratelimit.Verdict)
 	if !verdict.Allowed {
-		if earlier != nil { // the next request must pass that rule too
+		if earlier != nil { // a retry must also pass the rule that was charged earlier
 			verdict.RetrySeconds = max(verdict.RetrySeconds, earlier.RetrySeconds)
 		}
 		t.style.writeRefusal(c.Response().Header(), verdict.Policy, verdict.RetrySeconds)
@@ -92,7 +92,7 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 	}
 	if verdict.Policy != nil && (earlier == nil || verdict.Remaining < earlier.Remaining) {
 		t.style.write(c.Response().Header(), verdict.Policy, verdict.Remaining, verdict.ResetSeconds)
-		c.Set(spentKey, &verdict)
+		c.Set(verdictKey, &verdict)
 	}
 	if client.BadDevice {
 		return errBadDevice
@@ -100,9 +100,9 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 	return nil
 }
 
-// Overrule makes the headers of a request that passed agree with a 429 that has another cause.
-func (t *Throttle) Overrule(c echo.Context, refusal *rest.Error) {
-	if spent, ok := c.Get(spentKey).(*ratelimit.Verdict); ok {
+// MarkRefused makes the headers of a request that passed agree with a 429 that has another cause.
+func (t *Throttle) MarkRefused(c echo.Context, refusal *rest.Error) {
+	if spent, ok := c.Get(verdictKey).(*ratelimit.Verdict); ok {
 		t.style.writeRefusal(c.Response().Header(), spent.Policy, int(refusal.RetryAfter.Seconds()))
 	}
 }
@@ -112,11 +112,11 @@ func (t *Throttle) Flooding(c echo.Context, rule ratelimit.Rule) bool {
 	return t.limiter.Flooding(rule, t.Caller(c))
 }
 
-// RefundFailedWrites gives back what a request spent if it ends in a 5xx. It goes outside the charge.
+// RefundFailedWrites gives back what a request spent if it ends in a 5xx. It must come before [Throttle.Limit].
 func (t *Throttle) RefundFailedWrites(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		err := next(c)
-		spent, _ := c.Get(spentKey).(*ratelimit.Verdict)
+		spent, _ := c.Get(verdictKey).(*ratelimit.Verdict)
 		if err != nil && spent != nil && !rest.ClientGone(c, err) && rest.Translate(err).Status >= http.StatusInternalServerError {
 			t.limiter.Refund(*spent)
 			t.style.write(c.Response().Header(), spent.Policy, spent.Remaining+1, spent.ResetSeconds)

@@ -10,18 +10,18 @@ type outage struct {
 	log *slog.Logger
 
 	mu        sync.Mutex
-	witnesses int
+	reporters int // how many of them are without Postgres
 }
 
-// report takes the cause from a witness that has lost Postgres, then nil from the same one when it has it back.
+// report takes the cause when the store or the limiter loses Postgres, and nil when the same one has it back.
 func (o *outage) report(cause error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if cause != nil {
-		if o.witnesses++; o.witnesses == 1 {
+		if o.reporters++; o.reporters == 1 {
 			o.log.Error("Postgres is down: reads and rate limits go on from memory", "error", cause)
 		}
-	} else if o.witnesses--; o.witnesses == 0 {
+	} else if o.reporters--; o.reporters == 0 {
 		o.log.Info("Postgres is back")
 	}
 }

@@ -26,7 +26,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context, spec openAPI) error {
-	paceCollector()
+	limitGarbage()
 	err := c.serve(ctx, spec)
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) { // told to stop while still starting
 		return nil

@@ -38,7 +38,7 @@ func (m *Map) Along(ctx context.Context, line geo.Line, bufferMeters float64) ([
 	if len(line) == 1 {
 		line = geo.Line{line[0], line[0]}
 	}
-	s := sweep{line: line, bufferMeters: bufferMeters, plane: newPlane(line, bufferMeters)}
+	s := lineSearch{line: line, bufferMeters: bufferMeters, plane: newPlane(line, bufferMeters)}
 	var meters float64
 	for i := range len(line) - 1 {
 		s.segments = append(s.segments, s.plane.segment(line[i], line[i+1]))
@@ -58,26 +58,26 @@ func (m *Map) Along(ctx context.Context, line geo.Line, bufferMeters float64) ([
 	return s.dangers, nil
 }
 
-// sweep goes down the tree, carrying to each node only the segments that come near it.
-type sweep struct {
+// lineSearch goes down the tree, carrying to each node only the segments that come near it.
+type lineSearch struct {
 	line         geo.Line
 	bufferMeters float64
 	plane        plane
 	segments     []segment
 	starts       []float64 // metres along the line at which each segment starts
 
-	stack   []int32   // the segments near each node on the way down, one list after another
-	gaps    []float64 // work space of check
-	steps   int
-	dangers []Danger
+	stack     []int32   // the segments near each node on the way down, one list after another
+	estimates []float64 // work space of check
+	steps     int
+	dangers   []Danger
 }
 
-func (s *sweep) visit(ctx context.Context, n *node, nearParent []int32) error {
+func (s *lineSearch) visit(ctx context.Context, n *node, nearParent []int32) error {
 	base := len(s.stack)
 	defer func() { s.stack = s.stack[:base] }()
 	center, reach := n.box.Center(), s.plane.squaredReach(n.box, s.bufferMeters)
 	for _, i := range nearParent {
-		if s.plane.squaredGap(center, &s.segments[i]) <= reach {
+		if s.plane.squaredDistance(center, &s.segments[i]) <= reach {
 			s.stack = append(s.stack, i)
 		}
 	}
@@ -104,26 +104,26 @@ func (s *sweep) visit(ctx context.Context, n *node, nearParent []int32) error {
 
 // check adds the item to the dangers if it is one. It measures only the segments whose estimate leaves them
 // a chance to be the nearest.
-func (s *sweep) check(it *item, near []int32) {
+func (s *lineSearch) check(it *item, near []int32) {
 	s.steps += len(near)
-	s.gaps = s.gaps[:0]
-	likeliest, least := near[0], math.Inf(1)
+	s.estimates = s.estimates[:0]
+	bestGuess, least := near[0], math.Inf(1)
 	for _, i := range near {
-		gap := s.plane.squaredGap(it.point, &s.segments[i])
-		s.gaps = append(s.gaps, gap)
-		if gap < least {
-			likeliest, least = i, gap
+		estimate := s.plane.squaredDistance(it.point, &s.segments[i])
+		s.estimates = append(s.estimates, estimate)
+		if estimate < least {
+			bestGuess, least = i, estimate
 		}
 	}
 	if least > squaredDegrees(s.bufferMeters) || !it.entry.Active() {
 		return
 	}
 
-	nearest := likeliest
-	meters, share := s.measure(it.point, likeliest)
-	chance := squaredDegrees(min(meters, s.bufferMeters))
+	nearest := bestGuess
+	meters, share := s.measure(it.point, bestGuess)
+	worthMeasuring := squaredDegrees(min(meters, s.bufferMeters))
 	for k, i := range near {
-		if s.gaps[k] > chance || i == likeliest {
+		if s.estimates[k] > worthMeasuring || i == bestGuess {
 			continue
 		}
 		if m, sh := s.measure(it.point, i); m < meters || m == meters && i < nearest {
@@ -136,7 +136,7 @@ func (s *sweep) check(it *item, near []int32) {
 	}
 }
 
-func (s *sweep) measure(p geo.Point, segment int32) (meters, share float64) {
+func (s *lineSearch) measure(p geo.Point, segment int32) (meters, share float64) {
 	s.steps += measureSteps
 	return geo.DistanceToSegment(p, s.line[segment], s.line[segment+1])
 }

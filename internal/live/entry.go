@@ -30,7 +30,7 @@ func newEntry(s *spot.Spot, scratch *bytes.Buffer) *Entry {
 	e := &Entry{Spot: *s, encoded: string(bytes.TrimSpace(scratch.Bytes()))}
 	e.hash = xxhash.Sum64String(e.encoded)
 
-	// Each text points into the JSON, unless that had to escape it, so that it is kept only once.
+	// To keep each text in memory only once, it becomes a slice of the JSON. A text that needed escaping is not found there.
 	for _, text := range []*string{&e.Title, &e.Description, &e.Area, (*string)(&e.Category), (*string)(&e.TimeOfDay)} {
 		if at := strings.Index(e.encoded, *text); at >= 0 {
 			*text = e.encoded[at : at+len(*text)]

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// inOrder yields the selected spots with their places in the list. A page costs about the same whether its box
-// holds a hundred spots or a whole city: the two indexes are each quick where the other is slow.
+// inOrder yields the selected spots with their places in the list. The B-tree by rank is quick when much of the map is
+// selected, and the tree by place when little is, so it starts with the first and falls back on the second.
 func (s *selection) inOrder(spots *snapshot) iter.Seq2[*Entry, Cursor] {
 	return func(yield func(*Entry, Cursor) bool) {
 		rest := *s
@@ -19,29 +19,29 @@ func (s *selection) inOrder(spots *snapshot) iter.Seq2[*Entry, Cursor] {
 // readByRank goes down the whole map's ranking for as long as enough of it is selected. It reports whether it
 // finished; if not, it leaves s.after at the place that it reached.
 func (s *selection) readByRank(spots *snapshot, yield func(*Entry, Cursor) bool) (finished bool) {
-	const missesPerHit = 40 // about what one spot costs in mergeByPlace
-	patience := 2 * missesPerHit
+	const missesPerHit = 40 // skipping this many costs about as much as finding one spot by place
+	missesLeft := 2 * missesPerHit
 	visit := func(it item) bool {
 		if at, ok := s.locate(&it); ok {
-			patience += missesPerHit
+			missesLeft += missesPerHit
 			return yield(it.entry, at)
 		}
-		if patience--; patience == 0 {
+		if missesLeft--; missesLeft == 0 {
 			s.after = &Cursor{rank: it.rank()}
 		}
-		return patience > 0
+		return missesLeft > 0
 	}
 	if s.after == nil {
 		spots.byRank.Scan(visit)
 	} else {
 		spots.byRank.Ascend(item{severity: int8(s.after.rank.severity), id: s.after.rank.id}, visit)
 	}
-	return patience > 0
+	return missesLeft > 0
 }
 
 var queues = sync.Pool{New: func() any { return new(queue) }}
 
-// mergeByPlace opens a node only when nothing else can come before it.
+// mergeByPlace is a best-first search: it opens a node only when nothing else in the queue can come before it.
 func (s *selection) mergeByPlace(root *node, yield func(*Entry, Cursor) bool) {
 	q := queues.Get().(*queue)
 	defer func() {

@@ -56,7 +56,7 @@ func (s *summary) add(other *summary) {
 	s.categories |= other.categories
 	s.newest, s.lastActive = max(s.newest, other.newest), max(s.lastActive, other.lastActive)
 	s.firstDay, s.lastDay = min(s.firstDay, other.firstDay), max(s.lastDay, other.lastDay)
-	s.shared = min(s.shared, other.shared, s.sample.common(other.sample))
+	s.shared = min(s.shared, other.shared, s.sample.commonBits(other.sample))
 }
 
 // distances returns bounds on how far the spots are from p. If the spots share one position, both are exact.

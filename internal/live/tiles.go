@@ -11,11 +11,11 @@ func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
 
 	var gather func(n *node)
 	gather = func(n *node) {
-		if n == nil || corner.common(n.sample) < min(n.shared, tileBits) || !filter.mayPass(n) {
+		if n == nil || corner.commonBits(n.sample) < min(n.shared, tileBits) || !filter.mayPass(n) {
 			return
 		}
 		if inOneCell := n.shared >= tileBits+2*tile.CellZoom; inOneCell {
-			if sum := filter.totals(n); sum.Count > tile.Sparse {
+			if sum := filter.totals(n); sum.Count > tile.MaxUnclustered {
 				grid.Add(tile.Mark{Group: sum.Group})
 				return
 			} else if sum.Count == 0 {

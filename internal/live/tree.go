@@ -11,9 +11,9 @@ import (
 // leafSize is the most spots in a leaf.
 const leafSize = 32
 
-// node is part of a binary tree over keys. Each inner node splits its spots at the first bit in which their keys
-// differ, so a map tile of any zoom is one subtree, or part of one leaf.
-// Nodes never change: a write copies the path to one leaf.
+// node is part of a persistent crit-bit tree whose keys are in Z-order. Each inner node splits its spots at the first
+// bit in which their keys differ, so a map tile of any zoom is one subtree, or part of one leaf.
+// A write copies the path to one leaf, and changes no node that a reader can see.
 type node struct {
 	summary
 	children [2]*node // of an inner node
@@ -21,7 +21,7 @@ type node struct {
 	active   atomic.Pointer[activeTotals]
 }
 
-// key is 128 bits: those of X and Y in turn, then the id's, which split a pile of spots that share one position.
+// key is 128 bits: those of X and Y interleaved, then those of the id, which tell apart spots at one position.
 type key struct {
 	tile.Position
 	id int64
@@ -44,8 +44,8 @@ func (k key) bit(i int) int {
 	}
 }
 
-// common is the number of leading bits that two keys share.
-func (k key) common(other key) int {
+// commonBits is the number of leading bits that two keys share.
+func (k key) commonBits(other key) int {
 	if k.Position == other.Position {
 		return positionBits + bits.LeadingZeros64(uint64(k.id^other.id))
 	}
@@ -62,7 +62,7 @@ func build(items []item) *node {
 	}
 	first, split := items[0].key(), keyBits
 	for i := range items {
-		split = min(split, first.common(items[i].key()))
+		split = min(split, first.commonBits(items[i].key()))
 	}
 	zeros := 0
 	for i := range items {
@@ -106,7 +106,7 @@ func (n *node) with(it item) *node {
 			return newLeaf(items)
 		}
 		return build(items)
-	case k.common(n.sample) < n.shared:
+	case k.commonBits(n.sample) < n.shared:
 		return newInner(n, newLeaf([]item{it}))
 	default:
 		side := k.bit(n.shared)

@@ -10,8 +10,8 @@ import (
 const (
 	// CellZoom is how many zooms deeper than its tile a cell is: a tile of 256 px has 4 by 4 cells of 64 px.
 	CellZoom = 2
-	// Sparse is the most spots that a cell can show one by one. It bounds a tile at 64 marks, and so its size.
-	Sparse = 4
+	// MaxUnclustered is the most spots that a cell can show one by one. It bounds a tile at 64 marks, and so its size.
+	MaxUnclustered = 4
 
 	cellsAcross = 1 << CellZoom
 	// gapZoom gives the least gap between two marks in the same way: 32 px, the room that a fingertip needs.
@@ -40,9 +40,6 @@ func (g *Group) Add(other Group) {
 
 // Center is the mean position of a group that is not empty.
 func (g *Group) Center() Position {
-	if g.Count == 1 { // spares a filtered tile two divisions for every spot
-		return Position{X: uint32(g.SumX), Y: uint32(g.SumY)}
-	}
 	return Position{X: uint32(g.SumX / uint64(g.Count)), Y: uint32(g.SumY / uint64(g.Count))}
 }
 
@@ -60,17 +57,17 @@ type Grid struct {
 
 type cell struct {
 	all Group
-	few [Sparse]*spot.Spot // the members, while there are no more than fit
+	few [MaxUnclustered]*spot.Spot // the members, while there are no more than fit
 }
 
 // NewGrid starts an empty tile.
 func NewGrid(id ID) *Grid { return &Grid{id: id} }
 
-// Add counts a mark of the tile. A cluster must lie in one cell, and hold more than [Sparse] spots.
+// Add counts a mark of the tile. A cluster must lie in one cell, and hold more than [MaxUnclustered] spots.
 func (g *Grid) Add(m Mark) {
 	in := At(m.Center(), g.id.Z+CellZoom)
 	c := &g.cells[in.Y%cellsAcross*cellsAcross+in.X%cellsAcross]
-	if c.all.Count < Sparse {
+	if c.all.Count < MaxUnclustered {
 		c.few[c.all.Count] = m.Spot
 	}
 	c.all.Add(m.Group)
@@ -82,7 +79,7 @@ func (g *Grid) Tile() Tile {
 	gap := int64(1) << (g.id.sizeBits() - gapZoom)
 	for i := range g.cells {
 		c := &g.cells[i]
-		if c.all.Count > Sparse {
+		if c.all.Count > MaxUnclustered {
 			marks = place(marks, Mark{Group: c.all}, gap)
 			continue
 		}

@@ -138,7 +138,7 @@ func TestTheFullestTileFitsIn64KiB(t *testing.T) {
 			spots = append(spots, s)
 		}
 		got := cluster(spots)
-		require.Len(t, got.Marks, 16*tile.Sparse)
+		require.Len(t, got.Marks, 16*tile.MaxUnclustered)
 
 		text, err := got.GeoJSON("")
 		require.NoError(t, err)

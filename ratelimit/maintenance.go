@@ -16,18 +16,18 @@ const (
 	purgeInterval = time.Minute
 )
 
-// startChores ages the strikes, saves refusals and purges, until ctx ends.
-func (l *Limiter) startChores(ctx context.Context, group *sync.WaitGroup) {
+// startMaintenance ages the recent refusals, saves the records of refusals and purges, until ctx ends.
+func (l *Limiter) startMaintenance(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() {
 		every(ctx, tickInterval, func() {
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			l.strikes.tick()
+			l.recentRefusals.tick()
 		})
 	})
 	group.Go(func() {
 		save := func() {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), choreTimeout)
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maintenanceTimeout)
 			defer cancel()
 			l.report("save refusals", l.saveRefusals(ctx))
 		}
@@ -47,10 +47,10 @@ func every(ctx context.Context, interval time.Duration, do func()) {
 	}
 }
 
-// report passes on what Postgres rejects. An outage has its own report.
-func (l *Limiter) report(chore string, err error) {
+// report passes on an error, unless it is an outage, which is reported once elsewhere.
+func (l *Limiter) report(task string, err error) {
 	if err != nil && !isOutage(err) {
-		l.config.OnError(fmt.Errorf("%s: %w", chore, err))
+		l.config.OnError(fmt.Errorf("%s: %w", task, err))
 	}
 }
 
