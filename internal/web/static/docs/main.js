@@ -2,7 +2,7 @@
 
 import { el, fill } from '../shared/dom.js';
 import { loadSpec, members, operations, prose, resolve, signature, spec } from './spec.js';
-import { trialForm } from './trial.js';
+import { tryItForm } from './try-it.js';
 
 /** @typedef {import('./spec.js').Part} Part */
 
@@ -30,7 +30,7 @@ function operationBody(operation) {
       limits.map((name) => el('span', { class: 'tag' }, `${name} ${policies[name] ?? 'off'}`))),
     body && [el('h3', {}, 'Request body'), body],
     el('h3', {}, 'Try it'),
-    trialForm(operation),
+    tryItForm(operation),
     el('h3', {}, 'Replies'),
     el('div', {}, Object.entries(operation.responses).map(([status, reply]) => replyRow(status, resolve(reply)))));
 }

@@ -7,8 +7,8 @@ import { showSpot } from './details.js';
 import { filtersView } from './filters.js';
 import { listView } from './list.js';
 import { followChanges, isLive, onLiveChange } from './live.js';
-import { goTo, setChip, showAll, stage } from './map.js';
-import { drawMarks } from './marks.js';
+import { goTo, setChip, showAll, mapArea } from './map.js';
+import { drawMarkers } from './markers.js';
 import { watchOutbox } from './mine.js';
 import { isPicking } from './pin.js';
 import { region } from './region.js';
@@ -65,12 +65,12 @@ const tabs = tabBar([
   ['stats', 'chart', statsView],
 ]);
 
-// The map comes last, so that the keyboard reaches everything else before its many marks.
-stage.before(header, tabs, sheet);
+// The map comes last, so that the keyboard reaches everything else before its many markers.
+mapArea.before(header, tabs, sheet);
 if (region.demo) setChip('demo', text.demo);
 const linkedSpot = Number(new URLSearchParams(location.search).get('spot'));
 setHome(listView);
-drawMarks();
+drawMarkers();
 followChanges();
 watchOutbox();
 resumeWarnings();

@@ -1,4 +1,4 @@
-// The map, its controls, and the chips that say what it is not showing.
+// The map, its controls, the device's position, and the status chips over the map.
 
 import { createMap, regionBounds } from '../shared/basemap.js';
 import { el, oneAtATime } from '../shared/dom.js';
@@ -21,8 +21,8 @@ const controls = el('div', { class: 'controls' },
   iconButton('minus', text.map.zoomOut, () => map.zoomOut()),
   iconButton('locate', text.map.locate, oneAtATime(() => centerOnDevice(15))));
 
-export const stage = el('main', { class: 'stage' }, chips, controls, canvas);
-document.body.append(el('div', { class: 'app' }, stage, noticeBoard));
+export const mapArea = el('main', { class: 'stage' }, chips, controls, canvas);
+document.body.append(el('div', { class: 'app' }, mapArea, noticeBoard));
 
 const created = createMap(canvas, region, { zoomControl: false }, (blank) => {
   const last = load('view');
@@ -50,7 +50,7 @@ export function setChip(topic, label, onclick) {
 
 /**
  * @param {Point} point
- * @param {number} zoom the least; a closer view stays as it is
+ * @param {number} zoom the minimum; a closer view keeps its zoom
  */
 export function goTo(point, zoom) {
   stopLocating();
@@ -83,10 +83,10 @@ export const coarse = ({ lat, lng }, decimals) => `${lat.toFixed(decimals)},${ln
 /**
  * A marker that takes no taps.
  * @param {L.LatLngExpression} point
- * @param {string} look its class in map.css
+ * @param {string} className its class in map.css
  */
-export function ornament(point, look, label = '') {
-  const html = el('span', { class: `mark ${look}`, 'aria-hidden': 'true' }, label);
+export function staticMarker(point, className, label = '') {
+  const html = el('span', { class: `mark ${className}`, 'aria-hidden': 'true' }, label);
   return L.marker(point, { icon: L.divIcon({ className: '', iconSize: [0, 0], html }), interactive: false, keyboard: false, zIndexOffset: 9000 });
 }
 
@@ -99,7 +99,7 @@ export function placeMarker(point) {
 /** @param {Point} point */
 export const roughCircle = (point) => L.circle(point, { radius: ROUGH_METERS, className: 'rough-area', interactive: false });
 
-const you = ornament([0, 0], 'you');
+const you = staticMarker([0, 0], 'you');
 
 /** @param {GeolocationPosition} position */
 export function showPosition({ coords }) {
@@ -169,3 +169,5 @@ export async function centerOnDevice(zoom) {
     showError(/** @type {Error} */ (error));
   }
 }
+
+export const ornament = staticMarker;

@@ -4,7 +4,7 @@ import { button, el, oneAtATime } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { clearNotice, showError, showNotice } from '../shared/notice.js';
 import { text } from '../shared/text.js';
-import { centerOnDevice, goTo, isLocating, isNearDevice, map, regionProblem, rememberView, stage } from './map.js';
+import { centerOnDevice, goTo, isLocating, isNearDevice, map, regionProblem, rememberView, mapArea } from './map.js';
 
 const STREET_ZOOM = 15;
 
@@ -47,7 +47,7 @@ export function pinView(title, onPick) {
         button(text.pin.confirm, oneAtATime(confirm), 'primary wide'))),
     onShow(hidden) {
       restoreView?.();
-      stage.prepend(pin);
+      mapArea.prepend(pin);
       map.on('click', moveTo);
       hidden.addEventListener('abort', () => {
         restoreView = rememberView();

@@ -1,4 +1,4 @@
-// Every word of the map page. To translate it, translate this file and set the locale.
+// The words of the map page and of the shared modules. The screens for routes, warnings and insights have their own files.
 
 /** @type {(n: number, one: string, many: string) => string} */
 const plural = (n, one, many) => `${n.toLocaleString(text.locale)} ${n === 1 ? one : many}`;

@@ -10,7 +10,7 @@ const MAX_CHARACTERS = 200_000;
 const SHOWN_HEADERS = /^(content-type|etag|retry-after|(x-)?ratelimit-)/;
 
 /** @param {Part} operation */
-export function trialForm(operation) {
+export function tryItForm(operation) {
   /** @type {Part[]} */
   const parameters = operation.parameters;
   const content = operation.requestBody && resolve(operation.requestBody).content['application/json'];
