@@ -175,7 +175,8 @@ paths:
       tags: [Spots]
       summary: Confirm or deny a spot
       description: |
-        Each visitor has one vote on a spot. The opposite value changes it, and the same value gets 409. At most two
+        Each visitor has one vote on a spot. The opposite value changes it, and the same value gets 409, but a
+        confirmation may be repeated after a tenth of the half-life, or 30 days if that is sooner. At most two
         confirmations and two denials from one network reach the totals.
       x-rate-limits: [vote, vote-net]
       parameters:
@@ -216,7 +217,7 @@ paths:
       operationId: flag
       tags: [Spots]
       summary: Ask moderators to look at a spot
-      description: Flags from enough networks hide a spot that no moderator has verified. A second flag gets 409 while the first is open.
+      description: Flags from enough networks hide a spot or withhold its text, unless a moderator has verified it. A second flag gets 409 while the first is open.
       x-rate-limits: *flag
       parameters:
         - $ref: "#/components/parameters/Id"
@@ -721,13 +722,14 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [name, bounds, country, timezone, categories, report_bounds, emergency, places_as_you_type, places_built_in, route_modes, data_license, basemap, demo, now]
+                required: [name, bounds, country, timezone, categories, category_details, report_bounds, emergency, places_as_you_type, places_built_in, route_modes, data_license, basemap, demo, now]
                 properties:
                   name: {type: string}
                   bounds: {type: array, description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number}}
                   country: {type: string, description: "ISO 3166 alpha-2, or empty."}
                   timezone: {type: string}
-                  categories: {type: array, items: {$ref: "#/components/schemas/Category"}}
+                  categories: {type: array, description: Those that take new reports., items: {$ref: "#/components/schemas/Category"}}
+                  category_details: {type: array, description: "Every category, retired ones too.", items: {$ref: "#/components/schemas/CategoryDetails"}}
                   report_bounds:
                     type: object
                     description: What a form should check before it sends a report. Lengths count characters.
@@ -1111,8 +1113,9 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [queues, warnings]
+                required: [queues, surges, warnings]
                 properties:
+                  surges: {type: integer, description: How many are open.}
                   queues: {$ref: "#/components/schemas/QueueLengths"}
                   warnings: {type: array, items: {type: string}}
         "400": {$ref: "#/components/responses/Invalid"}
@@ -1130,7 +1133,7 @@ paths:
       x-rate-limits: *moderator
       security: *signedIn
       parameters:
-        - {name: queue, in: query, schema: {type: string, enum: [pending, flagged, disputed, all], default: all}}
+        - {name: queue, in: query, schema: {type: string, enum: [pending, flagged, disputed, new, stale, all], default: all}}
         - {name: q, in: query, description: "Each word must start a word of the title, area or description.", schema: {type: string, maxLength: 100}}
         - {name: reporter, in: query, description: A spot's `reporter` label., schema: {type: string}}
         - {name: network, in: query, description: A spot's `network` label., schema: {type: string}}
@@ -1318,22 +1321,7 @@ paths:
                 note: {$ref: "#/components/schemas/Note"}
             example: {scope: reporter, hours: 24, hold_hours: 24, dry_run: true}
       responses:
-        "200":
-          description: "What was done, or would be."
-          headers: *limitHeaders
-          content:
-            application/json:
-              schema:
-                type: object
-                required: [reports, verified, votes, flags, held_until, dry_run, log_id]
-                properties:
-                  reports: {type: integer}
-                  verified: {type: integer, description: How many of those reports a moderator had verified.}
-                  votes: {type: integer}
-                  flags: {type: integer}
-                  held_until: {type: [string, "null"], format: date-time}
-                  dry_run: {type: boolean}
-                  log_id: {$ref: "#/components/schemas/LogId"}
+        "200": {$ref: "#/components/responses/RejectedSources"}
         "400": {$ref: "#/components/responses/Invalid"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1371,6 +1359,83 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/surges:
+    get:
+      operationId: listSurges
+      tags: [Moderation]
+      summary: List the surges
+      description: Bursts of reports, votes or flags far above the usual rate, that no moderator has dealt with. The newest 20.
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200":
+          description: The surges, newest first.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [surges]
+                properties:
+                  surges: {type: array, items: {$ref: "#/components/schemas/Surge"}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/surges/{id}/reject:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: rejectSurge
+      tags: [Moderation]
+      summary: Undo some networks' part in a surge
+      description: |
+        Rejects the reports, and voids the votes and flags, that these networks sent during the surge, and closes it. What
+        they sent at other times stays, and so do verified reports. One revert undoes it all.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [networks]
+              properties:
+                networks: {type: array, description: Labels of the surge's sources., minItems: 1, maxItems: 200, items: {type: string}}
+                hold_hours: {type: integer, description: How long their new reports are held., minimum: 0, maximum: 2160, default: 0}
+                note: {$ref: "#/components/schemas/Note"}
+            example: {networks: [9f86d081884c7d65]}
+      responses:
+        "200": {$ref: "#/components/responses/RejectedSources"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/surges/{id}/dismiss:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: dismissSurge
+      tags: [Moderation]
+      summary: Close a surge, and leave what was sent in it
+      description: Reports that it held stay in the pending queue.
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "204": {description: The surge is closed., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -1493,6 +1558,49 @@ paths:
             example: {requireApproval: false, autoHideThreshold: 3}
       responses:
         "200": {$ref: "#/components/responses/CurrentSettings"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/categories:
+    get:
+      operationId: getCategories
+      tags: [Team and settings]
+      summary: Read the categories
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200": {$ref: "#/components/responses/CurrentCategories"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: replaceCategories
+      tags: [Team and settings]
+      summary: Replace the categories
+      description: |
+        A category that is left out but still has spots is kept, as retired. The body may have 512 KiB.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [categories]
+              properties:
+                categories: {type: array, minItems: 1, maxItems: 100, items: {$ref: "#/components/schemas/NewCategory"}}
+                version: {type: string, description: "The version that you read. If they have changed since, the reply is 409."}
+            example: {categories: [{id: road_crash, label: {en: Road crash}, icon: crash, radius_m: 30}]}
+      responses:
+        "200": {$ref: "#/components/responses/CurrentCategories"}
         "400": {$ref: "#/components/responses/Invalid"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1746,6 +1854,35 @@ components:
             properties:
               results: {type: array, items: {$ref: "#/components/schemas/Result"}}
               log_id: {$ref: "#/components/schemas/LogId"}
+    RejectedSources:
+      description: "What was done, or would be."
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [reports, verified, votes, flags, held_until, dry_run, log_id]
+            properties:
+              reports: {type: integer}
+              verified: {type: integer, description: How many of those reports a moderator had verified.}
+              votes: {type: integer}
+              flags: {type: integer}
+              held_until: {type: [string, "null"], format: date-time}
+              dry_run: {type: boolean}
+              log_id: {$ref: "#/components/schemas/LogId"}
+    CurrentCategories:
+      description: The categories in force, and what an editor needs.
+      headers: *limitHeaders
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [categories, version, presets, icons]
+            properties:
+              categories: {type: array, items: {$ref: "#/components/schemas/CategoryDetails"}}
+              version: {type: string}
+              presets: {type: object, description: By name., additionalProperties: {type: array, items: {$ref: "#/components/schemas/CategoryDetails"}}}
+              icons: {type: array, items: {$ref: "#/components/schemas/Icon"}}
     CurrentSettings:
       description: The settings.
       headers: *limitHeaders
@@ -1788,7 +1925,29 @@ components:
       content: *error
 
   schemas:
-    Category: {type: string, enum: [murder, mob_action, boda_gang, robbery, stabbing, kidnapping, other]}
+    Category: {type: string, description: "A category's id. A running server lists its own here."}
+    Icon: {type: string, enum: [warning, skull, crowd, motorcycle, robbery, knife, kidnapping, crash, pedestrian, pothole, flood, bridge, landslide, harassment, dark]}
+    NewCategory:
+      type: object
+      required: [id, label]
+      properties:
+        id: {type: string, pattern: "^[a-z][a-z0-9_-]{0,39}$"}
+        label: {type: object, description: By language. One is enough., additionalProperties: {type: string, minLength: 1, maxLength: 60}}
+        icon: {$ref: "#/components/schemas/Icon"}
+        severities:
+          type: object
+          description: "The words for severities 1 to 5, by language. Left out, they are neutral ones."
+          additionalProperties: {type: array, minItems: 5, maxItems: 5, items: {type: string, minLength: 1, maxLength: 60}}
+        half_life_days: {type: [number, "null"], description: "How long support takes to halve: 365 unless given, and null for never.", maximum: 36500}
+        radius_m: {type: number, description: "How near a line must pass: 150 unless given.", minimum: 10, maximum: 1000}
+        modes: {type: array, description: "The ways of travel that it endangers: all unless given.", minItems: 1, items: {type: string, enum: [car, motorcycle, bicycle, foot]}}
+        rough: {type: boolean, description: Its reports are always rough.}
+        retired: {type: boolean, description: It takes no new reports.}
+    CategoryDetails:
+      type: object
+      allOf:
+        - $ref: "#/components/schemas/NewCategory"
+      required: [icon, severities, half_life_days, radius_m, modes, rough, retired]
     TimeOfDay: {type: string, enum: [day, night, any]}
     Status:
       type: string
@@ -1854,7 +2013,7 @@ components:
       type: object
       allOf:
         - $ref: "#/components/schemas/Summary"
-      required: [description, time_of_day, incident_date, source_url, created_at, last_confirmed_at, confirmations, denials, seeded, rough]
+      required: [description, time_of_day, incident_date, source_url, created_at, last_confirmed_at, confirmations, denials, seeded, rough, withheld, support, support_at, fades_at, resolved_at]
       properties:
         description: {type: string, maxLength: 600}
         time_of_day: {$ref: "#/components/schemas/TimeOfDay"}
@@ -1866,6 +2025,18 @@ components:
         denials: {type: integer, minimum: 0}
         seeded: {type: boolean, description: True if it was imported.}
         rough: {type: boolean, description: True if the position is the middle of a 100 m cell.}
+        withheld: {type: boolean, description: "True while flags keep its title, description, area and link from the public."}
+        support:
+          type: number
+          format: double
+          description: |
+            As of `support_at`; it halves with each half-life of the category. The spot's weight is its severity times this.
+            A spot is active while this is above 0 and `fades_at` has not come.
+          minimum: 0
+          maximum: 1
+        support_at: {type: string, format: date-time}
+        fades_at: {type: [string, "null"], format: date-time, description: Null if it never fades.}
+        resolved_at: {type: [string, "null"], format: date-time, description: When a moderator marked the danger as over.}
         moderation: {$ref: "#/components/schemas/Moderation"}
         withdrawal_requested: {type: boolean, description: "For its author only: moderators have been asked to remove it."}
         withdrawable: {type: boolean, description: "For its author only: withdrawing would erase it at once."}
@@ -1992,15 +2163,18 @@ components:
       type: string
       description: |
         `approve`, `verify` and `dismiss_flags` publish a spot and close its flags. `reject` hides it, unverifies it and
-        closes its flags. Any action takes it out of the disputed queue.
-      enum: [approve, verify, dismiss_flags, reject, unverify, clear_denials]
+        closes its flags. `resolve` says that the danger is over, until `approve` or `verify` says otherwise. Any action
+        takes a spot out of the disputed, new and stale queues.
+      enum: [approve, verify, dismiss_flags, reject, unverify, clear_denials, resolve]
     SeenVersion: {type: [integer, "null"], description: "The version that you saw. If the spot has changed since, the reply is 409."}
     LogId: {type: [integer, "null"], format: int64, description: The log entry of this change; null if nothing changed.}
     NextCursor: {type: [string, "null"], description: Null on the last page.}
     QueueLengths:
       type: object
-      required: [pending, flagged, disputed]
+      required: [pending, flagged, disputed, new, stale]
       properties:
+        new: {type: integer}
+        stale: {type: integer}
         pending: {type: integer}
         flagged: {type: integer}
         disputed: {type: integer}
@@ -2016,14 +2190,15 @@ components:
       description: A spot with what only moderators see.
       allOf:
         - $ref: "#/components/schemas/Spot"
-      required: [moderation, version, active, queued_for, flags, votes, similar, reporter, network, merged_into]
+      required: [moderation, version, active, queues, queued_for, flags, votes, similar, reporter, network, merged_into]
       properties:
         version: {type: integer, description: "Rises with each action, edit or flag. Votes leave it alone."}
         active: {type: boolean, description: "Whether routes and warnings count it, while it is public."}
+        queues: {type: array, description: The queues that hold it., items: {type: string, enum: [pending, flagged, disputed, new, stale]}}
         queued_for:
           type: array
           description: Why the spot waits for a moderator.
-          items: {type: string, enum: [approval_required, bot_detected, source_held, auto_hidden, flagged, withdrawal_requested, disputed]}
+          items: {type: string, enum: [approval_required, bot_detected, source_held, auto_hidden, surge, flagged, withheld, withdrawal_requested, confirmed_after_resolve, disputed]}
         flags:
           type: array
           description: The newest 50 open flags.
@@ -2053,6 +2228,29 @@ components:
           items: {$ref: "#/components/schemas/Summary"}
         reporter: {$ref: "#/components/schemas/Label"}
         network: {$ref: "#/components/schemas/Label"}
+    Surge:
+      type: object
+      required: [id, kind, started_at, ends_at, count, sources]
+      properties:
+        id: {type: integer, format: int64}
+        kind: {type: string, enum: [reports, votes, flags]}
+        started_at: {type: string, format: date-time}
+        ends_at: {type: string, format: date-time, description: Ten minutes after its rate was last high. It may be ahead.}
+        count: {type: integer, description: How many of its kind were sent in it.}
+        sources:
+          type: array
+          description: Its 200 busiest networks.
+          items:
+            type: object
+            required: [network, reports, held, votes, flags, suspect, spots]
+            properties:
+              network: {type: string, description: A label.}
+              reports: {type: integer}
+              held: {type: integer, description: How many of those reports wait.}
+              votes: {type: integer}
+              flags: {type: integer}
+              suspect: {type: boolean, description: "True if it sent a lot, and was no witness of an event that others reported too."}
+              spots: {type: array, description: The first 5 that it sent something about., items: {$ref: "#/components/schemas/Summary"}}
     Label: {type: [string, "null"], description: "Stands for one person or network. Null for an import, and once the link has been dropped."}
     Result:
       type: object

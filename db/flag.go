@@ -4,13 +4,15 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"spotwatch/internal/spot"
 )
 
 func flagColumns(f *spot.StoredFlag) columns {
 	return columns{
 		{"flagger_hash", &f.Flagger.Person}, {"network_hash", &f.Flagger.Network}, {"reason", (*string)(&f.Reason)}, {"note", &f.Note},
-		{"created_at", &f.CreatedAt}, {"closed_at", &f.ClosedAt}, {"closed_by", &f.ClosedBy},
+		{"created_at", &f.CreatedAt}, {"acted_at", &f.ActedAt}, {"closed_at", &f.ClosedAt}, {"closed_by", &f.ClosedBy},
 	}
 }
 
@@ -38,12 +40,46 @@ func (w *write) saveFlags(spotID int64, stored, flags []spot.StoredFlag) {
 
 // AddFlag stores a flag. It returns what [spot.Record.AddFlag] does.
 func (s *Store) AddFlag(id int64, flagger spot.Author, flag spot.Flag, now time.Time) (spot.Record, error) {
-	return s.changeSpot(id, spotChange{now: now, apply: func(w *write, r *spot.Record) error {
-		before := r.Clone()
-		err := r.AddFlag(flagger, flag, w.rules)
-		if err == nil && !r.Public() {
-			w.logAutomatic(spot.Action(r.Hold), &before, r)
-		}
+	return s.changeSpot(id, spotChange{
+		now: now,
+		read: func(w *write) {
+			w.watchRate(spot.Flags)
+			w.queueHides(id, flagger)
+		},
+		apply: func(w *write, r *spot.Record) error {
+			before := r.Clone()
+			if err := r.AddFlag(flagger, flag, w.hides, w.rules); err != nil {
+				return err
+			}
+			if !r.Public() {
+				w.logAutomatic(spot.Action(r.Hold), &before, r)
+			} else if r.Withheld && !before.Withheld {
+				w.logAutomatic(spot.ActionWithheld, &before, r)
+			}
+			_, err := w.countSent(spot.Flags)
+			return err
+		},
+	})
+}
+
+// queueHides reads how many other spots each network that flags this one has helped to hide lately. One hiding is
+// charged to several networks, so all flags take turns.
+func (w *write) queueHides(spotID int64, flagger spot.Author) {
+	w.batch.Queue(`SELECT pg_advisory_xact_lock('flags'::regclass::integer, 0)`)
+	w.batch.Queue(`
+		SELECT network_hash, count(DISTINCT spot_id) FROM flags
+		WHERE acted_at > $3 AND spot_id <> $1
+			AND network_hash = ANY (ARRAY(SELECT network_hash FROM flags WHERE spot_id = $1 AND closed_at IS NULL) || $2::bytea)
+		GROUP BY network_hash`, spotID, flagger.Network, w.rules.Now.Add(-spot.HideWindow),
+	).Query(func(rows pgx.Rows) error {
+		var (
+			network []byte
+			hides   int
+		)
+		_, err := pgx.ForEachRow(rows, []any{&network, &hides}, func() error {
+			w.hides[string(network)] = hides
+			return nil
+		})
 		return err
-	}})
+	})
 }

@@ -19,7 +19,11 @@ import (
 const importPublishStep = 10_000
 
 // Importer is the transaction of one import.
-type Importer struct{ tx pgx.Tx }
+type Importer struct {
+	tx pgx.Tx
+	// Categories cannot change until the import ends.
+	Categories *spot.CategoryList
+}
 
 // Import commits all that work adds, or nothing. Imports take turns; reports and votes do not wait for them.
 func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
@@ -27,7 +31,16 @@ func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('imports'::regclass::oid::integer, 0)`); err != nil {
 			return fmt.Errorf("wait for another import: %w", err)
 		}
-		return work(&Importer{tx})
+		im := &Importer{tx: tx}
+		err := s.writeWithin(ctx, tx, time.Now(), func(w *write) error {
+			err := w.flush()
+			im.Categories = w.rules.Categories
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return work(im)
 	})
 	// Left to the next server to start, the import would reach its event streams as news. But that server can do it,
 	// so a failure here is none of the import's.
@@ -149,7 +162,7 @@ func (im *Importer) copySpots(ctx context.Context, count int, at func(int) *spot
 	}
 	fields := copied.fields()
 	_, err := im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, copied.names(), pgx.CopyFromSlice(count, func(i int) ([]any, error) {
-		r = spot.Imported(*at(i))
+		r = spot.Imported(*at(i), spot.Rules{Categories: im.Categories})
 		return fields, nil
 	}))
 	if err != nil {

@@ -201,7 +201,7 @@ func (s *Store) Log(ctx context.Context, filter LogFilter, page Page) ([]ListedE
 	listed := make([]ListedEntry, len(entries))
 	for i, entry := range all[:len(entries)] {
 		blocks := func(half spot.LogEntry) bool { return *half.BatchID == entry.ID && !half.Revertible() }
-		listed[i] = ListedEntry{entry, entry.Revertible() && !slices.ContainsFunc(all[len(entries):], blocks)}
+		listed[i] = ListedEntry{entry.Shown(), entry.Revertible() && !slices.ContainsFunc(all[len(entries):], blocks)}
 	}
 	return listed, nil
 }

@@ -23,7 +23,8 @@ func (s *Store) PurgeReports(ctx context.Context, now time.Time) error {
 		s.purge(ctx, `DELETE FROM spots`, `spots WHERE rejected_at < $1 AND moderation = 'rejected'`, now.Add(-spot.RejectedLifetime)),
 		s.inSteps(ctx, now, (*write).forgetMergedReporters),
 		s.purge(ctx, `UPDATE flags SET flagger_hash = NULL, network_hash = NULL`,
-			`flags WHERE closed_at IS NOT NULL AND created_at < $1 AND flagger_hash IS NOT NULL`, now.Add(-spot.LinkLifetime)),
+			`flags WHERE created_at < $1 AND closed_at < $2 AND flagger_hash IS NOT NULL`, now.Add(-spot.LinkLifetime), now.Add(-spot.OverruledLifetime)),
+		s.purge(ctx, `DELETE FROM surges`, `surges WHERE ends_at < $1`, now.Add(-spot.LinkLifetime)),
 		s.purge(ctx, `DELETE FROM idempotency_keys`, `idempotency_keys WHERE created_at < $1`, now.Add(-spot.RetryLifetime)),
 		s.purge(ctx, `DELETE FROM source_holds`, `source_holds WHERE held_until < $1`, now),
 		s.purge(ctx, `DELETE FROM changes`, `changes WHERE changed_at < $1
@@ -31,12 +32,12 @@ func (s *Store) PurgeReports(ctx context.Context, now time.Time) error {
 	)
 }
 
-// purge applies a statement that has no WHERE to the rows that from selects, a step at a time. $1 in from is cutoff.
-func (s *Store) purge(ctx context.Context, statement, from string, cutoff time.Time) error {
-	sql := statement + ` WHERE ctid = ANY (ARRAY(SELECT ctid FROM ` + from + ` LIMIT $2 FOR UPDATE SKIP LOCKED))`
+// purge applies a statement that has no WHERE to the rows that from selects, a step at a time.
+func (s *Store) purge(ctx context.Context, statement, from string, args ...any) error {
+	sql := fmt.Sprintf(`%s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s LIMIT %d FOR UPDATE SKIP LOCKED))`, statement, from, purgeStep)
 	for more := true; more; {
 		err := s.do(ctx, func(ctx context.Context) error {
-			done, err := s.pool.Exec(ctx, sql, cutoff, purgeStep)
+			done, err := s.pool.Exec(ctx, sql, args...)
 			more = done.RowsAffected() == purgeStep
 			return err
 		})
@@ -59,14 +60,14 @@ func (s *Store) inSteps(ctx context.Context, now time.Time, step func(*write) (m
 }
 
 // changeSelected applies change to a step's worth of the spots whose ids a query selects.
-func (w *write) changeSelected(change func(*spot.Record), sql string, args ...any) (more bool, err error) {
+func (w *write) changeSelected(change func(*spot.Record, spot.Rules), sql string, args ...any) (more bool, err error) {
 	ids, err := w.selectIDs(fmt.Sprint(sql, ` LIMIT `, purgeStep), args...)
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
 	locked, err := w.lock(ids)
 	for _, r := range locked {
-		change(r)
+		change(r, w.rules)
 	}
 	return len(ids) == purgeStep, err
 }
@@ -84,9 +85,9 @@ func (w *write) forgetMergedReporters() (more bool, err error) {
 	if err != nil || len(reports) == 0 {
 		return false, err
 	}
-	return w.changeSelected(func(r *spot.Record) {
+	return w.changeSelected(func(r *spot.Record, rules spot.Rules) {
 		r.ForgetVotes(func(v *spot.StoredVote) bool {
 			return v.MergedReport != nil && slices.Contains(reports, *v.MergedReport)
-		})
+		}, rules)
 	}, `SELECT DISTINCT spot_id FROM votes WHERE merged_report = ANY ($1)`, reports)
 }

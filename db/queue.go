@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,11 +12,20 @@ import (
 // wordsStep keeps each statement short after a large import.
 const wordsStep = 2000
 
-// inQueue has the condition of each queue, as its index has it.
-var inQueue = map[spot.Queue]string{
-	spot.QueuePending:  `moderation = 'pending'`,
-	spot.QueueFlagged:  `flagged`,
-	spot.QueueDisputed: `dispute_open`,
+// inQueue adds the condition of a queue, as its index has it.
+func (q *keysetQuery) inQueue(queue spot.Queue, now time.Time) {
+	switch queue {
+	case spot.QueuePending:
+		q.where(`moderation = 'pending'`)
+	case spot.QueueFlagged:
+		q.where(`flagged`)
+	case spot.QueueDisputed:
+		q.where(`dispute_open`)
+	case spot.QueueNew:
+		q.where(`moderation = 'approved' AND reviewed_at IS NULL AND withdraw_hash IS NOT NULL`)
+	case spot.QueueStale:
+		q.where(`stale_at <= %[1]s AND fades_at > %[1]s`, now)
+	}
 }
 
 // QueueFilter narrows a queue. Its other fields may be empty.
@@ -26,11 +36,9 @@ type QueueFilter struct {
 }
 
 // Queue returns spots in any state, newest first.
-func (s *Store) Queue(ctx context.Context, filter QueueFilter, page Page) (records []*spot.Record, err error) {
+func (s *Store) Queue(ctx context.Context, filter QueueFilter, page Page, now time.Time) (records []*spot.Record, err error) {
 	query := page.query("id")
-	if filter.Queue != spot.QueueAll {
-		query.where(inQueue[filter.Queue])
-	}
+	query.inQueue(filter.Queue, now)
 	if filter.Reporter != nil {
 		query.where(`reporter_hash = %s`, filter.Reporter)
 	}
@@ -63,12 +71,15 @@ func (s *Store) IndexWords(ctx context.Context) (err error) {
 }
 
 // QueueLengths counts the spots that wait in each queue, up to limit.
-func (s *Store) QueueLengths(ctx context.Context, limit int) (map[spot.Queue]*int, error) {
+func (s *Store) QueueLengths(ctx context.Context, limit int, now time.Time) (map[spot.Queue]*int, error) {
 	var batch pgx.Batch
 	lengths := map[spot.Queue]*int{}
-	for queue, condition := range inQueue {
+	for _, queue := range spot.Queues {
+		if queue == spot.QueueAll {
+			continue
+		}
 		query := Page{Size: limit}.query("id")
-		query.where(condition)
+		query.inQueue(queue, now)
 		lengths[queue] = new(int)
 		queueRow(&batch, `SELECT count(*) FROM (SELECT FROM spots `+query.String()+`) waiting`, query.args, lengths[queue])
 	}

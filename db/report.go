@@ -34,14 +34,25 @@ func (w *write) addReport(sub spot.Submission, region spot.Region) (spot.Record,
 		id     int64
 		sender spot.Sender
 	)
-	// The rejection of a source takes these locks too, so a report is either there to be rejected, or is held.
-	w.lockHash(sub.Author.Network)
+	// The rejection of a source locks its person or network too, so a report is either there to be rejected, or is held.
+	w.queueContributions(sub.Author, 0, sub.Report.Lat, &sender.Contributions)
 	w.lockHash(sub.Author.Person)
+	w.watchRate(spot.Reports)
 	queueRow(w.batch, `
 		SELECT nextval(pg_get_serial_sequence('spots', 'id')),
 			EXISTS (SELECT FROM source_holds WHERE source_hash IN ($1, $2) AND held_until > $3)`,
 		[]any{sub.Author.Person, sub.Author.Network, w.rules.Now}, &id, &sender.Held)
 	if err := w.flush(); err != nil {
+		return spot.Record{}, err
+	}
+	if err := w.rules.Categories.CheckOpen(sub.Report.Category); err != nil {
+		return spot.Record{}, err
+	}
+	surge, err := w.countSent(spot.Reports)
+	if surge != nil {
+		sender.Flooding, err = w.floods(surge, sub)
+	}
+	if err != nil {
 		return spot.Record{}, err
 	}
 	r := spot.NewRecord(sub, sender, region.Bounds, w.rules)

@@ -31,6 +31,7 @@ func (s *Store) Revert(ctx context.Context, id int64, audit AuditInfo) (entryID 
 		if err := w.flush(); err != nil {
 			return err
 		}
+		w.batch.Queue(`UPDATE surges SET open = true, reviewed_at = NULL, reviewed_by = NULL WHERE reviewed_by = $1`, head.ID)
 		if failure != nil && (head.SpotID != nil || len(undoable) == 0 && holds == 0) {
 			return failure
 		}

@@ -65,12 +65,13 @@ func (s *Store) RotateSalt(ctx context.Context, fingerprint []byte) error {
 		if _, err := tx.Exec(ctx, `LOCK spots IN EXCLUSIVE MODE`); err != nil {
 			return err
 		}
-		if err := forgetEveryone(ctx, tx); err != nil {
+		if err := s.forgetEveryone(ctx, tx); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, `
 			UPDATE flags SET flagger_hash = NULL, network_hash = NULL WHERE flagger_hash IS NOT NULL OR network_hash IS NOT NULL;
 			DELETE FROM source_holds;
+			DELETE FROM surges;
 			DELETE FROM place_cache;
 			DELETE FROM rate_limit_refusals;
 			DELETE FROM salt`)
@@ -82,18 +83,18 @@ func (s *Store) RotateSalt(ctx context.Context, fingerprint []byte) error {
 	})
 }
 
-func forgetEveryone(ctx context.Context, tx pgx.Tx) error {
+func (s *Store) forgetEveryone(ctx context.Context, tx pgx.Tx) error {
 	rows, _ := tx.Query(ctx, `SELECT spot_id FROM votes UNION SELECT id FROM spots WHERE reporter_hash IS NOT NULL`)
 	ids, err := pgx.CollectRows(rows, pgx.RowTo[int64])
 	if err != nil {
 		return err
 	}
 	for step := range slices.Chunk(ids, purgeStep) {
-		err := writeWithin(ctx, tx, time.Now(), func(w *write) error {
+		err := s.writeWithin(ctx, tx, time.Now(), func(w *write) error {
 			locked, err := w.lock(step)
 			for _, r := range locked {
-				r.ForgetVotes(func(*spot.StoredVote) bool { return true })
-				r.ForgetReporter()
+				r.ForgetVotes(func(*spot.StoredVote) bool { return true }, w.rules)
+				r.ForgetReporter(w.rules)
 			}
 			return err
 		})

@@ -17,7 +17,8 @@ func publicColumns(s *spot.Spot) columns {
 		{"incident_date", dateText{&s.IncidentDate}}, {"source_url", &s.SourceURL}, {"rough", &s.Rough},
 		{"created_at", &s.CreatedAt}, {"last_confirmed_at", &s.LastConfirmedAt},
 		{"confirmations", &s.Confirmations}, {"denials", &s.Denials},
-		{"moderator_verified", &s.ModeratorVerified}, {"seeded", &s.Seeded},
+		{"moderator_verified", &s.ModeratorVerified}, {"seeded", &s.Seeded}, {"withheld", &s.Withheld},
+		{"support", &s.Support}, {"support_at", &s.SupportAt}, {"fades_at", &s.FadesAt}, {"resolved_at", &s.ResolvedAt},
 	}
 }
 
@@ -26,7 +27,9 @@ func recordColumns(r *spot.Record) columns {
 	return append(publicColumns(&r.Spot), columns{
 		{"moderation", (*string)(&r.Moderation)}, {"hold", (*string)(&r.Hold)}, {"version", &r.Version},
 		{"flagged", &r.Flagged}, {"dispute_open", &r.DisputeOpen}, {"withdrawal_requested", &r.WithdrawalRequested},
-		{"merged_into", &r.MergedInto}, {"rejected_at", &r.RejectedAt},
+		{"merged_into", &r.MergedInto}, {"rejected_at", &r.RejectedAt}, {"verified_at", &r.VerifiedAt},
+		{"reviewed_at", &r.ReviewedAt}, {"stale_at", &r.StaleAt}, {"weigh_again", &r.WeighAgain},
+		{"confirmed_after_resolve", &r.ConfirmedAfterResolve},
 		{"reporter_hash", &r.Reporter.Person}, {"network_hash", &r.Reporter.Network}, {"withdraw_hash", &r.TokenHash},
 		{"carried_confirmations", &r.BaseTally.Confirmations}, {"carried_denials", &r.BaseTally.Denials},
 		{"history", &r.History},
@@ -43,10 +46,11 @@ var (
 	updateRecord  = updateByID("spots", recordColumns(&spot.Record{}))
 )
 
-// scanSpot reads spotColumns into s, and any further columns into more.
+// scanSpot reads spotColumns into s as the public may see them, and any further columns into more.
 func scanSpot(row pgx.Row, s *spot.Spot, more ...any) error {
 	err := row.Scan(append(publicColumns(s).fields(&s.ID), more...)...)
 	s.Status = s.Tally.Status()
+	*s = s.Redacted()
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,9 +28,10 @@ const (
 type Store struct {
 	pool *pgxpool.Pool
 	// side serves the change follower and the probe, which must not queue behind requests.
-	side    *pgxpool.Pool
-	health  health
-	waiting waitingChanges
+	side       *pgxpool.Pool
+	health     health
+	waiting    waitingChanges
+	categories atomic.Pointer[Categories] // as last read
 }
 
 // Open connects to a migrated database.

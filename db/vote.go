@@ -14,12 +14,13 @@ func voteColumns(v *spot.StoredVote) columns {
 	return columns{
 		{"voter_hash", &v.Voter.Person}, {"network_hash", &v.Voter.Network}, {"value", (*int)(&v.Value)}, {"cast_at", &v.CastAt},
 		{"voided_by", &v.VoidedBy}, {"merged_by", &v.MergedBy}, {"merged_report", &v.MergedReport},
+		{"first_cast_at", &v.FirstCastAt}, {"share", &v.Share}, {"superseded", &v.Superseded},
 	}
 }
 
 var (
 	voteRow     = append(voteColumns(&spot.StoredVote{}), columns{{name: "spot_id"}}...)
-	selectVotes = `SELECT ` + voteRow.list() + ` FROM votes WHERE spot_id = ANY ($1) ORDER BY cast_at, voter_hash`
+	selectVotes = `SELECT ` + voteRow.list() + ` FROM votes WHERE spot_id = ANY ($1) ORDER BY coalesce(first_cast_at, cast_at), voter_hash`
 	upsertVote  = `INSERT INTO votes (` + voteRow.list() + `) VALUES (` + voteRow.placeholders() + `)
 		ON CONFLICT (spot_id, voter_hash) DO UPDATE SET (` + voteRow.list() + `) = (` + voteRow.placeholders() + `)`
 )
@@ -42,10 +43,21 @@ func (w *write) saveVotes(spotID int64, stored, votes []spot.StoredVote) {
 
 // CastVote stores a vote. It returns what [spot.Record.CastVote] does.
 func (s *Store) CastVote(id int64, voter spot.Author, vote spot.Vote, now time.Time) (r spot.Record, counted bool, err error) {
-	r, err = s.changeSpot(id, spotChange{now: now, apply: func(w *write, r *spot.Record) (err error) {
-		counted, err = r.CastVote(voter, vote, w.rules)
-		return err
-	}})
+	var contributions []spot.Contribution
+	r, err = s.changeSpot(id, spotChange{
+		now: now,
+		read: func(w *write) {
+			if w.watchRate(spot.Votes); vote == spot.Confirm {
+				w.queueContributions(voter, id, 0, &contributions)
+			}
+		},
+		apply: func(w *write, r *spot.Record) (err error) {
+			if counted, err = r.CastVote(voter, vote, contributions, w.rules); err == nil {
+				_, err = w.countSent(spot.Votes)
+			}
+			return err
+		},
+	})
 	return r, counted, err
 }
 

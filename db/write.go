@@ -42,6 +42,8 @@ type write struct {
 	records []*spot.Record
 	stored  map[int64]spot.Record // each record as the database has it
 	erased  map[int64]bool
+	rates   map[spot.Activity]*rateWatch
+	hides   map[string]int // by network
 }
 
 // write runs work, stores what it changed, and commits. work may be run more than once. The write finishes even if
@@ -50,7 +52,7 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, now time.Time,
 	return s.within(context.WithoutCancel(ctx), timeout, func(ctx context.Context) error {
 		for {
 			err := s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
-				w := newWrite(ctx, conn.Conn(), now, `BEGIN`, setIdleTimeout, setLockTimeout)
+				w := s.newWrite(ctx, conn.Conn(), now, `BEGIN`, setIdleTimeout, setLockTimeout)
 				err := w.run(work, `COMMIT`)
 				if err != nil {
 					_, _ = conn.Exec(ctx, `ROLLBACK`) // if this fails, the pool closes the connection
@@ -65,14 +67,15 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, now time.Time,
 }
 
 // writeWithin is [Store.write] inside a transaction that the caller ends.
-func writeWithin(ctx context.Context, tx pgx.Tx, now time.Time, work func(*write) error) error {
-	return newWrite(ctx, tx.Conn(), now).run(work)
+func (s *Store) writeWithin(ctx context.Context, tx pgx.Tx, now time.Time, work func(*write) error) error {
+	return s.newWrite(ctx, tx.Conn(), now).run(work)
 }
 
-func newWrite(ctx context.Context, conn *pgx.Conn, now time.Time, opening ...string) *write {
+func (s *Store) newWrite(ctx context.Context, conn *pgx.Conn, now time.Time, opening ...string) *write {
 	w := &write{
 		ctx: ctx, conn: conn, batch: &pgx.Batch{},
 		rules: spot.Rules{Now: now}, stored: map[int64]spot.Record{}, erased: map[int64]bool{},
+		rates: map[spot.Activity]*rateWatch{}, hides: map[string]int{},
 	}
 	for _, statement := range opening {
 		w.batch.Queue(statement)
@@ -80,6 +83,7 @@ func newWrite(ctx context.Context, conn *pgx.Conn, now time.Time, opening ...str
 	// A salt rotation or a restore waits here for the writes under way, and holds back the rest.
 	w.batch.Queue(`LOCK spots IN ROW EXCLUSIVE MODE`)
 	queueRow(w.batch, selectSettings, nil, settingsColumns(&w.rules.Settings).fields()...)
+	s.queueCategories(w.batch, func(found Categories) { w.rules.Categories = found.CategoryList })
 	return w
 }
 

@@ -24,7 +24,7 @@ const (
 // as Deathspot's clients expect of /api/spots.
 func (s *Server) readFilter(query *rest.Query, lenient bool) live.Filter {
 	before := query.Issues
-	filter := live.Filter{Category: rest.Choice(query, "category", spot.Categories)}
+	filter := live.Filter{Category: rest.Choice(query, "category", s.Spots.Categories().IDs())}
 	if age, ok := rest.Param(query, "since", parseDays); ok {
 		filter.Since = s.Now().Add(-age)
 	}

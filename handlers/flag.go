@@ -25,6 +25,8 @@ func (s *Server) flag(c echo.Context) error {
 	result := "flagged"
 	if !flagged.Public() {
 		result = "hidden"
+	}
+	if !flagged.Public() || flagged.Withheld {
 		s.Changes.Refresh(c.Request().Context())
 	}
 	return c.JSON(http.StatusOK, echo.Map{"result": result})

@@ -20,14 +20,15 @@ func (s *Server) region(c echo.Context) error {
 	if s.Config.DataLicense != "" {
 		license = &s.Config.DataLicense
 	}
-	region := s.Config.Region
+	region, categories := s.Config.Region, s.Spots.Categories()
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store") // it carries the time
 	return c.JSON(http.StatusOK, echo.Map{
 		"name":               region.Name,
 		"bounds":             region.Bounds.Array(),
 		"country":            region.Country,
 		"timezone":           region.Zone.String(),
-		"categories":         spot.Categories,
+		"categories":         categories.Open(),
+		"category_details":   categories.All(),
 		"report_bounds":      reportBounds,
 		"emergency":          region.Emergency,
 		"places_as_you_type": s.Places.AsYouType(),

@@ -39,7 +39,7 @@ func (s *Server) report(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	reply := reportReply{Spot: record.Spot, Pending: !record.Public(), Similar: s.Spots.Similar(&record.Spot, maxSimilar), WithdrawToken: token}
+	reply := reportReply{Spot: record.Redacted(), Pending: !record.Public(), Similar: s.Spots.Similar(&record.Spot, maxSimilar), WithdrawToken: token}
 	if record.Hold == spot.HoldBot {
 		s.Log.Info("report held", "reason", record.Hold, "request_id", c.Response().Header().Get(echo.HeaderXRequestID))
 		if sub.BotSignals.Mistimed(s.Now()) {
@@ -63,7 +63,7 @@ func (s *Server) readSubmission(c echo.Context, sub *spot.Submission) error {
 	}
 	return s.Spec.Bind(c, &body, func() (err error) {
 		sub.Author, sub.BotSignals = s.author(c), body.BotSignals
-		sub.Report, err = body.Check(s.Config.Region, s.Now())
+		sub.Report, err = body.Check(s.Config.Region.With(s.Spots.Categories()), s.Now())
 		return err
 	})
 }

@@ -80,8 +80,8 @@ func (s *Server) addRoutes(e *echo.Echo) {
 	get("/api/limits", s.limits, read)
 	get("/api/health", s.health)
 	get("/api/ready", s.ready)
-	get("/openapi.yaml", document("application/yaml", s.Spec.YAML))
-	get("/openapi.json", document(echo.MIMEApplicationJSON, s.Spec.JSON))
+	get("/openapi.yaml", s.document("application/yaml", func(spec *rest.Spec) []byte { return spec.YAML }))
+	get("/openapi.json", s.document(echo.MIMEApplicationJSON, func(spec *rest.Spec) []byte { return spec.JSON }))
 
 	if s.Basemap != nil {
 		get("/demo/*", echo.WrapHandler(s.Basemap), limit(ratelimit.Tiles))

@@ -43,6 +43,7 @@ type Server struct {
 	// Stopping is closed when the server starts to shut down.
 	Stopping <-chan struct{}
 
-	gates     gates
-	lastStats atomic.Pointer[encodedStats]
+	gates      gates
+	servedSpec servedSpec
+	lastStats  atomic.Pointer[encodedStats]
 }

@@ -79,7 +79,7 @@ func TestEachOperationSpendsThePoliciesThatTheSpecNames(t *testing.T) {
 
 func TestTheSpecsBoundsAreTheDomains(t *testing.T) {
 	schemas := apitest.Spec().Components.Schemas
-	for name, choices := range map[string]any{"Category": spot.Categories, "TimeOfDay": spot.TimesOfDay, "Status": spot.Statuses, "FlagReason": spot.FlagReasons} {
+	for name, choices := range map[string]any{"Icon": spot.Icons, "TimeOfDay": spot.TimesOfDay, "Status": spot.Statuses, "FlagReason": spot.FlagReasons} {
 		assert.JSONEq(t, encoded(t, choices), encoded(t, schemas[name].Value.Enum), name)
 	}
 	fields := schemas["ReportFields"].Value.Properties

@@ -38,10 +38,10 @@ func (s *Server) getSpot(c echo.Context) error {
 	case err != nil:
 		return err
 	case record.OwnedBy(hashToken(token)):
-		own := ownSpot{record.Spot, record.Moderation, record.WithdrawalRequested, record.Withdrawable(hasDuplicates), record.MergedInto}
+		own := ownSpot{record.Redacted(), record.Moderation, record.WithdrawalRequested, record.Withdrawable(hasDuplicates), record.MergedInto}
 		return c.JSON(http.StatusOK, echo.Map{"spot": own})
 	case record.Public():
-		return c.JSON(http.StatusOK, echo.Map{"spot": record.Spot})
+		return c.JSON(http.StatusOK, echo.Map{"spot": record.Redacted()})
 	case record.MergedInto != nil:
 		return spot.MergedError{Into: *record.MergedInto}
 	default:

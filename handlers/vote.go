@@ -29,7 +29,7 @@ func (s *Server) vote(c echo.Context) error {
 		return err
 	}
 	s.Changes.Refresh(c.Request().Context())
-	return c.JSON(http.StatusOK, echo.Map{"spot": updated.Spot, "counted": counted})
+	return c.JSON(http.StatusOK, echo.Map{"spot": updated.Redacted(), "counted": counted})
 }
 
 func (s *Server) me(c echo.Context) error {

@@ -61,7 +61,8 @@ func replicaBehind(t *testing.T, s *apitest.Server, pass func(sent []byte)) *api
 	t.Cleanup(func() { listener.Close() })
 	relay := func(replica net.Conn) {
 		defer replica.Close()
-		postgres, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port))
+		network, address := pgconn.NetworkAddress(config.Host, config.Port)
+		postgres, err := net.Dial(network, address)
 		if err != nil {
 			return
 		}

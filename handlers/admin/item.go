@@ -21,6 +21,7 @@ type queueItem struct {
 	Moderation spot.Moderation `json:"moderation"`
 	Version    int             `json:"version"`
 	Active     bool            `json:"active"`
+	Queues     []spot.Queue    `json:"queues"`
 	QueuedFor  []string        `json:"queued_for"`
 	Flags      []flagJSON      `json:"flags"`
 	Votes      []voteJSON      `json:"votes"`
@@ -49,7 +50,8 @@ type voteJSON struct {
 
 func (s *server) queueItem(r *spot.Record) queueItem {
 	item := queueItem{
-		Spot: r.Spot, labels: labelsOf(r.Reporter), Moderation: r.Moderation, Version: r.Version, Active: r.Active(),
+		Spot: r.Spot, labels: labelsOf(r.Reporter), Moderation: r.Moderation, Version: r.Version, Active: r.ActiveAt(s.Now()),
+		Queues:    r.InQueues(s.Now()),
 		QueuedFor: r.QueuedFor(), Flags: []flagJSON{}, Votes: []voteJSON{}, Similar: s.Spots.Similar(&r.Spot, maxSimilar), MergedInto: r.MergedInto,
 	}
 	for _, f := range slices.Backward(r.OpenFlags()) {

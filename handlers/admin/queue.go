@@ -22,7 +22,11 @@ const (
 )
 
 func (s *server) overview(c echo.Context) error {
-	lengths, err := s.Store.QueueLengths(c.Request().Context(), maxCount)
+	lengths, err := s.Store.QueueLengths(c.Request().Context(), maxCount, s.Now())
+	if err != nil {
+		return err
+	}
+	surges, err := s.Store.OpenSurges(c.Request().Context())
 	if err != nil {
 		return err
 	}
@@ -33,7 +37,7 @@ func (s *server) overview(c echo.Context) error {
 	if note := s.Config.OSM.NoRoadsNote(); note != "" && s.Roads.Current() == nil {
 		warnings = append(warnings, note)
 	}
-	return c.JSON(http.StatusOK, echo.Map{"queues": lengths, "warnings": warnings})
+	return c.JSON(http.StatusOK, echo.Map{"queues": lengths, "surges": surges, "warnings": warnings})
 }
 
 func (s *server) listQueue(c echo.Context) error {
@@ -45,7 +49,7 @@ func (s *server) listQueue(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
-	records, err := s.Store.Queue(c.Request().Context(), filter, page)
+	records, err := s.Store.Queue(c.Request().Context(), filter, page, s.Now())
 	if err != nil {
 		return err
 	}

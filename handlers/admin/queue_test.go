@@ -40,7 +40,7 @@ func TestQueuesSayWhyEachSpotWaits(t *testing.T) {
 	assert.Equal(t, []int64{regretted.ID, flagged, hidden}, d.listed("queue=flagged"))
 	assert.Equal(t, []int64{disputed}, d.listed("queue=disputed"))
 	assert.Len(t, d.listed("queue=all"), 6)
-	assert.Equal(t, JSON{"pending": 2.0, "flagged": 3.0, "disputed": 1.0}, d.admin.Get("/api/admin/overview").Value("queues"))
+	assert.Equal(t, JSON{"pending": 2.0, "flagged": 3.0, "disputed": 1.0, "new": 4.0, "stale": 0.0}, d.admin.Get("/api/admin/overview").Value("queues"))
 	for id, reasons := range map[int64][]any{
 		quiet: {}, bot: {"bot_detected"}, hidden: {"auto_hidden", "flagged"}, flagged: {"flagged"},
 		disputed: {"disputed"}, regretted.ID: {"withdrawal_requested"},

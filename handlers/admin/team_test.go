@@ -48,14 +48,15 @@ func TestSettingsHoldOnEveryReplica(t *testing.T) {
 	replica := d.Replica()
 	assert.JSONEq(t, `{"requireApproval": false, "autoHideThreshold": 3}`, string(d.admin.Get("/api/admin/settings").Body))
 	id := d.report(nil)
-	d.configure(JSON{"autoHideThreshold": 1})
+	d.configure(JSON{"autoHideThreshold": 2})
 	d.configure(JSON{"requireApproval": true})
 
 	assert.True(t, replica.Visitor().Report(nil).Pending)
+	d.flag(id, 1)
 	assert.Equal(t, "hidden", replica.Visitor().Flag(id).Text("result"))
 	log := d.admin.Get("/api/admin/log?moderator_id=1")
-	assert.Equal(t, JSON{"requireApproval": false, "autoHideThreshold": 1.0}, log.Value("entries.0.before"))
-	assert.Equal(t, JSON{"requireApproval": true, "autoHideThreshold": 1.0}, log.Value("entries.0.after"))
+	assert.Equal(t, JSON{"requireApproval": false, "autoHideThreshold": 2.0}, log.Value("entries.0.before"))
+	assert.Equal(t, JSON{"requireApproval": true, "autoHideThreshold": 2.0}, log.Value("entries.0.after"))
 }
 
 func TestASessionAloneCannotReplaceItsOwnSecrets(t *testing.T) {

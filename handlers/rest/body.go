@@ -25,7 +25,12 @@ const (
 // Bind decodes a body of up to 64 KiB into target, whatever its Content-Type, and checks its shape against the spec.
 // It then runs check, if not nil, on the members that were well formed, so that one reply lists every problem.
 func (s *Spec) Bind(c echo.Context, target any, check func() error) error {
-	body, err := ReadBody(c.Request(), maxBodyBytes)
+	return s.BindUpTo(c, maxBodyBytes, target, check)
+}
+
+// BindUpTo is [Spec.Bind] for a body of another size.
+func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func() error) error {
+	body, err := ReadBody(c.Request(), maxBytes)
 	if err != nil {
 		return err
 	}

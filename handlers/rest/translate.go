@@ -53,6 +53,7 @@ var replies = []struct {
 	{spot.ErrMerged, Error{Status: http.StatusConflict, Message: "That spot has been merged into another."}},
 	{spot.ErrMergeHidden, Error{Status: http.StatusConflict, Message: "The spot to keep is not on the map. Approve it first, or merge the other way."}},
 	{spot.ErrNoSource, Error{Status: http.StatusConflict, Message: "This spot has no known source: it was imported, or is over 90 days old."}},
+	{spot.ErrNoSurge, Error{Status: http.StatusNotFound, Message: "There is no such surge."}},
 	{spot.ErrNoEntry, Error{Status: http.StatusNotFound, Message: "There is no such log entry."}},
 	{spot.ErrIrreversible, Error{Status: http.StatusConflict, Message: "That kind of change cannot be reverted."}},
 	{spot.ErrReverted, Error{Status: http.StatusConflict, Message: "That change has been reverted already."}},

@@ -54,24 +54,30 @@ func (c Client) Flag(id int64) Reply {
 }
 
 // Seed stores public spots, gives them new ids in order, and waits until s shows them.
-// It fills in a missing title, category, severity, time of day or creation time.
+// It fills in a missing title, category, severity, time of day or creation time. Unless it is seeded, a spot is fully
+// supported as of now.
 func (s *Server) Seed(spots ...spot.Spot) []int64 {
 	s.t.Helper()
 	var batch pgx.Batch
 	ids := make([]int64, len(spots))
 	for i, x := range spots {
+		var history []spot.PastEvidence
+		if !x.Seeded {
+			history = []spot.PastEvidence{{Evidence: spot.Evidence{At: s.Now().UTC().Truncate(time.Minute), Full: 1, Share: 1}, ConfirmedAt: x.LastConfirmedAt}}
+		}
 		batch.Queue(`
 			INSERT INTO spots (title, description, lat, lng, area, category, severity, time_of_day, incident_date, source_url,
-				created_at, last_confirmed_at, confirmations, denials, carried_confirmations, carried_denials, moderator_verified, seeded)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $13, $14, $15, $16) RETURNING id`,
+				created_at, last_confirmed_at, confirmations, denials, carried_confirmations, carried_denials, moderator_verified, seeded, history)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $13, $14, $15, $16, $17) RETURNING id`,
 			cmp.Or(x.Title, "A seeded spot"), x.Description, x.Lat, x.Lng, x.Area, cmp.Or(x.Category, "other"),
 			cmp.Or(x.Severity, 3), cmp.Or(x.TimeOfDay, spot.AnyTime), x.IncidentDate, x.SourceURL,
-			cmp.Or(x.CreatedAt, s.Now()), x.LastConfirmedAt, x.Confirmations, x.Denials, x.ModeratorVerified, x.Seeded,
+			cmp.Or(x.CreatedAt, s.Now()), x.LastConfirmedAt, x.Confirmations, x.Denials, x.ModeratorVerified, x.Seeded, history,
 		).QueryRow(func(row pgx.Row) error { return row.Scan(&ids[i]) })
 	}
 	conn := s.SQL()
 	defer conn.Close(s.t.Context())
 	require.NoError(s.t, conn.SendBatch(s.t.Context(), &batch).Close())
+	require.NoError(s.t, s.App.Reweigh(s.t.Context()))
 	s.CatchUp()
 	return ids
 }

@@ -69,6 +69,9 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		counters = metrics.New()
 		a        = &App{Notes: cfg.Notes(), outage: &outage{log: o.Log}, stopping: make(chan struct{})}
 	)
+	if err := store.Reweigh(ctx, now()); err != nil {
+		return nil, err
+	}
 	firstSecret := keys.Secret("idempotency")
 	retrySecret, err := store.RetrySecret(ctx, firstSecret[:])
 	if err != nil {
@@ -110,3 +113,6 @@ func (a *App) Ready() <-chan struct{} { return a.server.Changes.Loaded() }
 
 // Refresh waits, briefly, until this replica shows everything committed so far, and reports whether it does.
 func (a *App) Refresh(ctx context.Context) bool { return a.server.Changes.Refresh(ctx) }
+
+// Reweigh works out the support of spots that were stored without it, as the next round of maintenance would.
+func (a *App) Reweigh(ctx context.Context) error { return a.server.Store.Reweigh(ctx, a.server.Now()) }

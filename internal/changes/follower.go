@@ -25,6 +25,7 @@ type Source interface {
 	PublishChanges(ctx context.Context, limit int) (head spot.Position, more bool, err error)
 	PastEpochs(ctx context.Context, current [16]byte) (lastSeqs map[[16]byte]int64, err error)
 	ChangesAfter(ctx context.Context, seq int64, limit int) ([]spot.Change, []spot.Spot, error)
+	CategoryList(ctx context.Context) (*spot.CategoryList, error)
 	ListenForChanges(ctx context.Context, onHead func(seq int64)) error
 }
 
@@ -33,6 +34,7 @@ type Map interface {
 	Prepare(spots []spot.Spot) (install func())
 	Apply(put []spot.Spot, remove []int64)
 	Get(id int64) *live.Entry
+	SetCategories(*spot.CategoryList)
 }
 
 // Follower is the only writer of a Map. Its methods are safe for concurrent use.
@@ -134,6 +136,11 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	categories, err := f.source.CategoryList(ctx)
+	if err != nil {
+		return false, err
+	}
+	f.spots.SetCategories(categories)
 	// Only this goroutine changes the log, so it may read it without the lock.
 	upstream := changeLog{head: head, pastEpochs: f.log.pastEpochs}
 	if head.Epoch != f.log.head.Epoch {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"spotwatch/db/dump"
 	"spotwatch/internal/config"
@@ -80,6 +81,9 @@ func (c restoreCommand) restore(ctx context.Context, d *database, keeper *salt.K
 	if err := archive.Restore(ctx, d.url, c.Overwrite); errors.Is(err, dump.ErrNotEmpty) {
 		return fmt.Errorf("nothing was restored: %w. Pass --overwrite to replace them", err)
 	} else if err != nil {
+		return err
+	}
+	if err := d.store.Reweigh(ctx, time.Now()); err != nil {
 		return err
 	}
 	if lacking {

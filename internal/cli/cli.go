@@ -28,16 +28,17 @@ const (
 )
 
 type commands struct {
-	Serve     serveCommand     `cmd:"" default:"withargs" help:"Run the server. This is the default."`
-	Import    importCommand    `cmd:"" help:"Add spots from a CSV, TSV, xlsx, GeoJSON or JSON file."`
-	Export    exportCommand    `cmd:"" help:"Write the public spots to standard output."`
-	Roads     roadsCommand     `cmd:"" help:"Load, show or drop the built-in roads and place names."`
-	Backup    backupCommand    `cmd:"" help:"Save the whole database to a file."`
-	Restore   restoreCommand   `cmd:"" help:"Fill the database from a backup."`
-	Moderator moderatorCommand `cmd:"" help:"Manage moderators' accounts."`
-	Limits    limitsCommand    `cmd:"" help:"Show the rate limits, or clear their counters."`
-	Salt      saltCommand      `cmd:"" help:"Show or replace the secret behind the hashes of visitors."`
-	Version   versionCommand   `cmd:"" help:"Print the version."`
+	Serve      serveCommand      `cmd:"" default:"withargs" help:"Run the server. This is the default."`
+	Import     importCommand     `cmd:"" help:"Add spots from a CSV, TSV, xlsx, GeoJSON or JSON file."`
+	Export     exportCommand     `cmd:"" help:"Write the public spots to standard output."`
+	Roads      roadsCommand      `cmd:"" help:"Load, show or drop the built-in roads and place names."`
+	Backup     backupCommand     `cmd:"" help:"Save the whole database to a file."`
+	Restore    restoreCommand    `cmd:"" help:"Fill the database from a backup."`
+	Moderator  moderatorCommand  `cmd:"" help:"Manage moderators' accounts."`
+	Categories categoriesCommand `cmd:"" help:"Show or replace the kinds of danger that people can report."`
+	Limits     limitsCommand     `cmd:"" help:"Show the rate limits, or clear their counters."`
+	Salt       saltCommand       `cmd:"" help:"Show or replace the secret behind the hashes of visitors."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
 // openAPI is the text of openapi.yaml.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"spotwatch/db"
 	"spotwatch/db/localpg"
@@ -61,6 +62,9 @@ func withStore(ctx context.Context, cfg config.Config, work func(*database) erro
 			return d.blame(err)
 		}
 		defer d.store.Close()
+		if err := d.store.Reweigh(ctx, time.Now()); err != nil {
+			return d.blame(err)
+		}
 		return work(d)
 	})
 }

@@ -85,6 +85,8 @@ func TestAnotherServersListKeepsItsHistory(t *testing.T) {
 
 	r, _, err := d.Spot(t.Context(), 7)
 	require.NoError(t, err)
+	require.Equal(t, 0.5, r.Support, "verified, and disputed")
+	r.Standing, r.VerifiedAt, r.StaleAt = spot.Standing{}, nil, nil
 	tally := spot.Tally{Confirmations: 2, Denials: 9}
 	require.Equal(t, spot.Record{
 		Spot: spot.Spot{

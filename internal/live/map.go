@@ -14,9 +14,10 @@ import (
 
 // Map holds the public spots. Any number of goroutines may read it while one calls Replace and Apply.
 type Map struct {
-	ready   atomic.Bool
-	current atomic.Pointer[snapshot]
-	stats   statsCounter
+	ready      atomic.Bool
+	current    atomic.Pointer[snapshot]
+	categories atomic.Pointer[spot.CategoryList]
+	stats      statsCounter
 
 	mu    sync.RWMutex
 	byID  map[int64]*Entry
@@ -31,11 +32,18 @@ func NewIn(zone *time.Location) *Map {
 	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
 	m.current.Store(newSnapshot(itemCodec{zone: zone}, nil))
 	m.stats.replace(countAll(nil))
+	m.categories.Store(spot.DefaultCategories())
 	return m
 }
 
 // Ready reports whether the map has been loaded.
 func (m *Map) Ready() bool { return m.ready.Load() }
+
+// Categories returns the categories in force. It is the same pointer until they change.
+func (m *Map) Categories() *spot.CategoryList { return m.categories.Load() }
+
+// SetCategories puts categories in force.
+func (m *Map) SetCategories(categories *spot.CategoryList) { m.categories.Store(categories) }
 
 // Replace makes spots, whose ids must differ, the whole map.
 func (m *Map) Replace(spots []spot.Spot) { m.Prepare(spots)() }

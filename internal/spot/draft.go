@@ -1,7 +1,9 @@
 package spot
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -45,6 +47,7 @@ func (r Report) Draft() Draft {
 }
 
 // Check judges every field, and removes phone numbers and e-mail addresses. Its error is [Issues].
+// A retired category passes, since a spot that has one can still be edited or retried.
 func (d Draft) Check(region Region, now time.Time) (Report, error) {
 	var (
 		r      Report
@@ -63,12 +66,15 @@ func (d Draft) Check(region Region, now time.Time) (Report, error) {
 		issues.Add(CodeOutOfRegion, "lat", "with lng "+why)
 	}
 
-	r.Category = checkChoice(&issues, "category", d.Category, Categories)
+	categories := cmp.Or(region.Categories, DefaultCategories())
+	if r.Category = *cmp.Or(d.Category, new(Category)); !slices.Contains(categories.IDs(), r.Category) {
+		checkChoice(&issues, "category", d.Category, categories.Open())
+	}
 	r.Severity = checkSeverity(&issues, d.Severity)
 	r.TimeOfDay = checkChoice(&issues, "time_of_day", d.TimeOfDay, TimesOfDay)
 	r.IncidentDate = checkIncidentDate(&issues, strings.TrimSpace(orEmpty(d.IncidentDate)), now.In(region.Zone))
 	r.SourceURL = checkSourceURL(&issues, strings.TrimSpace(orEmpty(d.SourceURL)), region)
-	if d.Rough {
+	if d.Rough || categories.Get(r.Category).Rough {
 		r.roughen(region.Bounds)
 	}
 	return r, issues.Err()

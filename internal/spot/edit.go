@@ -39,7 +39,7 @@ func (e *Edit) Check(region Region) error {
 func (r *Record) Edit(edit Edit, region Region, rules Rules) error {
 	draft := r.Draft()
 	recode(edit.fields, &draft)
-	report, err := draft.Check(region, rules.Now)
+	report, err := draft.Check(region.With(rules.Categories), rules.Now)
 	if err != nil {
 		return err
 	}

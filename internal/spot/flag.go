@@ -44,6 +44,7 @@ type StoredFlag struct {
 	Flag
 	Flagger   Author
 	CreatedAt time.Time
+	ActedAt   *time.Time // when it helped to hide the spot or its text
 	ClosedAt  *time.Time
 	ClosedBy  *int64 // the log entry that answered it
 }
@@ -59,9 +60,9 @@ func (r *Record) hasOpenFlagBy(person []byte) bool {
 	})
 }
 
-// AddFlag puts r in the flagged queue, and hides it if enough networks agree.
-// It returns [ErrNotFound] or [ErrAlreadyFlagged].
-func (r *Record) AddFlag(flagger Author, flag Flag, rules Rules) error {
+// AddFlag puts r in the flagged queue, and hides it or withholds its text if enough networks agree. hides has, by network,
+// how many other spots its flags have acted on within [HideWindow]. It returns [ErrNotFound] or [ErrAlreadyFlagged].
+func (r *Record) AddFlag(flagger Author, flag Flag, hides map[string]int, rules Rules) error {
 	if !r.Public() {
 		return ErrNotFound
 	}
@@ -70,21 +71,9 @@ func (r *Record) AddFlag(flagger Author, flag Flag, rules Rules) error {
 	}
 	r.Flags = append(r.Flags, StoredFlag{Flag: flag, Flagger: flagger, CreatedAt: rules.Now})
 	r.Version++
-	if r.hiddenByFlags(rules) {
-		r.Moderation, r.Hold = Pending, HoldFlags
-	}
+	r.actOnFlags(hides, rules)
 	r.Recompute(rules)
 	return nil
-}
-
-func (r *Record) hiddenByFlags(rules Rules) bool {
-	networks := map[string]bool{}
-	for _, f := range r.OpenFlags() {
-		if f.Flagger.Network != nil {
-			networks[string(f.Flagger.Network)] = true
-		}
-	}
-	return !r.ModeratorVerified && rules.AutoHideThreshold > 0 && len(networks) >= rules.AutoHideThreshold
 }
 
 // closeFlags closes the open flags that pick accepts, and returns their number.

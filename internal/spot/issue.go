@@ -79,7 +79,14 @@ func checkChoice[T ~string](issues *Issues, field string, value *T, choices []T)
 }
 
 func (is *Issues) between(field string, n, low, high int) {
-	complaint := fmt.Sprintf("must be a whole number from %d to %d", low, high)
+	is.bound(field, n, low, high, fmt.Sprintf("must be a whole number from %d to %d", low, high))
+}
+
+func (is *Issues) listOf(field string, length, limit int, things string) {
+	is.bound(field, length, 1, limit, fmt.Sprintf("must list from 1 to %d %s", limit, things))
+}
+
+func (is *Issues) bound(field string, n, low, high int, complaint string) {
 	if n < low {
 		is.Add(CodeTooSmall, field, complaint)
 	} else if n > high {

@@ -14,9 +14,11 @@ const (
 	ActionMerge        Action = "merge"  // on the duplicate
 	ActionAbsorb       Action = "absorb" // on the spot that stays
 	ActionRejectSource Action = "reject_source"
+	ActionRejectSurge  Action = "reject_surge"
 	ActionVoid         Action = "void" // on a spot that a rejected source voted on or flagged
 	ActionRevert       Action = "revert"
 
+	ActionWithheld            Action = "withheld"
 	ActionWithdrawn           Action = "withdrawn"
 	ActionWithdrawalRequested Action = "withdrawal_requested"
 )
@@ -60,17 +62,32 @@ type LogEntry struct {
 type loggedState struct {
 	Report
 	Tally
-	Status              Status     `json:"status"`
-	LastConfirmedAt     *time.Time `json:"last_confirmed_at"`
-	ModeratorVerified   bool       `json:"moderator_verified"`
-	Moderation          Moderation `json:"moderation"`
-	Hold                Hold       `json:"hold"`
-	Version             int        `json:"version"`
-	BaseTally           Tally      `json:"carried"`
-	Flagged             bool       `json:"flagged"`
-	WithdrawalRequested bool       `json:"withdrawal_requested"`
-	DisputeOpen         bool       `json:"dispute_open"`
-	MergedInto          *int64     `json:"merged_into"`
+	Status                Status     `json:"status"`
+	LastConfirmedAt       *time.Time `json:"last_confirmed_at"`
+	ModeratorVerified     bool       `json:"moderator_verified"`
+	Moderation            Moderation `json:"moderation"`
+	Hold                  Hold       `json:"hold"`
+	Version               int        `json:"version"`
+	BaseTally             Tally      `json:"carried"`
+	Flagged               bool       `json:"flagged"`
+	WithdrawalRequested   bool       `json:"withdrawal_requested"`
+	DisputeOpen           bool       `json:"dispute_open"`
+	MergedInto            *int64     `json:"merged_into"`
+	Withheld              bool       `json:"withheld"`
+	ResolvedAt            *time.Time `json:"resolved_at"`
+	ConfirmedAfterResolve bool       `json:"confirmed_after_resolve"`
+	VerifiedAt            *time.Time `json:"verified_at"`
+	ReviewedAt            *time.Time `json:"reviewed_at"`
+}
+
+// Shown returns e without the fields that only a revert needs.
+func (e LogEntry) Shown() LogEntry {
+	e.Before, e.After = maps.Clone(e.Before), maps.Clone(e.After)
+	for _, name := range []string{"verified_at", "reviewed_at"} {
+		delete(e.Before, name)
+		delete(e.After, name)
+	}
+	return e
 }
 
 func (r *Record) loggedFields() Fields {
@@ -81,6 +98,7 @@ func (r *Record) loggedFields() Fields {
 		Report: r.Report, Tally: r.Tally, Status: r.Status, LastConfirmedAt: r.LastConfirmedAt, ModeratorVerified: r.ModeratorVerified,
 		Moderation: r.Moderation, Hold: r.Hold, Version: r.Version, BaseTally: r.BaseTally, Flagged: r.Flagged,
 		WithdrawalRequested: r.WithdrawalRequested, DisputeOpen: r.DisputeOpen, MergedInto: r.MergedInto,
+		Withheld: r.Withheld, ResolvedAt: r.ResolvedAt, ConfirmedAfterResolve: r.ConfirmedAfterResolve, VerifiedAt: r.VerifiedAt, ReviewedAt: r.ReviewedAt,
 	})
 }
 

@@ -34,7 +34,12 @@ func (r *Record) MergeInto(target *Record, mergeEntryID, absorbEntryID int64, ru
 	}
 	target.markReviewed(rules)
 	target.Severity = max(target.Severity, r.Severity)
-	target.ModeratorVerified = target.ModeratorVerified || r.ModeratorVerified
+	if r.ModeratorVerified {
+		target.ModeratorVerified, target.VerifiedAt = true, later(target.VerifiedAt, r.VerifiedAt)
+	}
+	if r.Public() && r.ResolvedAt == nil {
+		target.ResolvedAt, target.ConfirmedAfterResolve = nil, false
+	}
 	target.copyEvidence(r, absorbEntryID)
 	target.Recompute(rules)
 
@@ -53,7 +58,7 @@ func (r *Record) copyEvidence(from *Record, entryID int64) {
 			r.Votes = append(r.Votes, v)
 		}
 	}
-	slices.SortStableFunc(r.Votes, func(a, b StoredVote) int { return a.CastAt.Compare(b.CastAt) })
+	r.sortVotes()
 
 	for _, past := range from.History {
 		past.MergedBy, past.Tally = &entryID, Tally{}

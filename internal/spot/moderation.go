@@ -1,8 +1,8 @@
 package spot
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 )
 
 // What stops a moderator's change.
@@ -25,10 +25,11 @@ const (
 	Reject       Action = "reject"
 	Unverify     Action = "unverify"
 	ClearDenials Action = "clear_denials"
+	Resolve      Action = "resolve"
 )
 
 // Actions lists what [Record.Moderate] takes.
-var Actions = []Action{Approve, Verify, DismissFlags, Reject, Unverify, ClearDenials}
+var Actions = []Action{Approve, Verify, DismissFlags, Reject, Unverify, ClearDenials, Resolve}
 
 // Decision is an action with the moderator's reason.
 type Decision struct {
@@ -56,11 +57,7 @@ type Bulk struct {
 // Check cleans b, or returns [Issues].
 func (b *Bulk) Check(region Region) error {
 	var issues Issues
-	if complaint := fmt.Sprintf("must list from 1 to %d spots", MaxBulk); len(b.IDs) == 0 {
-		issues.Add(CodeTooSmall, "ids", complaint)
-	} else if len(b.IDs) > MaxBulk {
-		issues.Add(CodeTooBig, "ids", complaint)
-	}
+	issues.listOf("ids", len(b.IDs), MaxBulk, "spots")
 	return b.check(issues, region)
 }
 
@@ -84,30 +81,37 @@ func (r *Record) CheckChangeable(seen *int) error {
 func (r *Record) Moderate(action Action, entryID int64, rules Rules) {
 	r.markReviewed(rules)
 	switch action {
-	case Approve, DismissFlags:
+	case DismissFlags:
 		r.publish()
+	case Approve:
+		r.publish()
+		r.ResolvedAt = nil
 	case Verify:
 		r.publish()
-		r.ModeratorVerified = true
+		r.ModeratorVerified, r.VerifiedAt, r.ResolvedAt = true, &rules.Now, nil
+	case Resolve:
+		if r.ResolvedAt = cmp.Or(r.ResolvedAt, &rules.Now); r.Moderation == Pending {
+			r.publish()
+		}
 	case Reject:
 		r.setModeration(Rejected, "", rules)
-		r.ModeratorVerified = false
+		fallthrough
 	case Unverify:
-		r.ModeratorVerified = false
+		r.ModeratorVerified, r.VerifiedAt = false, nil
 	case ClearDenials:
 		r.BaseTally.Denials = 0
 		r.voidVotes(entryID, func(v *StoredVote) bool { return v.Value == Deny })
 	}
 	if action != Unverify && action != ClearDenials {
 		r.closeFlags(entryID, rules.Now, func(*StoredFlag) bool { return true })
-		r.WithdrawalRequested = false
+		r.WithdrawalRequested, r.ConfirmedAfterResolve, r.Withheld = false, false, false
 	}
 	r.Recompute(rules)
 }
 
 func (r *Record) markReviewed(rules Rules) {
 	r.Version++
-	r.DisputeOpen = false
+	r.DisputeOpen, r.ReviewedAt = false, &rules.Now
 }
 
 func (r *Record) publish() { r.Moderation, r.Hold, r.RejectedAt = Approved, "", nil }

@@ -25,6 +25,7 @@ const (
 	HoldBot      Hold = "bot_detected"
 	HoldSource   Hold = "source_held"
 	HoldFlags    Hold = "auto_hidden"
+	HoldSurge    Hold = "surge"
 )
 
 // Author is who sent a report, vote or flag, as keyed hashes. Both are nil once the link has been dropped.
@@ -39,12 +40,16 @@ type Record struct {
 	Moderation Moderation
 	Hold       Hold // empty unless pending
 	// Version rises with every change that a moderator should see before acting. Votes leave it alone.
-	Version             int
-	Flagged             bool // it is in the flagged queue
-	DisputeOpen         bool // it is in the disputed queue
-	WithdrawalRequested bool
-	MergedInto          *int64
-	RejectedAt          *time.Time
+	Version                int
+	Flagged                bool // it is in the flagged queue
+	DisputeOpen            bool // it is in the disputed queue
+	WithdrawalRequested    bool
+	ConfirmedAfterResolve  bool
+	WeighAgain             bool // its support was not worked out under its category's present half-life
+	MergedInto             *int64
+	RejectedAt, VerifiedAt *time.Time
+	ReviewedAt             *time.Time // when a moderator last acted on it
+	StaleAt                *time.Time // when it enters the stale queue, if it ever does
 
 	Reporter  Author
 	TokenHash []byte // of the withdrawal token
@@ -70,7 +75,8 @@ func (r *Record) Public() bool { return r.Moderation == Approved }
 // Rules is what the rules depend on besides the spot.
 type Rules struct {
 	Settings
-	Now time.Time
+	Categories *CategoryList
+	Now        time.Time
 }
 
 // Recompute brings all that follows from r's votes, flags and history into line with them.
@@ -81,7 +87,8 @@ func (r *Record) Recompute(rules Rules) {
 
 	queueable := r.Moderation != Rejected
 	r.DisputeOpen = queueable && r.Status == Disputed && (r.DisputeOpen || !wasDisputed)
-	r.Flagged = queueable && (r.WithdrawalRequested || len(r.OpenFlags()) > 0)
+	r.Flagged = queueable && (r.WithdrawalRequested || r.ConfirmedAfterResolve || len(r.OpenFlags()) > 0)
+	r.Weigh(rules)
 }
 
 // MergedError is [ErrNotFound] for a spot that moderators merged into another.

@@ -13,6 +13,14 @@ type Region struct {
 	Country   string // ISO 3166 alpha-2 in upper case, or empty
 	Zone      *time.Location
 	Emergency []string
+	// Categories are the default ones, except in the result of [Region.With].
+	Categories *CategoryList
+}
+
+// With returns r with the categories in force, which change while a server runs.
+func (r Region) With(categories *CategoryList) Region {
+	r.Categories = categories
+	return r
 }
 
 // Uganda is the default region. Its clocks have been three hours ahead of UTC since 1957.

@@ -16,17 +16,20 @@ type Submission struct {
 
 // Sender is what is known of a report's author from their other requests.
 type Sender struct {
-	Held bool // a moderator has asked to see their reports first
+	Held          bool           // a moderator has asked to see their reports first
+	Flooding      bool           // their network is part of a surge
+	Contributions []Contribution // of their network
 }
 
 // NewRecord starts a spot's life. Its public time is cut to the minute, so that it cannot be matched against a
 // network's record of who was sending.
 func NewRecord(sub Submission, sender Sender, bounds geo.Box, rules Rules) Record {
+	share := ShareFor(0, sub.Report.Point(), sender.Contributions, rules)
 	r := Record{
 		Spot:       Spot{Report: sub.Report, CreatedAt: rules.Now.Truncate(time.Minute)},
 		Moderation: Approved, Hold: holdFor(sub, sender, rules), Version: 1,
 		Reporter: sub.Author, TokenHash: sub.TokenHash, History: []PastEvidence{},
-		Votes: []StoredVote{{Voter: sub.Author, Value: Confirm, CastAt: rules.Now}},
+		Votes: []StoredVote{{Voter: sub.Author, Value: Confirm, CastAt: rules.Now, Share: &share}},
 	}
 	if r.Hold != "" {
 		r.Moderation = Pending
@@ -45,13 +48,9 @@ func holdFor(sub Submission, sender Sender, rules Rules) Hold {
 		return HoldSource
 	case rules.RequireApproval:
 		return HoldApproval
+	case sender.Flooding:
+		return HoldSurge
 	default:
 		return ""
 	}
-}
-
-// Imported is the record of a spot from a file. No votes stand behind its totals, and a dispute goes to moderators.
-func Imported(s Spot) Record {
-	s.Status = s.Tally.Status()
-	return Record{Spot: s, Moderation: Approved, Version: 1, BaseTally: s.Tally, DisputeOpen: s.Status == Disputed}
 }

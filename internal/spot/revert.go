@@ -16,7 +16,7 @@ var (
 	ErrOvertaken    = errors.New("a later change that cannot be reverted stands in the way")
 )
 
-var reversible = append([]Action{ActionEdit, ActionRejectSource, ActionVoid}, Actions...)
+var reversible = append([]Action{ActionEdit, ActionRejectSource, ActionRejectSurge, ActionVoid}, Actions...)
 
 // Revertible reports whether e can be reverted, now or after the later entries that stand in its way.
 func (e *LogEntry) Revertible() bool {
@@ -87,6 +87,11 @@ func (r *Record) Undo(entry LogEntry, rules Rules) {
 	r.Version++
 	r.Report, r.ModeratorVerified, r.MergedInto = was.Report, was.ModeratorVerified, was.MergedInto
 	r.WithdrawalRequested, r.DisputeOpen = was.WithdrawalRequested, was.DisputeOpen
+	r.Withheld, r.ResolvedAt, r.VerifiedAt = was.Withheld, was.ResolvedAt, was.VerifiedAt
+	r.ConfirmedAfterResolve = was.ConfirmedAfterResolve && was.ResolvedAt != nil
+	if entry.Action != ActionEdit { // a later ruling may stand
+		r.ReviewedAt = was.ReviewedAt
+	}
 	r.setModeration(was.Moderation, was.Hold, rules)
 	if entry.Action == ClearDenials && entry.Before["carried"] != nil {
 		r.BaseTally.Denials += was.BaseTally.Denials

@@ -88,10 +88,11 @@ func (s *SourceRejection) Sources(r *Record, now time.Time) (Sources, error) {
 
 // Sources is what some people or networks sent in a stretch of time.
 type Sources struct {
-	Hashes   [][]byte
-	From     time.Time
-	Until    time.Time // zero for no end
-	AlsoSpot int64     // whose report is included however old it is
+	Hashes        [][]byte
+	From          time.Time
+	Until         time.Time // zero for no end
+	AlsoSpot      int64     // whose report is included however old it is
+	SpareVerified bool
 }
 
 func (s *Sources) include(sender Author) bool {
@@ -127,7 +128,7 @@ func (r *Record) RejectSources(sources Sources, entryID int64, counts *SourceCou
 
 	theirs := sources.sent(r.Reporter, r.reportedAt()) || r.ID == sources.AlsoSpot && sources.include(r.Reporter)
 	switch {
-	case theirs && r.Moderation != Rejected:
+	case theirs && r.Moderation != Rejected && (!sources.SpareVerified || !r.ModeratorVerified):
 		if counts.Reports++; r.ModeratorVerified {
 			counts.Verified++
 		}
@@ -137,9 +138,12 @@ func (r *Record) RejectSources(sources Sources, entryID int64, counts *SourceCou
 		return ""
 	}
 	r.Version++
-	if r.Hold == HoldFlags && !r.hiddenByFlags(rules) {
+	hide, withhold := r.flagVerdict(r.weightyFlags(nil, rules), rules)
+	if r.Hold == HoldFlags && !hide {
 		r.publish()
+		r.Withheld = withhold
 	}
+	r.Withheld = r.Withheld && withhold
 	r.Recompute(rules)
 	return ActionVoid
 }

@@ -12,11 +12,8 @@ import (
 // ErrNotFound means that the spot does not exist, or that the caller may not know it does.
 var ErrNotFound = errors.New("spot not found")
 
-// Category is the kind of danger.
-type Category string
-
-// Categories lists every category, in the order that forms show them.
-var Categories = []Category{"murder", "mob_action", "boda_gang", "robbery", "stabbing", "kidnapping", "other"}
+// Categories lists the default categories.
+var Categories = DefaultCategories().IDs()
 
 // TimeOfDay says when a place is dangerous.
 type TimeOfDay string
@@ -72,14 +69,22 @@ type Spot struct {
 	Status            Status `json:"status"` // always Tally.Status()
 	ModeratorVerified bool   `json:"moderator_verified"`
 	Seeded            bool   `json:"seeded"`
+	Withheld          bool   `json:"withheld"` // flags say that its text names a person or is abusive
+	Standing
 }
 
-// graveSeverity is the least severity that votes alone cannot take off a route.
-const graveSeverity = 4
+// Active reports whether s is not disputed away.
+func (s *Spot) Active() bool { return s.disputeFactor() > 0 }
 
-// Active reports whether routes and nearby results warn of s.
-func (s *Spot) Active() bool {
-	return s.Status != Disputed || s.Severity >= graveSeverity || s.ModeratorVerified
+// withheldTitle stands in for a report's own words while they are withheld.
+const withheldTitle = "Text withheld until a moderator has looked"
+
+// Redacted is s as the public may see it.
+func (s Spot) Redacted() Spot {
+	if s.Withheld {
+		s.Title, s.Description, s.Area, s.SourceURL = withheldTitle, "", "", nil
+	}
+	return s
 }
 
 // Summary is the short form of a spot, for lists inside other replies.

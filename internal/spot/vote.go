@@ -2,6 +2,7 @@ package spot
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -23,6 +24,8 @@ const (
 	// votesPerNetwork is below decisiveLead, so one network cannot settle a spot's status.
 	votesPerNetwork = 2
 	decisiveLead    = 3
+	// A confirmation may be repeated after renewalPart of the half-life, or longestRenewal if that is sooner.
+	renewalPart, longestRenewal = 0.1, 30 * day
 )
 
 // CheckVote returns the vote that a client sent, or [Issues].
@@ -39,6 +42,12 @@ type StoredVote struct {
 	Voter  Author // its network is where the first vote came from; changing a vote does not move it
 	Value  Vote
 	CastAt time.Time
+	// FirstCastAt is set once a confirmation has been repeated, and keeps its place among its network's votes.
+	FirstCastAt *time.Time
+	// Share is what a confirmation adds to the support. It is nil in a vote stored before shares were.
+	Share *float64
+	// Superseded is set if the spot's history holds a later confirmation from the same network.
+	Superseded bool
 	// VoidedBy and MergedBy are the log entries that took it out of the count, and that copied it from a duplicate.
 	VoidedBy, MergedBy *int64
 	// MergedReport is the duplicate whose author cast it. The vote is forgotten along with that author.
@@ -46,6 +55,10 @@ type StoredVote struct {
 }
 
 func (v *StoredVote) confirms() bool { return v.Value == Confirm && v.VoidedBy == nil }
+
+func (v *StoredVote) share() float64 { return *cmp.Or(v.Share, new(ConfirmationShare)) }
+
+func (v *StoredVote) firstCastAt() time.Time { return *cmp.Or(v.FirstCastAt, &v.CastAt) }
 
 // Tally is a number of votes each way.
 type Tally struct {
@@ -73,23 +86,43 @@ func (t Tally) minus(other Tally) Tally {
 	return Tally{t.Confirmations - other.Confirmations, t.Denials - other.Denials}
 }
 
-// CastVote stores a new or changed vote, and reports whether it reaches the totals.
-// It returns [ErrNotFound] or [ErrSameVote].
-func (r *Record) CastVote(voter Author, value Vote, rules Rules) (counted bool, err error) {
+// CastVote stores a new, changed or repeated vote, and reports whether it reaches the totals. contributions are those
+// of the voter's network. It returns [ErrNotFound] or [ErrSameVote].
+func (r *Record) CastVote(voter Author, value Vote, contributions []Contribution, rules Rules) (counted bool, err error) {
 	if !r.Public() {
 		return false, ErrNotFound
 	}
-	vote := StoredVote{Voter: voter, Value: value, CastAt: rules.Now}
-	if i := r.voteBy(voter.Person); i >= 0 {
-		if r.Votes[i].Value == value {
-			return false, ErrSameVote
+	category := rules.Categories.Get(r.Category)
+	vote, i := StoredVote{Voter: voter, Value: value, CastAt: rules.Now, Share: new(0.0)}, r.voteBy(voter.Person)
+	if i >= 0 {
+		old := r.Votes[i]
+		vote.Voter, vote.MergedReport = old.Voter, old.MergedReport
+		if old.Value == value {
+			if value == Deny || rules.Now.Sub(old.CastAt) < category.partOfHalfLife(renewalPart, longestRenewal) {
+				return false, ErrSameVote
+			}
+			vote.FirstCastAt = new(old.firstCastAt())
 		}
-		vote.Voter, vote.MergedReport = r.Votes[i].Voter, r.Votes[i].MergedReport
+	}
+	if value == Confirm {
+		*vote.Share = ShareFor(r.ID, r.Point(), contributions, rules)
+		// It takes the place of its network's last confirmation, so it must not be worth less than that still is.
+		if j, ok := r.latestConfirmations()[string(vote.Voter.Network)]; ok {
+			*vote.Share = max(*vote.Share, r.Votes[j].share()*category.remaining(r.Votes[j].CastAt, rules.Now))
+		}
+		r.ConfirmedAfterResolve = r.ResolvedAt != nil
+	}
+	if i >= 0 {
 		r.Votes = slices.Delete(r.Votes, i, i+1)
 	}
 	r.Votes = append(r.Votes, vote)
+	r.sortVotes()
 	r.Recompute(rules)
 	return r.countedVotes()[r.voteBy(voter.Person)], nil
+}
+
+func (r *Record) sortVotes() {
+	slices.SortStableFunc(r.Votes, func(a, b StoredVote) int { return a.firstCastAt().Compare(b.firstCastAt()) })
 }
 
 // voteBy returns the index of a person's vote, or -1.

@@ -19,12 +19,3 @@ func TestStatusFollowsTheLead(t *testing.T) {
 		assert.Equal(t, want, tally.Status(), "%+v", tally)
 	}
 }
-
-func TestVotesAloneNeverTakeAGraveSpotOffARoute(t *testing.T) {
-	disputed := func(severity int, verified bool) *spot.Spot {
-		return &spot.Spot{Report: spot.Report{Severity: severity}, Status: spot.Disputed, ModeratorVerified: verified}
-	}
-	assert.False(t, disputed(3, false).Active())
-	assert.True(t, disputed(4, false).Active())
-	assert.True(t, disputed(1, true).Active())
-}

@@ -1,0 +1,96 @@
+package db
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"spotwatch/internal/spot"
+)
+
+// Categories is the categories in force, with the version that an admin's change must name.
+type Categories struct {
+	*spot.CategoryList
+	Version string
+}
+
+// queueCategories reads the categories. Postgres sends them only when they differ from those read last.
+func (s *Store) queueCategories(batch *pgx.Batch, use func(Categories)) {
+	var known Categories
+	if last := s.categories.Load(); last != nil {
+		known = *last
+	}
+	batch.Queue(`SELECT categories_version::text, CASE WHEN categories_version::text <> $1 THEN categories END FROM settings`, known.Version).
+		QueryRow(func(row pgx.Row) (err error) {
+			var (
+				version string
+				details []spot.CategoryDetails
+			)
+			if err := row.Scan(&version, &details); err != nil {
+				return err
+			}
+			if version != known.Version {
+				if known = (Categories{spot.DefaultCategories(), version}); details != nil {
+					if known.CategoryList, err = spot.NewCategoryList(details); err != nil {
+						return fmt.Errorf("the stored categories are damaged: %s", err.Error())
+					}
+				}
+				s.categories.Store(&known)
+			}
+			use(known)
+			return nil
+		})
+}
+
+// Categories returns the categories in force. The list is the same pointer until they change.
+func (s *Store) Categories(ctx context.Context) (categories Categories, err error) {
+	var batch pgx.Batch
+	s.queueCategories(&batch, func(found Categories) { categories = found })
+	err = s.do(ctx, func(ctx context.Context) error { return s.side.SendBatch(ctx, &batch).Close() })
+	return categories, err
+}
+
+// CategoryList is [Store.Categories] without the version.
+func (s *Store) CategoryList(ctx context.Context) (*spot.CategoryList, error) {
+	categories, err := s.Categories(ctx)
+	return categories.CategoryList, err
+}
+
+// ReplaceCategories stores new categories, and weighs again the spots whose half-life has changed. seenVersion may be
+// empty. It returns [spot.ErrStaleSettings] or [spot.Issues].
+func (s *Store) ReplaceCategories(ctx context.Context, next *spot.CategoryList, seenVersion string, audit AuditInfo) (Categories, error) {
+	err := s.write(ctx, batchTimeout, audit.At, func(w *write) error {
+		var (
+			current Categories
+			inUse   []spot.Category
+		)
+		// The lock waits for the writes under way, so none can use a category that is about to go.
+		w.batch.Queue(`LOCK spots IN SHARE ROW EXCLUSIVE MODE`)
+		s.queueCategories(w.batch, func(found Categories) { current = found })
+		queueRow(w.batch, `SELECT ARRAY(SELECT DISTINCT category FROM spots ORDER BY 1)`, nil, &inUse)
+		if err := w.flush(); err != nil {
+			return err
+		}
+		if seenVersion != "" && seenVersion != current.Version {
+			return spot.ErrStaleSettings
+		}
+		list, reweigh, err := current.Replace(next, inUse)
+		if err != nil {
+			return err
+		}
+		w.batch.Queue(`UPDATE settings SET categories = $1, categories_version = DEFAULT`, list.All())
+		w.batch.Queue(`UPDATE spots SET weigh_again = true WHERE category = ANY ($1)`, reweigh)
+		entry := audit.entry("categories")
+		entry.Before, entry.After = spot.FieldsOf(spot.CategoryFile{Categories: current.All()}), spot.FieldsOf(spot.CategoryFile{Categories: list.All()})
+		queueEntry(w.batch, entry)
+		return nil
+	})
+	if err == nil {
+		err = s.Reweigh(context.WithoutCancel(ctx), audit.At)
+	}
+	if err != nil {
+		return Categories{}, err
+	}
+	return s.Categories(ctx)
+}

@@ -1,0 +1,112 @@
+package db
+
+import (
+	"cmp"
+	"time"
+
+	"spotwatch/geo"
+	"spotwatch/internal/spot"
+)
+
+// maxRecent bounds the cost of measuring a rate. A server whose usual rate is over a tenth of this sees no surges.
+const maxRecent = 1000
+
+// activities has, for each kind, a query for when each was sent, by which network, and about which spot.
+var activities = map[spot.Activity]string{
+	spot.Reports: `SELECT created_at AS at, network_hash, id AS spot_id FROM spots WHERE reporter_hash IS NOT NULL AND moderation <> 'rejected'`,
+	spot.Votes: `SELECT cast_at AS at, network_hash, spot_id FROM votes
+		WHERE voided_by IS NULL AND merged_by IS NULL AND voter_hash IS DISTINCT FROM (SELECT reporter_hash FROM spots WHERE id = spot_id)`,
+	spot.Flags: `SELECT created_at AS at, network_hash, spot_id FROM flags`,
+}
+
+func surgeColumns(s *spot.Surge) columns {
+	return columns{{"id", &s.ID}, {"kind", (*string)(&s.Kind)}, {"started_at", &s.StartedAt}, {"ends_at", &s.EndsAt}, {"reviewed_at", &s.ReviewedAt}}
+}
+
+var (
+	selectSurges = `SELECT ` + surgeColumns(&spot.Surge{}).list() + ` FROM surges `
+	latestSurge  = selectSurges + `WHERE kind = $1 ORDER BY id DESC LIMIT 1`
+)
+
+// A rateWatch notices a surge in one activity during a write.
+type rateWatch struct {
+	surge  spot.Surge // the latest, in force or not
+	recent int
+	first  *time.Time // of the recent ones
+}
+
+// watchRate queues the reading of an activity's recent rate, unless a surge has just had it measured. What a
+// moderator has reviewed does not count again.
+func (w *write) watchRate(kind spot.Activity) {
+	if w.rates[kind] != nil {
+		return
+	}
+	watch := &rateWatch{}
+	w.rates[kind] = watch
+	queueRow(w.batch, latestSurge, []any{kind}, surgeColumns(&watch.surge).fields()...)
+	queueRow(w.batch, `
+		WITH latest AS (`+latestSurge+`)
+		SELECT count(*), min(at) FROM (
+			SELECT at FROM (`+activities[kind]+`) sent
+			WHERE at >= greatest($2, (SELECT reviewed_at FROM latest)) AND NOT EXISTS (SELECT FROM latest WHERE ends_at > $3)
+			ORDER BY at LIMIT $4) recent`,
+		[]any{kind, w.rules.Now.Add(-spot.SurgeWindow), spot.RecheckedSince(w.rules.Now), maxRecent}, &watch.recent, &watch.first)
+}
+
+// countSent counts one more of an activity that is being watched, and starts or prolongs a surge if that makes one.
+// It returns the surge in force, or nil.
+func (w *write) countSent(kind spot.Activity) (*spot.Surge, error) {
+	watch, now := w.rates[kind], w.rules.Now
+	watch.recent++
+	if limit := spot.UsualBelow(watch.recent); limit > 0 && !watch.surge.EndsAt.After(spot.RecheckedSince(now)) {
+		var usual int
+		queueRow(w.batch, `SELECT count(*) FROM (SELECT FROM (`+activities[kind]+`) sent WHERE at >= $1 AND at < $2 LIMIT $3) usual`,
+			[]any{now.Add(-spot.UsualWindow), now.Add(-spot.SurgeWindow), limit}, &usual)
+		if err := w.flush(); err != nil {
+			return nil, err
+		}
+		if usual < limit {
+			if err := w.startSurge(kind, watch); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if !watch.surge.InForce(now) {
+		return nil, nil
+	}
+	return &watch.surge, nil
+}
+
+// startSurge prolongs the surge in force, if there is one. Writes take turns at this, so that one burst makes one surge.
+func (w *write) startSurge(kind spot.Activity, watch *rateWatch) error {
+	now := w.rules.Now
+	w.batch.Queue(`SELECT pg_advisory_xact_lock('surges'::regclass::integer, 0)`)
+	w.batch.Queue(`
+		WITH prolonged AS (UPDATE surges SET ends_at = greatest(ends_at, $3), open = true WHERE kind = $1 AND ends_at > $4 RETURNING id)
+		INSERT INTO surges (kind, started_at, ends_at) SELECT $1, $2, $3 WHERE NOT EXISTS (SELECT FROM prolonged)`,
+		kind, cmp.Or(watch.first, &now), now.Add(spot.SurgeWindow), now)
+	queueRow(w.batch, latestSurge, []any{kind}, surgeColumns(&watch.surge).fields()...)
+	return w.flush()
+}
+
+// floods reports whether a report that arrives during a surge must wait. Its network must be locked.
+func (w *write) floods(surge *spot.Surge, sub spot.Submission) (bool, error) {
+	var sender spot.SurgeSender
+	at := sub.Report.Point()
+	corner := at.Offset(spot.WitnessMeters, spot.WitnessMeters)
+	queueRow(w.batch, `
+		SELECT (SELECT count(*) FROM spots WHERE network_hash = $1 AND created_at >= $2),
+			EXISTS (
+				SELECT FROM spots WHERE reporter_hash IS NOT NULL AND created_at >= $2 AND network_hash <> $1 AND moderation <> 'rejected'
+					AND ((lat - $3) / $5) ^ 2 + ((lng - $4) / $6) ^ 2 <= 1)`,
+		[]any{sub.Author.Network, w.rules.Now.Add(-spot.SenderWindow), at.Lat, at.Lng, spot.WitnessMeters / geo.MetersPerDegree, corner.Lng - at.Lng},
+		&sender.Reports, &sender.Witnessed)
+	if err := w.flush(); err != nil || !sender.Waits() || !sender.MayGetPass() {
+		return sender.Waits(), err
+	}
+	var passed bool
+	queueRow(w.batch, `UPDATE surges SET passes_used = passes_used + 1 WHERE id = $1 AND passes_used < $2 RETURNING true`,
+		[]any{surge.ID, spot.SparePasses}, &passed)
+	err := w.flush()
+	return !passed, err
+}

@@ -1,0 +1,126 @@
+package db
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"spotwatch/internal/spot"
+)
+
+const (
+	maxSurges      = 20
+	spotsPerSource = 5
+)
+
+// SurgeReport is a surge with how much was sent in it, and its busiest networks.
+type SurgeReport struct {
+	spot.Surge
+	Count   int
+	Sources []spot.SurgeSource
+}
+
+// Surges returns those that no moderator has dealt with, newest first.
+func (s *Store) Surges(ctx context.Context) (surges []SurgeReport, err error) {
+	var first, second pgx.Batch
+	first.Queue(selectSurges+`WHERE open ORDER BY id DESC LIMIT $1`, maxSurges).Query(func(rows pgx.Rows) (err error) {
+		surges, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (report SurgeReport, err error) {
+			err = row.Scan(surgeColumns(&report.Surge).fields()...)
+			return report, err
+		})
+		return err
+	})
+	if err := s.read(ctx, &first); err != nil || len(surges) == 0 {
+		return nil, err
+	}
+	for i := range surges {
+		queueSurgeSources(&second, &surges[i])
+	}
+	return surges, s.read(ctx, &second)
+}
+
+func queueSurgeSources(batch *pgx.Batch, report *SurgeReport) {
+	batch.Queue(`
+		WITH sent AS (
+			SELECT *, 'reports' AS kind FROM (`+activities[spot.Reports]+`) reports
+			UNION ALL SELECT *, 'votes' FROM (`+activities[spot.Votes]+`) votes
+			UNION ALL SELECT *, 'flags' FROM (`+activities[spot.Flags]+` WHERE closed_at IS NULL AND network_hash IS NOT NULL) flags
+		), sources AS (
+			SELECT network_hash, count(*) FILTER (WHERE kind = $1) AS of_kind,
+				count(*) FILTER (WHERE kind = 'reports') AS reports, count(*) FILTER (WHERE kind = 'votes') AS votes,
+				count(*) FILTER (WHERE kind = 'flags') AS flags,
+				count(*) FILTER (WHERE kind = 'reports' AND (SELECT hold FROM spots WHERE id = spot_id) <> '') AS held,
+				(array_agg(spot_id ORDER BY at, spot_id) FILTER (WHERE kind = $1))[:$4] AS spot_ids
+			FROM sent WHERE at >= $2 AND at < $3 GROUP BY network_hash)
+		SELECT network_hash, reports, held, votes, flags, sum(of_kind) OVER (),
+			(SELECT json_agg(summary) FROM (
+				SELECT id, title, area, category, severity, moderator_verified, lat, lng, confirmations, denials
+				FROM spots WHERE id = ANY (spot_ids) ORDER BY id) summary)
+		FROM (SELECT * FROM sources WHERE of_kind > 0) sources ORDER BY of_kind DESC, network_hash LIMIT $5`,
+		report.Kind, report.StartedAt, report.EndsAt, spotsPerSource, spot.MaxSurgeSources,
+	).Query(func(rows pgx.Rows) (err error) {
+		report.Sources, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (source spot.SurgeSource, err error) {
+			var spots []spot.Spot
+			err = row.Scan((*[]byte)(&source.Network), &source.Reports, &source.Held, &source.Votes, &source.Flags, &report.Count, &spots)
+			for _, s := range spots {
+				s.Status = s.Tally.Status()
+				source.Spots = append(source.Spots, s.Summary())
+			}
+			return source, err
+		})
+		return err
+	})
+}
+
+// RejectSurge undoes some networks' part in a surge, and closes it. It returns [spot.ErrNoSurge].
+func (s *Store) RejectSurge(ctx context.Context, id int64, asked spot.SurgeRejection, audit AuditInfo) (result SourcesResult, err error) {
+	err = s.write(ctx, batchTimeout, audit.At, func(w *write) error {
+		surge, err := w.readSurge(id)
+		if err != nil {
+			return err
+		}
+		head := audit.noted(spot.ActionRejectSurge, asked.Note)
+		head.After = spot.FieldsOf(map[string]any{"surge_id": id, "networks": len(asked.Networks)})
+		if result, err = w.rejectSources(asked.Sources(surge), asked.HoldHours, head, audit); err == nil {
+			w.closeSurge(id, &result.EntryID)
+		}
+		return err
+	})
+	return result, err
+}
+
+// DismissSurge closes a surge and changes nothing else. It returns [spot.ErrNoSurge].
+func (s *Store) DismissSurge(ctx context.Context, id int64, audit AuditInfo) error {
+	return s.write(ctx, workTimeout, audit.At, func(w *write) error {
+		_, err := w.readSurge(id)
+		if err == nil {
+			entry := audit.entry("dismiss_surge")
+			entry.After = spot.FieldsOf(map[string]any{"surge_id": id})
+			queueEntry(w.batch, entry)
+			w.closeSurge(id, nil)
+		}
+		return err
+	})
+}
+
+func (w *write) readSurge(id int64) (surge spot.Surge, err error) {
+	queueRow(w.batch, selectSurges+`WHERE id = $1`, []any{id}, surgeColumns(&surge).fields()...)
+	if err := w.flush(); err != nil || surge.ID == 0 {
+		return surge, cmp.Or(err, spot.ErrNoSurge)
+	}
+	return surge, nil
+}
+
+// closeSurge takes a surge off the moderators' list. It stays in force until its end, and opens again if it goes on.
+func (w *write) closeSurge(id int64, entryID *int64) {
+	w.batch.Queue(`UPDATE surges SET open = false, reviewed_at = $2, reviewed_by = $3 WHERE id = $1`, id, w.rules.Now, entryID)
+}
+
+// OpenSurges counts those that no moderator has dealt with.
+func (s *Store) OpenSurges(ctx context.Context) (count int, err error) {
+	var batch pgx.Batch
+	queueRow(&batch, `SELECT count(*) FROM surges WHERE open`, nil, &count)
+	err = s.read(ctx, &batch)
+	return count, err
+}

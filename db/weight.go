@@ -1,0 +1,101 @@
+package db
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"spotwatch/geo"
+	"spotwatch/internal/spot"
+)
+
+// unbacked picks, from votes joined to spots, the confirmations that still count against their network's budget.
+// $1 is a confirmation's full share.
+const unbacked = `voided_by IS NULL AND moderation <> 'rejected' AND NOT moderator_verified AND NOT EXISTS (
+	SELECT FROM votes later
+	WHERE later.spot_id = votes.spot_id AND later.network_hash <> votes.network_hash AND later.cast_at >= votes.cast_at
+		AND later.value = 1 AND coalesce(later.share, $1) >= $1 AND later.voided_by IS NULL)`
+
+func contributionColumns(c *spot.Contribution) []any {
+	return []any{&c.SpotID, &c.Point.Lat, &c.Point.Lng, (*string)(&c.Category), &c.Share, &c.At}
+}
+
+// queueContributions reads what a sender's network has confirmed near a spot, or near lat if there is no such spot yet.
+// It locks the network, so that its confirmations in parallel get the same shares as they would in turn.
+func (w *write) queueContributions(sender spot.Author, spotID int64, lat float64, found *[]spot.Contribution) {
+	w.lockHash(sender.Network)
+	w.batch.Queue(`
+		SELECT spot_id, lat, lng, category, share, cast_at FROM votes JOIN spots ON id = spot_id
+		WHERE votes.network_hash = coalesce((SELECT network_hash FROM votes WHERE spot_id = $2 AND voter_hash = $3), $4) AND share > 0
+			AND abs(lat - coalesce((SELECT lat FROM spots WHERE id = $2), $5)) <= $6 AND `+unbacked,
+		spot.ConfirmationShare, spotID, sender.Person, sender.Network, lat, spot.LocalityMeters/geo.MetersPerDegree,
+	).Query(func(rows pgx.Rows) (err error) {
+		*found, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (c spot.Contribution, err error) {
+			err = row.Scan(contributionColumns(&c)...)
+			return c, err
+		})
+		return err
+	})
+}
+
+// Reweigh works out the support of every spot that is due: after an upgrade, a restore or a change of half-life.
+func (s *Store) Reweigh(ctx context.Context, now time.Time) error {
+	if err := s.assignShares(ctx); err != nil {
+		return err
+	}
+	return s.inSteps(ctx, now, func(w *write) (bool, error) {
+		return w.changeSelected((*spot.Record).Weigh, `SELECT id FROM spots WHERE weigh_again ORDER BY id`)
+	})
+}
+
+// assignShares gives the confirmations that were stored without a share the one that they would have got when cast.
+func (s *Store) assignShares(ctx context.Context) error {
+	categories, err := s.CategoryList(ctx)
+	if err != nil {
+		return err
+	}
+	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('votes'::regclass::integer, 0)`); err != nil {
+			return err
+		}
+		var (
+			c                           spot.Contribution
+			earlier                     []spot.Contribution
+			voter, network, lastNetwork []byte
+			missing, counts             bool
+			spots                       []int64
+			voters                      [][]byte
+			shares                      []float64
+		)
+		rows, _ := tx.Query(ctx, `
+			SELECT spot_id, lat, lng, category, coalesce(share, 0), cast_at, voter_hash, votes.network_hash, share IS NULL, `+unbacked+`
+			FROM votes JOIN spots ON id = spot_id
+			WHERE value = 1 AND votes.network_hash IN (SELECT network_hash FROM votes WHERE share IS NULL AND value = 1)
+			ORDER BY votes.network_hash, cast_at, spot_id`, spot.ConfirmationShare)
+		_, err := pgx.ForEachRow(rows, append(contributionColumns(&c), &voter, &network, &missing, &counts), func() error {
+			if !bytes.Equal(network, lastNetwork) {
+				earlier, lastNetwork = nil, network
+			}
+			if missing {
+				c.Share = spot.ShareFor(c.SpotID, c.Point, earlier, spot.Rules{Categories: categories, Now: c.At})
+				spots, voters, shares = append(spots, c.SpotID), append(voters, voter), append(shares, c.Share)
+			}
+			if counts && c.Share > 0 {
+				earlier = append(earlier, c)
+			}
+			return nil
+		})
+		if err != nil || len(spots) == 0 {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `UPDATE spots SET weigh_again = true WHERE id = ANY ($1) AND NOT weigh_again`, spots); err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, `
+			UPDATE votes SET share = given.share FROM unnest($1::bigint[], $2::bytea[], $3::float8[]) AS given (spot, voter, share)
+			WHERE spot_id = spot AND voter_hash = voter AND votes.share IS NULL`, spots, voters, shares)
+		return err
+	})
+}

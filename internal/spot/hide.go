@@ -1,0 +1,66 @@
+package spot
+
+const (
+	// Each network's flags help to hide at most hidesPerNetwork spots within HideWindow.
+	hidesPerNetwork = 3
+	HideWindow      = day
+	// OverruledLifetime is how long a network's flags cannot hide a spot, once a moderator has closed one of them.
+	OverruledLifetime = 30 * day
+)
+
+// actOnFlags hides r, or withholds its text, and charges that to the networks whose flags did it.
+func (r *Record) actOnFlags(hides map[string]int, rules Rules) {
+	weighty := r.weightyFlags(hides, rules)
+	hide, withhold := r.flagVerdict(weighty, rules)
+	if hide {
+		r.Moderation, r.Hold = Pending, HoldFlags
+	} else if withhold && !r.Withheld {
+		r.Withheld = true
+	} else {
+		return
+	}
+	for _, f := range weighty {
+		if hide || f.aboutText() {
+			f.ActedAt = &rules.Now
+		}
+	}
+}
+
+// weightyFlags returns the open flags that can hide r: those from a known network that has not used up its day's
+// allowance, nor been overruled on r lately.
+func (r *Record) weightyFlags(hides map[string]int, rules Rules) (weighty []*StoredFlag) {
+	overruled := map[string]bool{}
+	for _, f := range r.Flags {
+		if f.ClosedAt != nil && rules.Now.Sub(*f.ClosedAt) < OverruledLifetime {
+			overruled[string(f.Flagger.Network)] = true
+		}
+	}
+	for i, f := range r.Flags {
+		if network := string(f.Flagger.Network); f.ClosedAt == nil && network != "" && !overruled[network] && hides[network] < hidesPerNetwork {
+			weighty = append(weighty, &r.Flags[i])
+		}
+	}
+	return weighty
+}
+
+// flagVerdict says what the flags ask for. They hide a spot only if their networks outnumber those that confirm it.
+func (r *Record) flagVerdict(weighty []*StoredFlag, rules Rules) (hide, withhold bool) {
+	if r.ModeratorVerified || rules.AutoHideThreshold == 0 {
+		return false, false
+	}
+	flagging, aboutText, confirming := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, f := range weighty {
+		if flagging[string(f.Flagger.Network)] = true; f.aboutText() {
+			aboutText[string(f.Flagger.Network)] = true
+		}
+	}
+	for _, v := range r.Votes {
+		if v.confirms() {
+			confirming[string(v.Voter.Network)] = true
+		}
+	}
+	hide = !r.Seeded && len(flagging) >= rules.AutoHideThreshold && len(flagging) > len(confirming)+r.BaseTally.Confirmations
+	return hide, len(aboutText) >= rules.AutoHideThreshold
+}
+
+func (f Flag) aboutText() bool { return f.Reason == "names_person" || f.Reason == "abusive" }
