@@ -66,10 +66,10 @@ export function describeType(schema) {
   const flat = flatten(schema);
   if ('const' in flat) return JSON.stringify(flat.const);
   if (flat.enum) return flat.enum.map(String).join(' | ');
-  /** @type {(what: string, least?: number, most?: number) => string | false} */
-  const range = (what, least, most) => {
-    if (least === undefined) return most !== undefined && `${what}up to ${most}`;
-    return most === undefined ? `${what}${least} or more` : `${what}${least} to ${most}`;
+  /** @type {(what: string, min?: number, max?: number) => string | false} */
+  const range = (what, min, max) => {
+    if (min === undefined) return max !== undefined && `${what}up to ${max}`;
+    return max === undefined ? `${what}${min} or more` : `${what}${min} to ${max}`;
   };
   return [
     flat.items ? `array of ${describeType(flat.items)}` : [flat.type ?? 'any'].flat().join(' or '),
