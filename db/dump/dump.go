@@ -14,8 +14,9 @@ import (
 // ErrNoSchema means that Spotwatch has never run on the database.
 var ErrNoSchema = errors.New("the database holds no Spotwatch data")
 
-// transient matches the tables whose rows are left out. A restored session could be one that has since been ended.
-const transient = "(sessions|setup_links|rate_limits|place_cache|turns)"
+// omittedRows matches the tables whose rows are left out. A restored session could be one that has since been ended,
+// and the roads are large and can be loaded again.
+const omittedRows = "(sessions|setup_links|rate_limits|place_cache|turns|roads|road_chunks)"
 
 // Write streams a consistent copy of the database to out, in pg_dump's custom format. Writers carry on meanwhile.
 func Write(ctx context.Context, url string, out io.Writer) error {
@@ -33,7 +34,7 @@ func Write(ctx context.Context, url string, out io.Writer) error {
 	}
 	// Naming the schema leaves out the extensions and schemas that a managed Postgres keeps for itself.
 	pgDump := newProgram(ctx, tools, "pg_dump", "--format=custom",
-		"--schema="+pgx.Identifier{server.schema}.Sanitize(), "--exclude-table-data=*."+transient)
+		"--schema="+pgx.Identifier{server.schema}.Sanitize(), "--exclude-table-data=*."+omittedRows)
 	pgDump.connectTo(server)
 	pgDump.Stdout = out
 	return pgDump.run()

@@ -53,6 +53,20 @@ WHERE schemaname = current_schema() AND before.last_value > coalesce(restored.la
 `
 )
 
+// A backup has no roads, so those that are loaded stay.
+const (
+	saveRoads = `
+CREATE TEMPORARY TABLE old_roads AS TABLE roads;
+CREATE TEMPORARY TABLE old_road_chunks (LIKE road_chunks INCLUDING STORAGE);
+INSERT INTO old_road_chunks TABLE road_chunks;
+`
+	putBackRoads = `
+DELETE FROM roads; -- any that a plain pg_dump included
+INSERT INTO roads TABLE old_roads;
+INSERT INTO road_chunks TABLE old_road_chunks;
+`
+)
+
 // A new epoch voids every sync cursor and makes running servers reload.
 const startEpoch = `
 UPDATE change_head SET epoch = gen_random_uuid();
@@ -83,8 +97,8 @@ func (a *Archive) Restore(ctx context.Context, url string, overwrite bool) error
 		check, options = "", append(options, "--clean", "--if-exists")
 	}
 	useSchema := "SET search_path = " + pgx.Identifier{server.schema}.Sanitize() + ";\n"
-	before := "BEGIN;\n" + useSchema + lockTables + check + saveSequences + teardown
-	after := useSchema + upgrade + advanceSequences + startEpoch + "COMMIT;\n"
+	before := "BEGIN;\n" + useSchema + lockTables + check + saveSequences + saveRoads + teardown
+	after := useSchema + upgrade + advanceSequences + putBackRoads + startEpoch + "COMMIT;\n"
 
 	psql := newProgram(ctx, a.tools, "psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
 	psql.connectTo(server)

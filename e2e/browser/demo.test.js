@@ -15,7 +15,7 @@ test('a first visit opens where the spots are, labelled as a demo', async (t) =>
   assert.equal(await page.getByRole('definition').first().textContent(), String((await call('GET', '/api/stats')).totals.total));
   await inspect(page, 'stats');
   await openTab(page, 'Route');
-  await see(page, 'no route planner');
+  await sheet(page).locator('form').waitFor();
 });
 
 for (const [name, device] of Object.entries({ phone, desktop: { ...desktop, isMobile: false } })) {

@@ -13,7 +13,8 @@ import (
 	"spotwatch/internal/salt"
 )
 
-const saltAdvice = "It holds only the salt's fingerprint, not the salt, which a restore needs to keep voters tied to their votes. " +
+const backupAdvice = "It leaves out the built-in roads, which `spotwatch roads load` makes again.\n" +
+	"It holds only the salt's fingerprint, not the salt, which a restore needs to keep voters tied to their votes. " +
 	"Keep the output of `spotwatch salt show` in another safe place."
 
 type backupCommand struct {
@@ -31,13 +32,13 @@ func (c backupCommand) Run(ctx context.Context, cfg config.Config) error {
 			if err := write(os.Stdout); err != nil {
 				return err
 			}
-			tell("Wrote the backup. %s", saltAdvice)
+			tell("Wrote the backup. %s", backupAdvice)
 			return nil
 		}
 		if err := durable.Write(c.File, write); err != nil {
 			return fmt.Errorf("back up to %s: %w", c.File, err)
 		}
-		say("Wrote %s. %s", c.File, saltAdvice)
+		say("Wrote %s. %s", c.File, backupAdvice)
 		return nil
 	})
 }
@@ -63,7 +64,8 @@ func (c restoreCommand) Run(ctx context.Context, cfg config.Config) error {
 			return err
 		}
 		say("Restored %s. Running servers reload the map, and clients that sync start afresh.", c.File)
-		say("Spots erased, and moderators removed, since the backup are back, as are old passwords. Check both.")
+		say("Spots that were erased since the backup are back, and so are removed moderators and old passwords. Check them.")
+		say("Built-in roads are not part of a backup: any that were loaded here have been kept.")
 		return d.handOver(ctx)
 	})
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/db/dbtest"
+	"spotwatch/internal/apitest"
+	"spotwatch/internal/streets"
 )
 
 func TestMoveFromALaptopToAServer(t *testing.T) {
@@ -89,6 +91,26 @@ func TestRestoreIntoAnEmbeddedServer(t *testing.T) {
 	home.with(firstSalt).run("restore", "--overwrite", file)
 	require.Equal(t, map[string]int{"1": 1}, running.votes("amina"))
 	require.Equal(t, firstSalt+"\n", "HASH_SALT="+home.run("salt", "show"))
+}
+
+func TestRoadsStayOutOfBackupsAndOutlastARestore(t *testing.T) {
+	t.Parallel()
+	s, dir := external(t).with("HASH_SALT="+apitest.Salt), t.TempDir()
+	extract, backup := filepath.Join(dir, "town.osm.pbf"), filepath.Join(dir, "map.dump")
+	require.NoError(t, streets.Town(1, streets.Kampala).WriteFile(extract))
+	s.run("roads", "load", extract)
+	loaded := s.run("roads", "show")
+	require.Contains(t, s.run("backup", backup), "leaves out the built-in roads")
+
+	elsewhere := external(t)
+	elsewhere.run("restore", backup)
+	require.Contains(t, elsewhere.run("roads", "show"), "No roads are loaded")
+
+	for _, file := range []string{backup, releasedFile(t, "backup.pgdump")} {
+		s.run("restore", "--overwrite", file)
+		require.Equal(t, loaded, s.run("roads", "show"))
+	}
+	require.Equal(t, http.StatusOK, s.serve().send("amina", "/api/route?from=0.31,32.57&to=0.33,32.59", "", nil))
 }
 
 func TestFailedBackupKeepsTheLastOne(t *testing.T) {

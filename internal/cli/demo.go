@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"time"
 
 	"spotwatch/internal/config"
 	"spotwatch/internal/demo"
+	"spotwatch/internal/roads"
 )
 
 // demoSettings shows the invented streets as the base map, unless the operator has named another.
@@ -22,5 +25,13 @@ func demoSettings(cfg config.Config) config.Config {
 func (s *server) loadDemo(ctx context.Context) error {
 	town := demo.NewTown(s.cfg.Region)
 	s.basemap = town.Basemap()
+	var extract bytes.Buffer
+	if err := town.WritePBF(&extract); err != nil {
+		return err
+	}
+	options := roads.Options{Region: s.cfg.Region, Source: demo.BasemapAttribution}
+	if _, err := roads.Load(ctx, s.store, bytes.NewReader(extract.Bytes()), options); err != nil {
+		return fmt.Errorf("load the demo's streets: %w", err)
+	}
 	return s.store.ImportSpots(ctx, town.Spots(time.Now()))
 }
