@@ -19,7 +19,7 @@ test('warnings start at 300 m once switched on, and the position stays on the ph
 
   await moveTo(page, north(at, 290));
   await see(page.getByRole('alert'), hostile);
-  await see(page.getByRole('alert'), '290 m south · Severity 3 of 5 · At night');
+  await see(page.getByRole('alert'), '290 m south · Severity 3 · At night');
   assert.deepEqual(await signals(page), { beeps: 2, vibrations: 1, wakeLocks: 1 });
   await report({ ...north(at, 400), title: 'Reported just now', severity: 5 });
   await see(page.getByRole('alert'), 'Reported just now');
@@ -51,7 +51,7 @@ test('the spot ahead is announced, stays above a milder one, and opens with a ta
 
   await moveTo(page, north(at, 150));
   await see(alarm(page), 'Mild');
-  assert.match((await rows(page)).join('|'), /^5Grave130 m ahead · Severity 5 of 5\|1Mild270 m ahead[^|]*$/);
+  assert.match((await rows(page)).join('|'), /^Grave130 m ahead · Severity 5\|Mild270 m ahead[^|]*$/);
   await inspect(page, 'alarm');
   await moveTo(page, north(at, 400));
   await see(alarm(page), '110 m to your right');
@@ -60,6 +60,32 @@ test('the spot ahead is announced, stays above a milder one, and opens with a ta
   await moveTo(page, north(at, 700));
   await alarm(page).waitFor({ state: 'detached' });
   assert.equal((await signals(page)).vibrations, 2);
+});
+
+test('warnings go by a category’s radius and ways of travel, a rough spot’s reach, and fading', async (t) => {
+  const at = { lat: 2.9123, lng: 32.5123 };
+  await report({ ...north(at, 280), title: 'Pothole', category: 'pothole' });
+  await report({ ...north(at, -700), title: 'Flood', category: 'flood' });
+  const rough = await report({ lat: at.lat, lng: at.lng + 0.02, title: 'Roughly here', rough: true });
+  const page = await visitWithSignals(t, at);
+  await switchOn(page);
+  assert.match((await rows(page)).join('|'), /^Flood700 m south[^|]*$/);
+
+  const mode = page.getByRole('combobox', { name: 'Travelling' });
+  await mode.selectOption('On foot');
+  await moveTo(page, north(at, 110));
+  await see(sheet(page), 'No reported spot is close to you');
+  await mode.selectOption('By boda');
+  await see(alarm(page), 'Pothole170 m ahead');
+
+  await moveTo(page, { lat: rough.lat, lng: rough.lng - 360 / 111_050 });
+  await see(alarm(page), 'Roughly here360 m');
+
+  // Three days on, the flood has faded. Nothing from the server says so.
+  await page.clock.setFixedTime(Date.now() + 3 * 86_400_000);
+  await moveTo(page, north(at, -650));
+  await alarm(page).waitFor({ state: 'detached' });
+  assert.equal((await signals(page)).vibrations, 3);
 });
 
 test('a reload sets off no alarm, and asks for the tap that sound and the wake lock need', async (t) => {
@@ -150,6 +176,16 @@ test('warnings go on after a reload with no signal, and say what they may miss',
   await see(chip(page), 'Warnings may be missed');
   await moveTo(page, north(at, 550));
   await see(alarm(page), 'Known before the signal went');
+});
+
+test('warnings that were left on say so when their script does not load, and start at another try', async (t) => {
+  const page = await visitWithSignals(t, { lat: 3, lng: 33 }, { failures: /ERR_FAILED/ });
+  await switchOn(page);
+  await page.route('**/warn-alarms.js', (route) => route.abort(), { times: 1 });
+  await page.reload();
+  await press(page, 'Warnings could not start');
+  await press(page, 'Try again');
+  await see(chip(page), 'Tap here to hear warnings');
 });
 
 test('a phone that cannot keep its screen on is told so', async (t) => {

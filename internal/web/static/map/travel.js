@@ -1,53 +1,48 @@
 // The route, warnings and stats screens. Each is downloaded when it is first wanted, to keep a first visit small.
 
-import { button, el, fill } from '../shared/dom.js';
+import { button, el, fill, loadStyles } from '../shared/dom.js';
 import { load } from '../shared/storage.js';
 import { text } from '../shared/text.js';
-import { push } from './sheet.js';
+import { setChip } from './map.js';
+import { open, replace } from './sheet.js';
 
 /** @typedef {import('./sheet.js').View} View */
 
-/** @param {string} name */
-function loadStyles(name) {
-  const href = new URL(`${name}.css`, import.meta.url).href;
-  return new Promise((onload, onerror) => document.head.append(el('link', { rel: 'stylesheet', href, onload, onerror })));
-}
+const words = { warningsFailed: 'Warnings could not start' };
 
-/**
- * @param {'route' | 'warn' | 'stats'} tab which also names the screen's script and styles
- * @returns {() => View} a placeholder at first, which turns into the screen
- */
+/** @param {'route' | 'warn' | 'stats'} tab which also names the screen's script and styles */
 function onDemand(tab) {
-  /** @type {Promise<[{view: () => View}, unknown]> | undefined} */
+  /** @type {Promise<unknown> | undefined} */
   let download;
   /** @type {(() => View) | undefined} */
   let screen;
-  return () => {
+
+  function fetchScreen() {
+    download = download ?? Promise.all([import(`./${tab}.js`), loadStyles(new URL(`${tab}.css`, import.meta.url))]).then(([module]) => {
+      screen = module.view;
+    });
+    return download;
+  }
+
+  /** @returns {View} the screen, or a placeholder that turns into it */
+  function view() {
     if (screen) return screen();
-    download = download ?? Promise.all([import(`./${tab}.js`), loadStyles(tab)]);
     const body = el('div', { class: 'stack' }, el('p', { class: 'muted' }, text.loading));
-    /** @type {View} */
-    const placeholder = {
-      title: text.tabs[tab],
-      tab,
-      body,
-      onShow: (hidden) => download?.then(([{ view }]) => {
-        screen = view;
-        if (!hidden.aborted) push(Object.assign(placeholder, { onShow: undefined }, view()));
-      }, () => {
-        // A browser remembers a failed import until the page is loaded again.
-        fill(body, el('p', { class: 'callout warn', role: 'alert' }, text.errors.network), button(text.retry, () => location.reload()));
-      }),
-    };
-    return placeholder;
-  };
+    // A browser remembers a failed import until the page is loaded again.
+    const offerReload = () => fill(body, el('p', { class: 'callout warn', role: 'alert' }, text.errors.network), button(text.retry, () => location.reload()));
+    return { title: text.tabs[tab], tab, body, onShow: (hidden) => fetchScreen().then(() => hidden.aborted || replace(view()), offerReload) };
+  }
+
+  return { view, fetchScreen };
 }
 
-export const routeView = onDemand('route');
-export const warnView = onDemand('warn');
-export const statsView = onDemand('stats');
+const warnings = onDemand('warn');
+
+export const warnView = warnings.view;
+export const routeView = onDemand('route').view;
+export const statsView = onDemand('stats').view;
 
 /** Warnings that were left on start again as soon as their script has loaded. */
 export function resumeWarnings() {
-  if (load('warn')) warnView();
+  if (load('warn')) warnings.fetchScreen().catch(() => setChip('warnings', words.warningsFailed, () => open(warnView())));
 }

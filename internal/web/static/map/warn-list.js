@@ -2,7 +2,7 @@
 
 import { el, fill } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
-import { severityBadge } from '../shared/spot.js';
+import { spotPin } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
 import { words } from './warn-text.js';
@@ -38,12 +38,12 @@ export function sightingList(limit) {
       listed = contents;
       details = shown.map(() => el('small'));
       fill(element, shown.map(({ danger }, i) => el('li', {}, el('button', { type: 'button', onclick: () => showSpot(danger.id) },
-        severityBadge(danger.severity),
+        spotPin(danger),
         el('span', {}, el('b', { dir: 'auto' }, danger.title), details[i])))));
     }
     shown.forEach((sighting, i) => {
       const { severity, time_of_day: time } = sighting.danger;
-      details[i].textContent = [whereabouts(sighting), text.severityOf(severity), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
+      details[i].textContent = [whereabouts(sighting), words.severity(severity), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
     });
   }
   return { element, update };

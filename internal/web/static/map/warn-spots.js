@@ -13,6 +13,7 @@ const MARGIN_METERS = 850;
 /** Someone who walks along a square's edge keeps that square until this far outside it. */
 const EDGE_METERS = 100;
 const SLOW_DOWNLOAD_MS = 4000;
+/** For a category that was added after the page opened. */
 const DEFAULT_RADIUS_METERS = 150;
 /** A rough position may be this far from the true one. */
 const ROUGH_METERS = 70;
@@ -30,7 +31,7 @@ const widen = (bounds, meters) => bounds.getSouthWest().toBounds(2 * meters).ext
 function squareAround({ lat, lng }) {
   const [south, west] = [lat, lng].map((degrees) => Math.floor(degrees / SQUARE_DEGREES) * SQUARE_DEGREES);
   const square = L.latLngBounds([south, west], [south + SQUARE_DEGREES, west + SQUARE_DEGREES]);
-  const radius = Math.max(DEFAULT_RADIUS_METERS, ...(region.category_details ?? []).map((each) => each.radius_m));
+  const radius = Math.max(DEFAULT_RADIUS_METERS, ...region.category_details.map((each) => each.radius_m));
   return { inner: widen(square, EDGE_METERS), outer: widen(square, radius + MARGIN_METERS) };
 }
 
@@ -38,10 +39,13 @@ function squareAround({ lat, lng }) {
 // localStorage. A browser may refuse the cache, and then warnings need a signal to start.
 
 /** @type {(bbox: string, spots: Spot[]) => Promise<unknown>} */
-const saveCopy = async (bbox, spots) => (await caches.open(CACHE)).put(CACHE, new Response(JSON.stringify({ [bbox]: spots })));
+const saveCopy = async (bbox, spots) => (await caches.open(CACHE)).put(CACHE, new Response(JSON.stringify({ bbox, spots })));
 
 /** @type {(bbox: string) => Promise<Spot[] | undefined>} */
-const loadCopy = async (bbox) => (await (await caches.match(CACHE, { cacheName: CACHE }))?.json())?.[bbox];
+async function loadCopy(bbox) {
+  const copy = await (await caches.match(CACHE, { cacheName: CACHE }))?.json();
+  return copy?.bbox === bbox ? copy.spots : undefined;
+}
 
 export const deleteCopy = () => globalThis.caches?.delete(CACHE).catch(() => {});
 
@@ -122,7 +126,7 @@ export function followSpots(onUpdate, stopped) {
      */
     dangers(mode) {
       const isOwn = ownReports();
-      const endangers = (/** @type {Spot} */ spot) => !mode || (category(spot.category)?.modes?.some((each) => each === mode) ?? true);
+      const endangers = (/** @type {Spot} */ spot) => !mode || (category(spot.category)?.modes.some((each) => each === mode) ?? true);
       return loaded && [...loaded.spots.values()].filter((spot) => isActive(spot) && endangers(spot) && !isOwn(spot));
     },
 

@@ -6,7 +6,7 @@ import { count } from '../shared/format.js';
 
 export const words = {
   title: 'Warnings',
-  toggle: 'Warn me as I come near a spot',
+  toggle: 'Warn me near a spot',
   mode: 'Travelling',
   anyMode: 'In any way',
   testSound: 'Test the sound',
@@ -42,7 +42,9 @@ export const words = {
   alarm: (n) => (n === 1 ? 'Danger reported nearby' : `${count(n)} dangers reported nearby`),
   /** @type {(n: number, distance: string, severity: number) => string} */
   hotspot: (n, distance, severity) => `Hotspot: ${count(n)} spots within ${distance}, the worst of severity ${severity}`,
-  showAll: 'Show more',
+  showAll: 'List these spots',
+  /** @param {number} severity */
+  severity: (severity) => `Severity ${severity}`,
   here: 'Where you are',
   /** @type {Phrase[]} clockwise from the direction of travel */
   sides: [(d) => `${d} ahead`, (d) => `${d} to your right`, (d) => `${d} behind you`, (d) => `${d} to your left`],

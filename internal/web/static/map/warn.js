@@ -32,7 +32,7 @@ const SCREEN_ROWS = 20;
 const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: (event) => setWarnings(event.target.checked, true) });
 const mode = select('mode', { '': words.anyMode, ...MODES }, load('warnMode') ?? '');
 mode.addEventListener('change', () => save('warnMode', mode.value));
-const modesDiffer = region.category_details?.some(({ modes }) => modes.length < Object.keys(MODES).length);
+const modesDiffer = region.category_details.some(({ modes }) => modes.length < Object.keys(MODES).length);
 const status = el('div', { class: 'stack', role: 'status' });
 const nearby = sightingList(SCREEN_ROWS);
 const testSound = button(words.testSound, () => {}, 'small');
@@ -41,6 +41,7 @@ const testSound = button(words.testSound, () => {}, 'small');
 const screen = {
   title: words.title,
   tab: 'warn',
+  size: 'half',
   body: el('div', { class: 'stack' },
     el('label', { class: 'switch' }, words.toggle, toggle),
     status,
@@ -177,9 +178,9 @@ const isText = (value) => typeof value === 'string';
 function alarmBanner(stopped) {
   const title = el('strong');
   const list = sightingList(ALARM_ROWS);
-  const all = button(words.showAll, () => push(screen), 'small');
+  const all = iconButton('list', words.showAll, () => push(screen));
   // Screen readers read the alarm once, and not again with every change of distance.
-  const content = el('div', { 'aria-live': 'off' }, el('p', {}, title, iconButton('close', text.dismiss, () => banner?.remove())), list.element, all);
+  const content = el('div', { 'aria-live': 'off' }, el('p', {}, title, all, iconButton('close', text.dismiss, () => banner?.remove())), list.element);
   /** @type {HTMLElement | undefined} */
   let banner;
   /** @type {string | false} */
