@@ -2,16 +2,12 @@ package db
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 
-	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -61,57 +57,34 @@ func (s *Store) ImportSpots(ctx context.Context, spots []spot.Spot) error {
 		if err != nil {
 			return err
 		}
-		return im.copySpots(ctx, len(spots), func(i int) *spot.Spot { return &spots[i] }, keepIDs && highest > 0)
-	})
-}
-
-// fingerprintBytes is the size of a packed [spot.ImportedRow].
-const fingerprintBytes = 16
-
-// History returns every row that was imported before.
-func (im *Importer) History(ctx context.Context) (history []spot.ImportedRow, err error) {
-	var packed []byte
-	rows, _ := im.tx.Query(ctx, `SELECT fingerprints FROM imports ORDER BY imported_at`)
-	_, err = pgx.ForEachRow(rows, []any{&packed}, func() error {
-		history = slices.Grow(history, len(packed)/fingerprintBytes)
-		for one := range slices.Chunk(packed, fingerprintBytes) {
-			row := spot.ImportedRow{IDHash: binary.BigEndian.Uint64(one), ValuesHash: binary.BigEndian.Uint64(one[8:])}
-			if row.IDHash == 1 { // The first release marked an empty id so.
-				row.IDHash = 0
+		for part := range slices.Chunk(spots, importPublishStep) {
+			copies := make([]*spot.Spot, len(part))
+			for i, s := range part {
+				if copies[i] = &s; !keepIDs {
+					s.ID = 0
+				}
 			}
-			history = append(history, row)
+			if err := im.Add(ctx, copies, nil); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
-	return history, err
 }
 
-// SaveHistory replaces what History returns.
-func (im *Importer) SaveHistory(ctx context.Context, history []spot.ImportedRow) error {
-	packed := make([]byte, 0, len(history)*fingerprintBytes)
-	for _, row := range history {
-		packed = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(packed, row.IDHash), row.ValuesHash)
-	}
-	_, err := im.tx.Exec(ctx, `WITH replaced AS (DELETE FROM imports) INSERT INTO imports (fingerprints) VALUES ($1)`, packed)
-	return err
-}
+const selectSpotsEverHeld = `
+	SELECT id, created_at, title, lat, lng, version = 1 FROM spots UNION ALL SELECT id, created_at, '', 0, 0, false FROM erased_spots`
 
-const selectSpotsEverHeld = `SELECT id, created_at, lat, lng FROM spots UNION ALL SELECT id, created_at, NULL, NULL FROM erased_spots`
-
-// EachSpotEverHeld visits every spot that the database holds or has held. An erased one has no position.
-func (im *Importer) EachSpotEverHeld(ctx context.Context, visit func(id int64, createdAt time.Time, at *geo.Point)) error {
+// EachSpotEverHeld visits the id, creation time, title and position of every spot that the database holds or has held.
+// An untouched one has not been erased, flagged or moderated.
+func (im *Importer) EachSpotEverHeld(ctx context.Context, visit func(s *spot.Spot, untouched bool)) error {
 	var (
-		id        int64
-		createdAt time.Time
-		lat, lng  pgtype.Float8
+		s         spot.Spot
+		untouched bool
 	)
 	rows, _ := im.tx.Query(ctx, selectSpotsEverHeld)
-	_, err := pgx.ForEachRow(rows, []any{&id, &createdAt, &lat, &lng}, func() error {
-		var at *geo.Point
-		if lat.Valid {
-			at = &geo.Point{Lat: lat.Float64, Lng: lng.Float64}
-		}
-		visit(id, createdAt, at)
+	_, err := pgx.ForEachRow(rows, []any{&s.ID, &s.CreatedAt, &s.Title, &s.Lat, &s.Lng, &untouched}, func() error {
+		visit(&s, untouched)
 		return nil
 	})
 	return err
@@ -135,38 +108,41 @@ func (im *Importer) ReserveIDs(ctx context.Context, highest int64) (reserved boo
 	return done.RowsAffected() > 0, err
 }
 
-// Add gives a new id to each spot that has none.
-func (im *Importer) Add(ctx context.Context, spots []*spot.Spot) error {
-	for _, withID := range []bool{true, false} {
-		var part []*spot.Spot
-		for _, s := range spots {
-			if (s.ID != 0) == withID {
-				part = append(part, s)
-			}
-		}
-		if err := im.copySpots(ctx, len(part), func(i int) *spot.Spot { return part[i] }, withID); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (im *Importer) copySpots(ctx context.Context, count int, at func(int) *spot.Spot, withID bool) error {
-	if count == 0 {
+// Add stores spots under the name of their source, and gives a new id to each that has none.
+func (im *Importer) Add(ctx context.Context, spots []*spot.Spot, source *string) error {
+	if len(spots) == 0 {
 		return nil
 	}
-	var r spot.Record
-	copied := recordColumns(&r)
-	if withID {
-		copied = append(copied, columns{{"id", &r.ID}}...)
+	unnumbered := slices.DeleteFunc(slices.Clone(spots), func(s *spot.Spot) bool { return s.ID != 0 })
+	var ids []int64
+	err := im.tx.QueryRow(ctx, `
+		SELECT ARRAY(SELECT nextval((SELECT pg_get_serial_sequence('spots', 'id')::regclass)) FROM generate_series(1, $1::int))`,
+		len(unnumbered)).Scan(&ids)
+	for i, id := range ids {
+		unnumbered[i].ID = id
 	}
-	fields := copied.fields()
-	_, err := im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, copied.names(), pgx.CopyFromSlice(count, func(i int) ([]any, error) {
-		r = spot.Imported(*at(i), spot.Rules{Categories: im.Categories})
-		return fields, nil
-	}))
+	if err == nil {
+		var r spot.Record
+		fields := recordColumns(&r).fields(&r.ID)
+		_, err = im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, allColumns.names(), pgx.CopyFromSlice(len(spots), func(i int) ([]any, error) {
+			r = spot.Imported(*spots[i], spot.Rules{Categories: im.Categories})
+			r.ImportSource = source
+			return fields, nil
+		}))
+	}
 	if err != nil {
 		return fmt.Errorf("store spots: %w", err)
 	}
 	return nil
+}
+
+// eachSpot visits the spots that a query finds, given from FROM on.
+func (im *Importer) eachSpot(ctx context.Context, visit func(*spot.Spot), from string, args ...any) error {
+	var s spot.Spot
+	rows, _ := im.tx.Query(ctx, `SELECT `+spotColumns+from, args...)
+	_, err := pgx.ForEachRow(rows, publicColumns(&s).fields(&s.ID), func() error {
+		visit(&s)
+		return nil
+	})
+	return err
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -18,7 +17,7 @@ func TestRealDataPoliceFile(t *testing.T) {
 
 			output, err := binary.Command(london, args...).CombinedOutput()
 			require.EqualError(t, err, "exit status 1")
-			require.Len(t, regexp.MustCompile(`(?m)^row \d+, column "Latitude"`).FindAll(output, -1), 68)
+			require.Contains(t, string(output), `68 rows, column "Latitude": lat is required`)
 
 			for _, want := range []string{"729 added, 0 unchanged, 68 skipped", "0 added, 729 unchanged, 68 skipped"} {
 				output, err = binary.Command(london, append(args, "--skip-bad")...).Output()

@@ -6,31 +6,58 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
+	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-
 	"spotwatch/db"
+	"spotwatch/geo"
 	"spotwatch/internal/config"
 	"spotwatch/internal/dataset"
+	"spotwatch/internal/roads"
 )
 
-const progressSteps = 1000
-
 type importCommand struct {
-	File      string   `arg:"" help:"The file, or - for standard input."`
+	File      string   `arg:"" optional:"" help:"The file, or - for standard input."`
 	Map       []string `sep:"none" placeholder:"FIELD=COLUMN" help:"Read a field from this column. Repeatable."`
 	Set       []string `sep:"none" placeholder:"FIELD=VALUE" help:"Give every row this value. Repeatable."`
-	SkipBad   bool     `help:"Name the bad rows and import the others."`
+	Value     []string `sep:"none" placeholder:"FIELD:FROM=TO" help:"Translate a cell's value, as in severity:Fatal=5. Repeatable."`
+	Where     []string `sep:"none" placeholder:"COLUMN=VALUE" help:"Read only such rows. Repeatable."`
+	CutLong   bool     `help:"Shorten a text that is too long, and keep its row."`
+	Update    bool     `help:"Apply changes to rows known by external_id, except in fields that a moderator has edited."`
+	ListBad   bool     `help:"Name every bad row, and not just a few for each cause."`
+	SkipBad   bool     `help:"Import the good rows even if others are bad."`
 	DryRun    bool     `help:"Check and count, but write nothing."`
 	DateOrder string   `placeholder:"dmy|mdy|ymd" help:"How to read a date such as 03/04/2026."`
 	Sheet     string   `placeholder:"NAME" help:"The sheet of a workbook to read."`
 	Encoding  string   `placeholder:"NAME" help:"For text that is not UTF-8, as in windows-1252."`
-	Source    string   `placeholder:"NAME" help:"Compare rows only with those imported under this name."`
+	Source    string   `placeholder:"NAME" help:"File the spots under this name, and compare rows only with those imported under it."`
+	Undo      string   `placeholder:"SOURCE" help:"Remove the spots imported under this --source, or 'unnamed' for none. Takes no file."`
+}
+
+var errDryRun = errors.New("dry run")
+
+// transact runs work in an import's transaction, and rolls it back after a dry run.
+func (c importCommand) transact(ctx context.Context, store *db.Store, work func(*db.Importer) error) error {
+	err := store.Import(ctx, func(target *db.Importer) error {
+		if err := work(target); err != nil || !c.DryRun {
+			return err
+		}
+		return errDryRun
+	})
+	if errors.Is(err, errDryRun) {
+		return nil
+	}
+	return err
 }
 
 func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
+	if c.Undo != "" {
+		return c.undo(ctx, cfg)
+	}
+	if c.File == "" {
+		return errors.New("name the file to import, or - for standard input")
+	}
 	file, size, err := openRereadable(ctx, c.File)
 	if err != nil {
 		return err
@@ -38,27 +65,25 @@ func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
 	defer file.Close()
 
 	return withStore(ctx, cfg, func(d *database) error {
-		bar := progressbar.NewOptions(progressSteps, progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
-			progressbar.OptionSetDescription("Importing"), progressbar.OptionThrottle(100*time.Millisecond))
+		bar := newProgressBar("Importing")
 		options := dataset.Options{
 			Map: c.Map, Set: c.Set, DateOrder: c.DateOrder, Encoding: c.Encoding, Sheet: c.Sheet, Source: c.Source,
+			Values: c.Value, Where: c.Where, CutLong: c.CutLong, Update: c.Update, ListBad: c.ListBad,
 			SkipBad: c.SkipBad, DryRun: c.DryRun, Region: cfg.Region, Now: time.Now(),
-			// A bar that cannot be drawn is no reason to stop.
-			OnProgress: func(share float64) { _ = bar.Set(int(share * (progressSteps - 1))) },
+			AreaAt: areaLookup(ctx, d.store), OnProgress: bar.set,
 			OnProblem: func(problem string) {
-				_ = bar.Clear()
+				bar.clear()
 				tell("%s", problem)
 			},
 		}
 		var summary dataset.Summary
-		err := d.store.Import(ctx, func(target *db.Importer) (err error) {
+		err := c.transact(ctx, d.store, func(target *db.Importer) (err error) {
 			if summary, err = dataset.Import(ctx, io.NewSectionReader(file, 0, size), target, options); err != nil {
 				return fmt.Errorf("nothing was imported: %w", err)
 			}
 			return nil
 		})
-		_ = bar.Clear()
+		bar.clear()
 		if err == nil {
 			c.report(summary)
 		}
@@ -66,15 +91,65 @@ func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
 	})
 }
 
+// areaLookup reads the built-in roads only once a row needs them. Where they name no area, the road stands for it.
+func areaLookup(ctx context.Context, store *db.Store) func(geo.Point) (string, error) {
+	open := sync.OnceValues(func() (*roads.Network, error) { return roads.Open(ctx, store) })
+	return func(p geo.Point) (string, error) {
+		network, err := open()
+		if network == nil {
+			return "", err
+		}
+		area := network.Places.Area(p)
+		if area == "" {
+			area, _ = network.At(p)
+		}
+		return area, err
+	}
+}
+
 func (c importCommand) report(summary dataset.Summary) {
 	for _, note := range summary.Notes {
 		say("%s", note)
 	}
-	outcome := "Imported"
-	if c.DryRun {
-		outcome = "Dry run, nothing written"
+	var updated string
+	if c.Update {
+		updated = fmt.Sprintf(", %d updated", summary.Updated)
 	}
-	say("%s: %d added, %d unchanged, %d skipped.", outcome, summary.Added, summary.Unchanged, summary.Skipped)
+	say("%s: %d added%s, %d unchanged, %d skipped.", c.outcome("Imported"), summary.Added, updated, summary.Unchanged, summary.Skipped)
+}
+
+func (c importCommand) outcome(done string) string {
+	if c.DryRun {
+		return "Dry run, nothing written"
+	}
+	return done
+}
+
+func (c importCommand) undo(ctx context.Context, cfg config.Config) error {
+	if !reflect.DeepEqual(c, importCommand{Undo: c.Undo, DryRun: c.DryRun}) {
+		return errors.New("--undo takes no file, and no option but --dry-run")
+	}
+	if err := requireData(cfg); err != nil {
+		return err
+	}
+	return withStore(ctx, cfg, func(d *database) error {
+		var removal db.Removal
+		err := c.transact(ctx, d.store, func(target *db.Importer) (err error) {
+			removal, err = dataset.Undo(ctx, target, c.Undo, cfg.Region)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if removal.Rejected > 0 {
+			say("Spots that a moderator rejected or merged (%d) will not come back when their rows are imported again.", removal.Rejected)
+		}
+		if removal.Kept > 0 {
+			say("Spots into which other reports were merged (%d) stay, since those reports would go with them.", removal.Kept)
+		}
+		say("%s: %d removed.", c.outcome("Undone"), len(removal.Forgotten)+removal.Rejected)
+		return nil
+	})
 }
 
 // openRereadable opens a file, or - for standard input. What can be read only once is first copied.

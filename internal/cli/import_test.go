@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"spotwatch/db/dbtest"
 	"spotwatch/internal/launch"
+	"spotwatch/internal/streets"
 )
 
 func rows(count int) string {
@@ -70,4 +72,33 @@ func TestInterruptedImportLeavesNothing(t *testing.T) {
 		require.Equal(t, empty, s.run("export"))
 	}
 	require.Contains(t, s.run("import", file), "3000 added")
+}
+
+func TestImportUpdateAndUndo(t *testing.T) {
+	t.Parallel()
+	s := external(t)
+	const columns = "external_id,title,lat,lng,category,Outcome\n"
+	args := []string{"import", "-", "--source", "police", "--map", "severity=Outcome", "--value", "severity:Fatal=5", "--where", "Outcome=Fatal"}
+	require.Contains(t, s.feed(columns+"a,Crash,0.3,32.5,other,Fatal\nb,Dent,0.3,32.5,other,Slight\n", args...), "Imported: 1 added, 0 unchanged")
+	require.Contains(t, s.feed(columns+"a,Café,0.3,32.5,other,Fatal\n", append(args, "--update")...), "Imported: 0 added, 1 updated, 0 unchanged")
+	require.Regexp(t, "^\ufeffid,title.*\n1,Café,", s.run("export", "--bom"))
+
+	require.Contains(t, s.fails("import", "spots.csv", "--undo", "police"), "--undo takes no file")
+	require.Contains(t, s.fails("import"), "name the file")
+	require.Equal(t, "Dry run, nothing written: 1 removed.\n", s.run("import", "--undo", "police", "--dry-run"))
+	require.Equal(t, "Undone: 1 removed.\n", s.run("import", "--undo", "police"))
+	require.NotContains(t, s.run("export"), "Café")
+	require.Contains(t, s.fails("import", "--undo", "police"), "no spots are filed under")
+}
+
+func TestImportTakesAMissingAreaFromTheRoads(t *testing.T) {
+	t.Parallel()
+	s, extract := external(t), filepath.Join(t.TempDir(), "town.osm.pbf")
+	require.NoError(t, streets.Town(1, streets.Kampala).WriteFile(extract))
+	const file = "title,lat,lng,category,severity\nStage,0.32,32.58,other,1\n"
+	s.feed(file, "import", "-")
+	s.run("roads", "load", extract)
+	require.Contains(t, s.feed(file, "import", "-"), "0 added, 1 unchanged")
+	s.feed(file, "import", "-", "--source", "with roads")
+	require.Regexp(t, `\n2,Stage,,0.32,32.58,\w[^,]+,other,.*\n1,Stage,,0.32,32.58,,other,`, s.run("export"))
 }

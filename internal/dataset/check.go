@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,8 +20,10 @@ const maxCheckers = 6
 type checkedRow struct {
 	number      int
 	spot        spot.Spot
-	fingerprint spot.ImportedRow
-	problems    []string
+	fingerprint spot.Fingerprint
+	problems    []problem
+	excluded    bool // by --where
+	cut         bool
 	monthOnly   bool
 	approved    bool
 }
@@ -75,20 +77,30 @@ func (f *file) checkBatch(b *batch) ([]checkedRow, error) {
 
 func (r *rowReader) check() checkedRow {
 	if r.row.problem != "" {
-		return checkedRow{number: r.row.number, approved: true, problems: []string{fmt.Sprintf("%s %d %s", r.unit, r.row.number, r.row.problem)}}
+		return checkedRow{number: r.row.number, approved: true, problems: []problem{{cause{unit: r.unit, message: r.row.problem}, r.row.number, ""}}}
+	}
+	if !r.columns.selects(r.row) {
+		return checkedRow{number: r.row.number, excluded: true}
 	}
 	v := r.values()
+	report, cut := r.report(v)
 	s := spot.Spot{
-		ID: v.id, Report: r.report(&v), CreatedAt: *cmp.Or(v.createdAt, &r.Now), LastConfirmedAt: r.instant(fieldLastConfirmedAt),
+		ID: v.id, Report: report, CreatedAt: *cmp.Or(v.createdAt, &r.Now), LastConfirmedAt: r.instant(fieldLastConfirmedAt),
 		Tally:             spot.Tally{Confirmations: int(r.whole(fieldConfirmations, 0, maxVotes)), Denials: int(r.whole(fieldDenials, 0, maxVotes))},
 		ModeratorVerified: r.boolean(fieldVerified, false), Seeded: r.boolean(fieldSeeded, true),
 	}
 	approved := r.approved()
-	return checkedRow{number: r.row.number, spot: s, approved: approved, fingerprint: r.fingerprint(&v), problems: r.problems, monthOnly: v.monthOnly}
+	return checkedRow{number: r.row.number, spot: s, approved: approved, fingerprint: r.fingerprint(&v), problems: r.problems, monthOnly: v.incident.monthOnly, cut: cut}
 }
 
 // report applies the checks that a report sent to the API gets.
-func (r *rowReader) report(v *values) spot.Report {
+func (r *rowReader) report(v values) (_ spot.Report, cut bool) {
+	if r.CutLong {
+		cut = cutLong(&v, r.Region)
+	}
+	if v.timeOfDay == "" {
+		v.timeOfDay = r.timeOfDay(v.incident)
+	}
 	report, err := spot.Draft{
 		Title: nilIfEmpty(&v.title), Description: &v.description, Lat: v.lat, Lng: v.lng, Area: &v.area, Category: nilIfEmpty(&v.category),
 		Severity: v.severity, TimeOfDay: &v.timeOfDay, IncidentDate: &v.incidentDate, SourceURL: &v.sourceURL,
@@ -99,9 +111,47 @@ func (r *rowReader) report(v *values) spot.Report {
 		if (f == fieldLat || f == fieldLng) && !r.columns.has(f) {
 			f = fieldPosition
 		}
+		if issue.Code == spot.CodeTooBig && f != fieldIncidentDate {
+			issue.Message += "; --cut-long keeps such rows"
+		}
 		r.reject(f, issue.Message)
 	}
-	return report
+	// A server's list is taken as it is.
+	if _, emptied := r.set[fieldArea]; report.Area == "" && r.problems == nil && r.AreaAt != nil && !emptied && !r.columns.list {
+		area, err := r.AreaAt(report.Point())
+		report.Area, r.fatal = spot.Shorten(area, spot.MaxArea, r.Region), cmp.Or(r.fatal, err)
+	}
+	return report, cut
+}
+
+// cutLong shortens the texts that are too long, and drops such a link, which would lead nowhere if cut.
+func cutLong(v *values, region spot.Region) (cut bool) {
+	for text, limit := range map[*string]int{&v.title: spot.MaxTitle, &v.description: spot.MaxDescription, &v.area: spot.MaxArea} {
+		if utf8.RuneCountInString(*text) > limit {
+			*text, cut = spot.Shorten(*text, limit, region), true
+		}
+	}
+	if utf8.RuneCountInString(v.sourceURL) > spot.MaxSourceURL {
+		v.sourceURL, cut = "", true
+	}
+	return cut
+}
+
+// timeOfDay follows from the local time of an incident.
+func (r *rowReader) timeOfDay(incident dateTime) spot.TimeOfDay {
+	const dawn, dusk = 6, 19
+	hasTime := incident.hasClock
+	if hasTime && incident.isMidnight() { // Programs write a bare date so, but then the whole column is at midnight.
+		facts, err := r.facts()
+		hasTime, r.fatal = facts.hasTimes, cmp.Or(r.fatal, err)
+	}
+	if !hasTime {
+		return spot.AnyTime
+	}
+	if hour := incident.instant().In(r.Region.Zone).Hour(); hour < dawn || hour >= dusk {
+		return spot.Night
+	}
+	return spot.Day
 }
 
 func nilIfEmpty[T ~string](text *T) *T {

@@ -14,14 +14,19 @@ const (
 	surveyNotes = "_notes"
 )
 
+// nameKeys are the ways in which an option may name a column, the most exact first.
+var nameKeys = []func(string) string{strings.TrimSpace, normalize, headerKey}
+
 // columns says where each field's text comes from in one file.
 type columns struct {
 	*settings
 	header []string
 	index  [fieldCount]int
 	// list is set for a list of spots written by a server, whose ids and apostrophes have a meaning.
-	list      bool
-	ambiguity error
+	list           bool
+	ambiguity      error
+	conditionIndex []int // the column of each --where
+	untranslated   bool
 
 	// These hold what the headers say of their cells.
 	zones             [fieldCount]*time.Location
@@ -47,9 +52,19 @@ func (c *columns) extend(header []string) {
 	}
 	c.header = header
 	for f, name := range c.mapped {
-		for _, key := range []func(string) string{strings.TrimSpace, normalize, headerKey} {
+		for _, key := range nameKeys {
 			c.bind(f, func(i int) bool { return key(name) != "" && key(header[i]) == key(name) })
 		}
+	}
+	c.conditionIndex = nil
+	for _, condition := range c.conditions {
+		column := noColumn
+		for _, key := range nameKeys {
+			if want := key(condition.column); column == noColumn && want != "" {
+				column = slices.IndexFunc(header, func(name string) bool { return key(name) == want })
+			}
+		}
+		c.conditionIndex = append(c.conditionIndex, column)
 	}
 	keys := make([]string, len(header))
 	for i, name := range header {
@@ -108,6 +123,9 @@ func (c *columns) bind(f field, matches func(column int) bool) {
 
 func (c *columns) has(f field) bool { return c.index[f] != noColumn || c.set[f] != "" }
 
+// gives is true also of a field that --set empties.
+func (c *columns) gives(f field) bool { return c.has(f) || !c.isGuessed(f) }
+
 // count is the number of fields that have a column.
 func (c *columns) count() (count int) {
 	for _, i := range c.index {
@@ -118,16 +136,24 @@ func (c *columns) count() (count int) {
 	return count
 }
 
-// text is what r, or --set, says of f.
-func (c *columns) text(r *row, f field) string {
-	switch i := c.index[f]; {
-	case i == noColumn:
+// cell is what r, or --set, says of f.
+func (c *columns) cell(r *row, f field) string {
+	if c.index[f] == noColumn {
 		return c.set[f]
-	case i < len(r.cells):
-		return strings.TrimSpace(r.cells[i])
-	default:
-		return ""
 	}
+	return r.cell(c.index[f])
+}
+
+// text is the cell after --value.
+func (c *columns) text(r *row, f field) string {
+	text := c.cell(r, f)
+	if c.translations[f] != nil && !c.untranslated {
+		if t := c.translations[f][cellKey(text)]; t != nil {
+			t.used.Store(true)
+			return t.to
+		}
+	}
+	return text
 }
 
 // check says which options would supply what the file lacks.
@@ -150,6 +176,12 @@ func (c *columns) check() error {
 			problems = append(problems, fmt.Errorf("no column for %s: pass --map %[1]s=COLUMN", f))
 		}
 	}
+	if i := slices.Index(c.conditionIndex, noColumn); i >= 0 {
+		problems = append(problems, fmt.Errorf("--where: no column is named %q", c.conditions[i].column))
+	}
+	if c.Update && !c.has(fieldExternalID) && !c.list {
+		problems = append(problems, errors.New("--update needs the rows' own ids: pass --map external_id=COLUMN"))
+	}
 	if problems == nil {
 		return c.ambiguity
 	}
@@ -163,6 +195,7 @@ func (c *columns) notes() (notes []string) {
 		f := field(slices.Index(c.index[:], i))
 		_, mapped := c.mapped[f]
 		switch {
+		case f < 0 && slices.Contains(c.conditionIndex, i):
 		case f < 0 && !c.list && strings.TrimSpace(name) != "", f == fieldID && !c.list:
 			unused = append(unused, name)
 		case f >= 0 && !mapped && headerKey(name) != normalize(f.String()) && name != geometryLat && name != geometryLng:

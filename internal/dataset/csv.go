@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	separators    = ",;\t|"
-	byteOrderMark = "\ufeff"
-	quoteAdvice   = `write a quote that is part of the text as "" inside quotes`
+	separators  = ",;\t|"
+	quoteAdvice = `write a quote that is part of the text as "" inside quotes`
 )
 
 var (

@@ -102,7 +102,7 @@ func TestCSVRefusals(t *testing.T) {
 	}{
 		"short rows": {
 			content: lines(header, "Stage,0.3,32.5,other", "Lane,0.3,32.5,other"), with: options{SkipBad: true},
-			want: []string{"row 2 has 4 cells where the header has 5", "row 3 has 4", "no row can be imported"},
+			want: []string{"2 rows: each has 4 cells where the header has 5\n  row 2, row 3", "no row can be imported"},
 		},
 		"a comma that moves text into an empty last column": {
 			content: lines(header+",description,area", good+",dark, narrow,", good+",lit,"),

@@ -53,6 +53,7 @@ type calendar struct {
 type dateTime struct {
 	wall      time.Time // the date and the clock as written, held as UTC
 	zone      *time.Location
+	hasClock  bool
 	monthOnly bool // no day was given, so it is the first
 }
 
@@ -79,6 +80,7 @@ func (c calendar) parse(text string, allowed dateOrders) (_ dateTime, valid date
 	}
 	if number, ok := plainNumber(text); ok && (len(text) != len("20260331") || strings.Contains(text, ".")) {
 		d, err := c.fromNumber(number)
+		d.hasClock = !d.isMidnight()
 		return d, allowed, err
 	}
 	date, clock, zone, ok := c.cutClock(strings.ToUpper(plain(text)))
@@ -88,7 +90,7 @@ func (c calendar) parse(text string, allowed dateOrders) (_ dateTime, valid date
 	parts := strings.FieldsFunc(spareLetters.ReplaceAllString(date, "$1$2"), func(r rune) bool { return strings.ContainsRune(" ,./-", r) })
 	date = strings.Join(parts, " ")
 
-	d := dateTime{zone: zone, monthOnly: len(parts) == 2}
+	d := dateTime{zone: zone, hasClock: strings.Contains(text, ":"), monthOnly: len(parts) == 2}
 	for _, form := range dateLayouts {
 		day, parseErr := time.Parse(form.layout, date)
 		switch {

@@ -22,6 +22,9 @@ const (
 	JSON    Format = "json"
 )
 
+// byteOrderMark at the start of a CSV file is how Excel knows that it is UTF-8. Most other programs take it for text.
+const byteOrderMark = "\ufeff"
+
 const csvHeader = "id,title,description,lat,lng,area,category,severity,time_of_day,incident_date,source_url," +
 	"created_at,last_confirmed_at,confirmations,denials,status,moderator_verified,seeded\n"
 
@@ -33,11 +36,13 @@ type Exporter struct {
 	line    []byte
 }
 
-// NewExporter starts an export. GeoJSON names license, unless it is empty.
-func NewExporter(w io.Writer, format Format, license string) *Exporter {
+// NewExporter starts an export. GeoJSON names license, unless it is empty. withBOM is for CSV that Excel will open.
+func NewExporter(w io.Writer, format Format, license string, withBOM bool) *Exporter {
 	e := &Exporter{out: bufio.NewWriterSize(w, 64<<10), format: format, between: "\n"}
 	opening := csvHeader
 	switch {
+	case format == CSV && withBOM:
+		opening = byteOrderMark + csvHeader
 	case format == JSON:
 		opening = `{"spots":[`
 	case format == GeoJSON && license == "":

@@ -39,7 +39,7 @@ var fields = [fieldCount]struct{ name, headers string }{
 	fieldDescription:     {"description", "description desc details notes note comments comment remarks"},
 	fieldLat:             {"lat", "geometrylat lat latitude gpslatitude y"},
 	fieldLng:             {"lng", "geometrylng lng longitude lon long gpslongitude x"},
-	fieldPosition:        {"position", "position coordinates coords latlng latlon latlong gps"},
+	fieldPosition:        {"position", "position coordinates coords latlng latlon latlong gps geopoint geolocation wkt geometry geom thegeom"},
 	fieldArea:            {"area", "area neighbourhood neighborhood locality village suburb location place district"},
 	fieldCategory:        {"category", "category incidenttype crimetype type kind"},
 	fieldSeverity:        {"severity", "severity severitylevel dangerlevel risklevel"},

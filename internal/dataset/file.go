@@ -1,10 +1,14 @@
 package dataset
 
 import (
+	"archive/zip"
 	"cmp"
 	"context"
 	"errors"
 	"io"
+	"path"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -69,20 +73,47 @@ func openFile(ctx context.Context, content *io.SectionReader, options Options) (
 	if _, err := content.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	switch {
-	case string(magic[:]) == "PK\x03\x04":
-		f.workbook, err = openWorkbook(content, s)
-		f.newPass = f.workbook.newPass
-	case string(magic[:]) == "\xd0\xcf\x11\xe0":
+	switch string(magic[:]) {
+	case "PK\x03\x04":
+		err = f.openArchive(content)
+	case "\xd0\xcf\x11\xe0":
 		err = errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx or CSV")
-	case s.Sheet != "":
-		err = errors.New("--sheet is for .xlsx workbooks, and this file is not one")
 	default:
 		f.newPass = func() (*pass, error) {
 			return openText(io.NewSectionReader(content, 0, content.Size()), content.Size(), s)
 		}
 	}
+	if err == nil && s.Sheet != "" && f.workbook == nil {
+		err = errors.New("--sheet is for .xlsx workbooks, and this file is not one")
+	}
 	return f, err
+}
+
+// openArchive opens an xlsx workbook or a KMZ file.
+func (f *file) openArchive(content *io.SectionReader) error {
+	archive, err := zip.NewReader(content, content.Size())
+	if err != nil {
+		return damaged(err)
+	}
+	if slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }) {
+		f.workbook, err = openWorkbook(archive, content.Size(), f.settings)
+		f.newPass = f.workbook.newPass
+		return err
+	}
+	documents := slices.DeleteFunc(archive.File, func(part *zip.File) bool {
+		return !strings.EqualFold(path.Ext(part.Name), ".kml") || strings.HasPrefix(part.Name, "__MACOSX/")
+	})
+	if len(documents) != 1 {
+		return errors.New("this is a zip archive but no .xlsx workbook, nor a KMZ file with one document; unpack it, and import what it holds")
+	}
+	f.newPass = func() (*pass, error) {
+		text, err := documents[0].Open() // It holds nothing that needs closing.
+		if err != nil {
+			return nil, damaged(err)
+		}
+		return openText(text, int64(documents[0].UncompressedSize64), f.settings)
+	}
+	return checkUnpackedSize(documents, content.Size())
 }
 
 func (f *file) close() error {
@@ -135,6 +166,14 @@ func (p *pass) nextBatch() (rows []row, more bool, err error) {
 	return rows, true, nil
 }
 
+// cell is empty past the end of a short row.
+func (r *row) cell(column int) string {
+	if column >= len(r.cells) {
+		return ""
+	}
+	return strings.TrimSpace(r.cells[column])
+}
+
 // size is about how much memory r holds.
 func (r *row) size() (bytes int) {
 	const stringHeader = 16
@@ -148,6 +187,7 @@ func (r *row) size() (bytes int) {
 type fileFacts struct {
 	highestID  int64
 	dateOrders map[field]dateOrders // those that fit every date in a column
+	hasTimes   bool                 // Some incident has a time other than midnight.
 }
 
 func (f *file) scan(ctx context.Context) (fileFacts, error) {
@@ -162,8 +202,9 @@ func (f *file) scan(ctx context.Context) (fileFacts, error) {
 			}
 			for date := range facts.dateOrders {
 				if text := b.columns.text(&row, date); text != "" {
-					_, valid, _ := f.calendar(nil).parse(text, anyOrder)
+					d, valid, _ := f.calendar(nil).parse(text, anyOrder)
 					facts.dateOrders[date] &= cmp.Or(valid, anyOrder)
+					facts.hasTimes = facts.hasTimes || date == fieldIncidentDate && valid != 0 && !d.isMidnight()
 				}
 			}
 		}

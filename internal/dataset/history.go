@@ -32,20 +32,20 @@ func (h *history) holds(hash uint64) bool {
 // candidate is a row that shares its id or its values with an earlier one. Only the whole file can tell whether it
 // is that row, since identical rows each count.
 type candidate struct {
-	spot.ImportedRow
+	spot.Fingerprint
 	number   int32
 	approved bool
 	earlier  *spot.ImportedRow // nil if it is new after all
 }
 
 // matchKey is what two rows must share to be paired. A row whose key is 0 is not paired.
-type matchKey func(spot.ImportedRow) uint64
+type matchKey func(spot.Fingerprint) uint64
 
-func byBoth(r spot.ImportedRow) uint64   { return r.IDHash ^ r.ValuesHash }
-func byID(r spot.ImportedRow) uint64     { return r.IDHash }
-func byValues(r spot.ImportedRow) uint64 { return r.ValuesHash }
+func byBoth(r spot.Fingerprint) uint64   { return r.IDHash ^ r.ValuesHash }
+func byID(r spot.Fingerprint) uint64     { return r.IDHash }
+func byValues(r spot.Fingerprint) uint64 { return r.ValuesHash }
 
-func byValuesIfNoID(r spot.ImportedRow) uint64 {
+func byValuesIfNoID(r spot.Fingerprint) uint64 {
 	if r.IDHash != 0 {
 		return 0
 	}
@@ -55,23 +55,25 @@ func byValuesIfNoID(r spot.ImportedRow) uint64 {
 // match pairs each candidate with an earlier row of its own, the surest pairs first.
 func (h *history) match(candidates []candidate) {
 	taken := make([]bool, len(h.rows))
-	for _, round := range []struct{ earlier, candidate matchKey }{
-		{byBoth, byBoth},           // The row is as it was.
-		{byValuesIfNoID, byValues}, // It has gained an id.
-		{byID, byID},               // Its values have changed.
-		{byValues, byValuesIfNoID}, // It comes without its id this time.
-	} {
-		earlier := sortedKeys(len(h.rows), func(i int) (uint64, bool) { return round.earlier(h.rows[i]), !taken[i] })
-		for _, c := range sortedKeys(len(candidates), func(i int) (uint64, bool) {
-			return round.candidate(candidates[i].ImportedRow), candidates[i].earlier == nil
-		}) {
-			for len(earlier) > 0 && earlier[0].key < c.key {
-				earlier = earlier[1:]
-			}
-			if len(earlier) > 0 && earlier[0].key == c.key {
-				candidates[c.index].earlier, taken[earlier[0].index] = &h.rows[earlier[0].index], true
-				earlier = earlier[1:]
-			}
+	h.pair(taken, byBoth, candidates, byBoth)           // The row is as it was.
+	h.pair(taken, byValuesIfNoID, candidates, byValues) // It has gained an id.
+	h.pair(taken, byID, candidates, byID)               // Its values have changed.
+	h.pair(taken, byValues, candidates, byValuesIfNoID) // It comes without its id this time.
+}
+
+// pair gives each unmatched candidate the first earlier row that has the same key and is not taken.
+func (h *history) pair(taken []bool, earlierKey matchKey, candidates []candidate, candidateKey matchKey) {
+	unmatched := sortedKeys(len(candidates), func(i int) (uint64, bool) {
+		return candidateKey(candidates[i].Fingerprint), candidates[i].earlier == nil
+	})
+	earlier := sortedKeys(len(h.rows), func(i int) (uint64, bool) { return earlierKey(h.rows[i].Fingerprint), !taken[i] })
+	for _, c := range unmatched {
+		for len(earlier) > 0 && earlier[0].key < c.key {
+			earlier = earlier[1:]
+		}
+		if len(earlier) > 0 && earlier[0].key == c.key {
+			candidates[c.index].earlier, taken[earlier[0].index] = &h.rows[earlier[0].index], true
+			earlier = earlier[1:]
 		}
 	}
 }

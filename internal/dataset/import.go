@@ -2,6 +2,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 // Summary counts what became of a file's rows.
 type Summary struct {
 	Added     int
+	Updated   int
 	Unchanged int      // imported before, whatever has happened to their spots since
 	Skipped   int      // bad, or not approved by their source
 	Notes     []string // sentences for the operator
@@ -31,8 +33,10 @@ type importer struct {
 	history    *history
 	candidates []candidate
 	added      []spot.ImportedRow
+	problems   problemGroups
 
-	bad, unapproved, monthOnly int
+	// These count rows, for the summary.
+	bad, excluded, unapproved, monthOnly, cut, overruled int
 
 	// These are for a server's list.
 	ownSpots map[int64]spotIdentity
@@ -40,7 +44,8 @@ type importer struct {
 	ids      roaring64.Bitmap
 }
 
-// Import adds the rows of a file that target has not seen before. If it fails, the caller must roll target back.
+// Import adds the rows of a file that target has not seen before. If it fails or is a dry run, the caller must roll
+// target back.
 func Import(ctx context.Context, content *io.SectionReader, target *db.Importer, options Options) (_ Summary, err error) {
 	f, err := openFile(ctx, content, options)
 	if err != nil {
@@ -51,22 +56,26 @@ func Import(ctx context.Context, content *io.SectionReader, target *db.Importer,
 	if err != nil {
 		return Summary{}, err
 	}
-	im := &importer{file: f, target: target, history: newHistory(earlier)}
-	if err := f.eachCheckedBatch(ctx, im.sortRows); err != nil {
-		return Summary{}, err
+	im := &importer{file: f, target: target, history: newHistory(earlier), problems: problemGroups{byCause: map[cause]*problemGroup{}}}
+	err = f.eachCheckedBatch(ctx, im.sortRows)
+	for _, group := range im.problems.groups {
+		im.OnProblem(group.String())
 	}
 	switch rows := im.Added + im.Unchanged + len(im.candidates) + im.bad + im.unapproved; {
+	case err != nil:
+	case rows == 0 && im.excluded > 0:
+		err = fmt.Errorf("none of the %d rows matches --where", im.excluded)
 	case im.bad > 0 && im.bad == rows:
-		return Summary{}, errors.New("no row can be imported")
+		err = errors.New("no row can be imported")
 	case im.failed():
-		return Summary{}, fmt.Errorf("%d of %d rows cannot be imported; mend them, or pass --skip-bad to import the others", im.bad, rows)
+		err = fmt.Errorf("%d of %d rows cannot be imported; mend them, or pass --skip-bad to import the others", im.bad, rows)
+	default:
+		err = im.settleCandidates(ctx)
 	}
-	if err := im.settleCandidates(ctx); err != nil {
+	if err != nil {
 		return Summary{}, err
 	}
-	im.Skipped = im.bad + im.unapproved
-	im.note(im.unapproved, "Rows that their source has not approved (%d) were skipped. To publish them, pass --set approved=yes.")
-	im.note(im.monthOnly, "Dates that give only a month (%d) were taken as its first day.")
+	im.finishSummary()
 	if options.DryRun {
 		return im.Summary, nil
 	}
@@ -75,6 +84,18 @@ func Import(ctx context.Context, content *io.SectionReader, target *db.Importer,
 
 // failed means that the rest of the file is read only to name its problems.
 func (im *importer) failed() bool { return im.bad > 0 && !im.SkipBad }
+
+func (im *importer) finishSummary() {
+	im.Skipped = im.bad + im.unapproved
+	im.note(im.excluded, "Rows that do not match --where (%d) were not read.")
+	im.note(im.unapproved, "Rows that their source has not approved (%d) were skipped. To publish them, pass --set approved=yes.")
+	im.note(im.monthOnly, "Dates that give only a month (%d) were taken as its first day.")
+	im.note(im.cut, "Rows with too long a text or link (%d) had the text cut and the link left out.")
+	im.note(im.overruled, "Spots in which a moderator has edited a field (%d) keep that field as it is.")
+	if unused := im.unusedTranslations(); unused != nil {
+		im.Notes = append(im.Notes, "No row matched --value "+quoteAll(unused)+".")
+	}
+}
 
 // note adds a sentence about count rows, if there are any.
 func (im *importer) note(count int, format string) {
@@ -96,20 +117,20 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 	for i := range rows {
 		r := &rows[i]
 		if r.problems == nil && r.spot.ID != 0 && !im.ids.CheckedAdd(uint64(r.spot.ID)) {
-			r.problems = []string{fmt.Sprintf("%s %d: id %d was already given to another %[1]s", b.unit, r.number, r.spot.ID)}
+			r.problems = []problem{{cause{b.unit, "", "id was already given to another " + b.unit, true}, r.number, fmt.Sprint(r.spot.ID)}}
 		}
+		knownID := im.history.holds(r.fingerprint.IDHash)
 		switch {
+		case r.excluded:
+			im.excluded++
 		case r.problems != nil && !r.approved:
 			im.unapproved++
 		case r.problems != nil:
-			im.bad++
-			for _, problem := range r.problems {
-				im.OnProblem(problem)
-			}
-		case im.isOwnSpot(&r.spot):
+			im.skipBad(r.problems)
+		case im.isOwnSpot(&r.spot) && !(im.Update && knownID):
 			im.Unchanged++
-		case im.history.holds(r.fingerprint.ValuesHash), im.history.holds(r.fingerprint.IDHash):
-			im.candidates = append(im.candidates, candidate{ImportedRow: r.fingerprint, number: int32(r.number), approved: r.approved})
+		case knownID, im.history.holds(r.fingerprint.ValuesHash):
+			im.candidates = append(im.candidates, candidate{Fingerprint: r.fingerprint, number: int32(r.number), approved: r.approved})
 		default:
 			fresh = append(fresh, r)
 		}
@@ -118,63 +139,96 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 	return im.add(ctx, fresh)
 }
 
-func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
-	var spots []*spot.Spot
-	for _, r := range rows {
-		if !r.approved {
-			im.unapproved++
-			continue
+func (im *importer) skipBad(problems []problem) {
+	im.bad++
+	for _, p := range problems {
+		if im.ListBad {
+			im.OnProblem(p.String())
+		} else {
+			im.problems.add(p)
 		}
-		if spots = append(spots, &r.spot); !im.keepIDs {
+	}
+}
+
+func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
+	all := len(rows)
+	rows = slices.DeleteFunc(rows, func(r *checkedRow) bool { return !r.approved })
+	im.unapproved += all - len(rows)
+
+	spots := make([]*spot.Spot, len(rows))
+	for i, r := range rows {
+		if spots[i] = &r.spot; !im.keepIDs {
 			r.spot.ID = 0
 		}
 		if r.monthOnly {
 			im.monthOnly++
 		}
-		im.added = append(im.added, r.fingerprint)
+		if r.cut {
+			im.cut++
+		}
 	}
-	if im.Added += len(spots); im.DryRun || im.failed() {
+	if im.Added += len(rows); im.DryRun || im.failed() {
 		return nil
 	}
-	return im.target.Add(ctx, spots)
+	err := im.target.Add(ctx, spots, new(cmp.Or(im.Source, UnnamedSource)))
+	for _, r := range rows {
+		im.added = append(im.added, spot.ImportedRow{Fingerprint: r.fingerprint, SpotID: r.spot.ID})
+	}
+	return err
 }
 
-// settleCandidates reads the file again for the candidates that prove new, since holding them all meanwhile could
-// take any amount of memory.
+// settleCandidates reads the file again for the candidates that prove new or are to be updated, since holding them
+// all meanwhile could take any amount of memory.
 func (im *importer) settleCandidates(ctx context.Context) error {
+	if im.Update {
+		if err := im.history.linkOldRows(ctx, im.target, im.Source, im.Region); err != nil {
+			return err
+		}
+	}
 	im.history.match(im.candidates)
 	var changed, unapproved int
 	pending := slices.DeleteFunc(im.candidates, func(c candidate) bool {
-		switch {
-		case c.earlier == nil:
+		if c.earlier == nil {
 			return false
-		case c.earlier.ValuesHash != c.ValuesHash:
-			changed++
-		case c.IDHash != 0:
-			c.earlier.IDHash = c.IDHash
 		}
-		if im.Unchanged++; !c.approved {
+		c.earlier.IDHash = cmp.Or(c.IDHash, c.earlier.IDHash)
+		switch {
+		case !c.approved:
 			unapproved++
+		case im.Update && c.IDHash != 0 && c.earlier.SpotID != 0:
+			c.earlier.ValuesHash = c.ValuesHash
+			return false
+		case c.earlier.ValuesHash != c.ValuesHash && !im.Update:
+			changed++
 		}
+		im.Unchanged++
 		return true
 	})
 	im.note(changed, "Rows with other values under an id imported before (%d) were not applied. "+
-		"If they come from another source, pass --source NAME to add them.")
+		"Pass --update to apply them, or --source NAME if they come from another source.")
 	im.note(unapproved, "Rows that their source has not approved (%d) were imported before. Their spots stay until a moderator rejects them.")
 	if len(pending) == 0 {
 		return nil
 	}
-	return im.eachCheckedBatch(ctx, func(ctx context.Context, _ *batch, rows []checkedRow) error {
+	return im.eachCheckedBatch(ctx, func(ctx context.Context, b *batch, rows []checkedRow) error {
 		var fresh []*checkedRow
+		updated := map[int64]*checkedRow{}
 		for i := range rows {
-			if len(pending) == 0 || int(pending[0].number) != rows[i].number {
+			switch r := &rows[i]; {
+			case len(pending) == 0 || int(pending[0].number) != r.number:
 				continue
-			}
-			if rows[i].problems != nil {
+			case r.problems != nil || r.excluded:
 				return errors.New("the file was changed while it was being read")
+			case pending[0].earlier == nil:
+				fresh = append(fresh, r)
+			default:
+				updated[pending[0].earlier.SpotID] = r
 			}
-			fresh, pending = append(fresh, &rows[i]), pending[1:]
+			pending = pending[1:]
 		}
-		return im.add(ctx, fresh)
+		if err := im.add(ctx, fresh); err != nil || len(updated) == 0 {
+			return err
+		}
+		return im.update(ctx, &b.columns, updated)
 	})
 }

@@ -61,7 +61,7 @@ func TestEachRowCountsOnce(t *testing.T) {
 const moderate = `
 	UPDATE spots SET moderation = 'rejected' WHERE title = 'Hidden';
 	UPDATE spots SET moderation = 'rejected', merged_into = 1 WHERE title = 'Merged';
-	UPDATE spots SET title = 'Mended', lat = 1 WHERE title = 'Edited';
+	UPDATE spots SET title = 'Mended', lat = 1, version = 2 WHERE title = 'Edited';
 	DELETE FROM spots WHERE title = 'Erased'`
 
 func TestImportingAgainUndoesNoModeration(t *testing.T) {
@@ -102,7 +102,7 @@ func TestExternalIDs(t *testing.T) {
 
 	edited := d.try(t, titled("Reworded:a"), byRef)
 	require.Equal(t, [2]int{0, 1}, [2]int{edited.Added, edited.Unchanged})
-	require.Contains(t, strings.Join(edited.Notes, " "), "--source NAME")
+	require.Contains(t, strings.Join(edited.Notes, " "), "--update")
 	require.Equal(t, [2]int{1, 0}, d.add(t, titled("Elsewhere:a"), options{Map: byRef.Map, Source: "clinic"}))
 
 	require.Equal(t, [2]int{1, 2}, d.add(t, titled("Third:b", "Same:b", "Other:b"), byRef))
@@ -129,7 +129,7 @@ func TestAnExportWithRoundedTimesAddsNothing(t *testing.T) {
 	d.report(t, "Erased")
 	d.exec(t, `UPDATE spots SET created_at = '2026-06-01T10:20:30.456Z'`)
 	export := d.export(t, dataset.CSV)
-	d.exec(t, `UPDATE spots SET title = 'Mended'; DELETE FROM spots WHERE id = 2`)
+	d.exec(t, `UPDATE spots SET title = 'Mended', version = 2; DELETE FROM spots WHERE id = 2`)
 	saved := func(as string) string { return strings.ReplaceAll(export, "2026-06-01T10:20:30.456Z", as) }
 	for _, as := range []string{"2026-06-01T10:20:30Z", "2026-06-01 13:20"} {
 		require.Equal(t, [2]int{0, 2}, d.add(t, saved(as), options{}), as)
@@ -217,4 +217,24 @@ func TestLostConnectionLeavesNothing(t *testing.T) {
 		}
 	}}, "store spots")
 	require.Equal(t, [2]int{5000, 0}, d.add(t, file, options{}))
+}
+
+func TestAnotherServersSpotOfTheSameMinuteIsAdded(t *testing.T) {
+	t.Parallel()
+	here, there := newDatabase(t), newDatabase(t)
+	here.report(t, "Ours")
+	there.report(t, "Theirs")
+	require.Equal(t, [2]int{1, 0}, here.add(t, there.export(t, dataset.JSON), options{}))
+}
+
+func TestProblemsAreGroupedByCause(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	file := lines(header) + strings.Repeat("Stage,0.3,32.5,theft,1\n", 27_999) + lines("Stage,0.3,32.5,fraud,1", "X,0.3,32.5,other,1")
+	o := d.try(t, file, options{})
+	require.Len(t, o.problems, 2)
+	require.Regexp(t, `^28000 rows, column "category": category must be one of [a-z_, ]+
+  row 2 "theft", row 3 "theft", row 4 "theft", row 5 "theft", row 6 "theft", row 28001 "fraud", and 27994 more`, o.problems[0])
+	require.Contains(t, o.problems[1], `row 28002, column "title", value "X": title must have`)
+	require.Len(t, d.try(t, file, options{ListBad: true}).problems, 28_001)
 }

@@ -12,48 +12,8 @@ import (
 	"strings"
 )
 
-const (
-	// A feature's point appears to the rest of the package as two columns.
-	geometryLat = "geometry.lat"
-	geometryLng = "geometry.lng"
-
-	// nested stands for an array or object, which no field can hold.
-	nested = "\x00nested"
-
-	maxNames = 1000
-)
-
-// objectTable shows objects as the rows of a table, whose columns are the names seen so far.
-type objectTable struct {
-	header  []string
-	columns map[string]int
-	current row
-}
-
-func (t *objectTable) startRow() {
-	t.current = row{number: t.current.number + 1, cells: make([]string, len(t.header))}
-}
-
-// set lets "Title" share the column of "title", unless this object has both.
-func (t *objectTable) set(name, text string) {
-	column, known := t.columns[name]
-	if !known && len(t.columns) == maxNames {
-		t.current.problem = fmt.Sprintf("brings the names in the file to over %d", maxNames)
-		return
-	}
-	if !known {
-		key := normalize(name)
-		column = slices.IndexFunc(t.header, func(known string) bool { return normalize(known) == key })
-		if column < 0 || t.current.cells[column] != "" {
-			column = len(t.header)
-			t.header, t.current.cells = append(t.header, name), append(t.current.cells, "")
-		}
-		t.columns[name] = column
-	}
-	if text != "" {
-		t.current.cells[column] = text
-	}
-}
+// nested stands for an array or object, which no field can hold.
+const nested = "\x00nested"
 
 // jsonReader decodes a list one object at a time.
 type jsonReader struct {
@@ -64,7 +24,7 @@ type jsonReader struct {
 }
 
 func openJSON(text io.Reader) (*pass, error) {
-	j := &jsonReader{objectTable: objectTable{columns: map[string]int{}}, buffer: newRowBuffer(text), unit: "item"}
+	j := &jsonReader{objectTable: newObjectTable(), buffer: newRowBuffer(text), unit: "item"}
 	j.decoder = json.NewDecoder(j.buffer)
 	j.decoder.UseNumber()
 	if err := j.enterList(); err != nil {
@@ -139,7 +99,11 @@ func (j *jsonReader) next() (row, error) {
 		j.current.problem = "is not an object"
 	}
 	properties, _ := cutMember(object, "properties").(map[string]any)
-	geometry, _ := cutMember(object, "geometry").(map[string]any)
+	shape := cutMember(object, "geometry")
+	geometry, _ := shape.(map[string]any)
+	if text, isWKT := shape.(string); isWKT {
+		j.set("geometry", text)
+	}
 	if j.unit == "feature" {
 		cutMember(object, "type")
 		if err := cmp.Or(checkGeoJSONCRS(cutMember(object, "crs")), checkGeoJSONCRS(geometry["crs"])); err != nil {
@@ -148,10 +112,7 @@ func (j *jsonReader) next() (row, error) {
 	}
 	for _, members := range []map[string]any{object, properties} {
 		for _, name := range slices.Sorted(maps.Keys(members)) {
-			if status, ok := members[name].(map[string]any); ok && name == "_validation_status" { // as KoboToolbox writes it
-				members[name] = status["uid"]
-			}
-			j.set(name, cellText(members[name]))
+			j.set(name, cellText(flattenKobo(name, members[name])))
 		}
 	}
 	j.setGeometry(geometry)
@@ -174,13 +135,28 @@ func (j *jsonReader) readToEnd() error {
 }
 
 func (j *jsonReader) setGeometry(geometry map[string]any) {
-	if kind, _ := cutMember(geometry, "type").(string); kind != "" && normalize(kind) != "point" {
-		j.current.problem = "is a " + quote(kind) + ", not a Point"
+	kind, _ := cutMember(geometry, "type").(string)
+	coordinates, _ := cutMember(geometry, "coordinates").([]any)
+	if normalize(kind) == "multipoint" && len(coordinates) == 1 { // GIS programs save every point of a layer so.
+		coordinates, _ = coordinates[0].([]any)
+	} else if kind != "" && normalize(kind) != "point" {
+		j.refuseGeometry("is a " + quote(kind) + ", not a single Point")
+		return
 	}
-	if coordinates, _ := cutMember(geometry, "coordinates").([]any); len(coordinates) >= 2 {
-		j.set(geometryLng, cellText(coordinates[0]))
-		j.set(geometryLat, cellText(coordinates[1]))
+	if len(coordinates) >= 2 {
+		j.setPoint(cellText(coordinates[0]), cellText(coordinates[1]))
 	}
+}
+
+// flattenKobo gives the two nested members of KoboToolbox's JSON the form that they have in its CSV.
+func flattenKobo(name string, value any) any {
+	if status, ok := value.(map[string]any); ok && name == "_validation_status" {
+		return status["uid"]
+	}
+	if pair, ok := value.([]any); ok && name == "_geolocation" && len(pair) == 2 {
+		return cellText(pair[0]) + " " + cellText(pair[1])
+	}
+	return value
 }
 
 // cutMember removes and returns the member of object that has name in any case.

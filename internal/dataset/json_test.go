@@ -52,7 +52,7 @@ func TestJSONRefusals(t *testing.T) {
 	t.Parallel()
 	d := newDatabase(t)
 	for want, content := range map[string]string{
-		`feature 1 is a "LineString", not a Point`:          respellGeoJSON(`"Point","coordinates":[32.5825,0.3476]`, `"LineString","coordinates":[[32,0],[33,1]]`),
+		`feature 1 is a "LineString", not a single Point`:   respellGeoJSON(`"Point","coordinates":[32.5825,0.3476]`, `"LineString","coordinates":[[32,0],[33,1]]`),
 		`feature 2, column "geometry.lat": lat is required`: respellGeoJSON(`{"coordinates":[30.6545,-0.6072,1420],"type":"Point"}`, "null"),
 		`feature 2, column "area": area must be one value`:  respellGeoJSON(`"area":null`, `"area":["a"]`),
 		"look swapped":                                            respellGeoJSON("32.5825,0.3476", "0.3476,32.5825"),
@@ -66,7 +66,7 @@ func TestJSONRefusals(t *testing.T) {
 		`must hold a "spots" or "features" list`:                  `{"error":"Too many requests"}`,
 		"exceeded max depth":                                      `{"spots":[{"title":` + strings.Repeat("[", 1e6),
 		"spot 1 is over 1 MiB":                                    `{"spots":[{"title":"` + strings.Repeat("a", 2<<20) + `"}]}`,
-		"spot 2: id 7 was already given to another spot":          `{"spots":[` + otherServersSpot + "," + otherServersSpot + "]}",
+		`spot 2, value "7": id was already given`:                 `{"spots":[` + otherServersSpot + "," + otherServersSpot + "]}",
 		`"created_at", value "2027-01-02T03:04:05.678+03:00": cr`: `{"spots":[` + strings.Replace(otherServersSpot, "2026-01", "2027-01", 1) + "]}",
 	} {
 		t.Run(want, func(t *testing.T) { d.refuses(t, content, options{}, want) })
@@ -99,6 +99,6 @@ func TestAnotherServersListKeepsItsHistory(t *testing.T) {
 			LastConfirmedAt: new(time.Date(2026, 2, 3, 4, 5, 6, 123456e3, time.UTC)),
 			Tally:           tally, Status: spot.Disputed, ModeratorVerified: true,
 		},
-		Moderation: spot.Approved, Version: 1, BaseTally: tally, DisputeOpen: true,
+		Moderation: spot.Approved, ImportSource: new("unnamed"), Version: 1, BaseTally: tally, DisputeOpen: true,
 	}, r)
 }

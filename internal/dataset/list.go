@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
@@ -11,17 +13,22 @@ import (
 // roundingMeters covers coordinates that were cut to four decimals.
 const roundingMeters = 20
 
-// spotIdentity tells one of the database's own spots from another server's that has the same id.
+// spotIdentity tells one of the database's own spots from another server's that has the same id. Both may have been
+// made in the same minute, so the title and position count too, unless they may have changed since the export.
 type spotIdentity struct {
-	createdAt int64      // in microseconds
-	at        *geo.Point // nil once it is erased
+	createdAt int64 // in microseconds
+	titleHash uint64
+	at        geo.Point
+	untouched bool
 }
+
+func hashTitle(title string) uint64 { return xxhash.Sum64String(normalize(title)) }
 
 // prepareForList learns the database's own spots, so that its own export adds nothing, and whether ids can be kept.
 func (im *importer) prepareForList(ctx context.Context) error {
 	im.ownSpots = map[int64]spotIdentity{}
-	err := im.target.EachSpotEverHeld(ctx, func(id int64, createdAt time.Time, at *geo.Point) {
-		im.ownSpots[id] = spotIdentity{createdAt.UnixMicro(), at}
+	err := im.target.EachSpotEverHeld(ctx, func(s *spot.Spot, untouched bool) {
+		im.ownSpots[s.ID] = spotIdentity{s.CreatedAt.UnixMicro(), hashTitle(s.Title), s.Point(), untouched}
 	})
 	if err != nil || len(im.ownSpots) > 0 || im.DryRun {
 		return err
@@ -37,8 +44,14 @@ func (im *importer) prepareForList(ctx context.Context) error {
 // isOwnSpot allows for a spreadsheet that has saved an export again, with times only to the second or the minute.
 func (im *importer) isOwnSpot(s *spot.Spot) bool {
 	own, held := im.ownSpots[s.ID]
+	if !held {
+		return false
+	}
 	gap := s.CreatedAt.Sub(time.UnixMicro(own.createdAt)).Abs()
-	roundedTo := func(unit time.Duration) bool { return gap < unit && s.CreatedAt.Truncate(unit).Equal(s.CreatedAt) }
-	return held && (gap == 0 ||
-		(roundedTo(time.Second) || roundedTo(time.Minute)) && (own.at == nil || geo.Distance(*own.at, s.Point()) < roundingMeters))
+	for _, unit := range []time.Duration{time.Minute, time.Second} {
+		if s.CreatedAt.Truncate(unit).Equal(s.CreatedAt) {
+			return gap < unit && (!own.untouched || own.titleHash == hashTitle(s.Title) && geo.Distance(own.at, s.Point()) < roundingMeters)
+		}
+	}
+	return gap == 0
 }

@@ -112,7 +112,7 @@ func (d database) spots(t *testing.T) (spots []spot.Spot) {
 func (d database) export(t *testing.T, format dataset.Format) string {
 	t.Helper()
 	var out bytes.Buffer
-	exporter := dataset.NewExporter(&out, format, "CC BY 4.0")
+	exporter := dataset.NewExporter(&out, format, "CC BY 4.0", false)
 	require.NoError(t, errors.Join(d.EachPublicSpot(t.Context(), exporter.Write), exporter.Close()))
 	return out.String()
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -16,26 +17,35 @@ import (
 type Options struct {
 	Map       []string // field=Column
 	Set       []string // field=value
+	Values    []string // field:From=To
+	Where     []string // Column=Value or Column!=Value
 	DateOrder string   // dmy, mdy or ymd; empty lets each column settle it
 	Encoding  string   // of text with no byte-order mark; empty is UTF-8
 	Sheet     string
 	Source    string // rows match only those imported under the same name
 	SkipBad   bool
+	ListBad   bool // one message for each problem, and not for each cause
+	CutLong   bool
+	Update    bool
 	DryRun    bool
 
 	Region spot.Region
 	Now    time.Time
+	// AreaAt names the area round a point, or returns "". It may be nil, and must be safe for concurrent use.
+	AreaAt func(geo.Point) (string, error)
 
-	OnProblem  func(message string) // once for each problem of a bad row, in the file's order
-	OnProgress func(share float64)  // from 0 to 1
+	OnProblem  func(message string)
+	OnProgress func(share float64) // from 0 to 1
 }
 
 // settings are [Options] once they are parsed.
 type settings struct {
 	Options
-	mapped, set map[field]string
-	dateOrders  dateOrders
-	encoding    encoding.Encoding
+	mapped, set  map[field]string
+	translations [fieldCount]map[string]*translation // by cellKey
+	conditions   []condition
+	dateOrders   dateOrders
+	encoding     encoding.Encoding
 }
 
 func parseOptions(options Options) (*settings, error) {
@@ -58,7 +68,7 @@ func parseOptions(options Options) (*settings, error) {
 			return nil, fmt.Errorf("%s has both --map and --set; pass one of them", f)
 		}
 	}
-	return s, cmp.Or(mapErr, setErr)
+	return s, cmp.Or(mapErr, setErr, s.parseTranslations(), s.parseConditions())
 }
 
 func parseAssignments(option, rightSide string, assignments []string) (map[field]string, error) {

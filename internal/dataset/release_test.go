@@ -3,9 +3,13 @@ package dataset_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"spotwatch/geo"
+	"spotwatch/internal/dataset"
 )
 
 // releaseFingerprints is what the first release stored, in hexadecimal, when it imported each file in testdata/release.
@@ -43,6 +47,10 @@ func TestRowsThatTheFirstReleaseImportedAreKnown(t *testing.T) {
 		d.remember(t, fingerprints)
 		with := options{Source: map[string]string{"ids.csv": "clinic"}[name]}
 		require.Equal(t, [2]int{0, len(fingerprints) / 32}, d.add(t, releaseFile(t, name), with), name)
+
+		with.CutLong, with.Values = true, []string{"severity:1=5", "severity:3=1"}
+		with.AreaAt = func(geo.Point) (string, error) { return "Kalerwe", nil }
+		require.Equal(t, [2]int{0, len(fingerprints) / 32}, d.add(t, releaseFile(t, name), with), name)
 	}
 }
 
@@ -54,4 +62,27 @@ func TestARowThatGainedItsIDUnderTheFirstReleaseIsKnown(t *testing.T) {
 	for _, row := range []string{"Reworded:7", "Stage:7", "Stage:"} {
 		require.Equal(t, [2]int{0, 1}, d.add(t, titled(row), byRef), row)
 	}
+}
+
+func TestTheFirstReleasesImportsCanBeUpdatedAndUndone(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	file, clinic := releaseFile(t, "ids.csv"), options{Source: "clinic"}
+	d.add(t, file, clinic)
+	d.add(t, releaseFile(t, "list.json"), options{})
+	d.exec(t, `DELETE FROM imports; UPDATE spots SET import_source = NULL`)
+	d.remember(t, releaseFingerprints["ids.csv"])
+	d.remember(t, releaseFingerprints["list.json"])
+	d.edit(t, 1, `{"title": "Mended"}`)
+	d.edit(t, 1, `{"title": "Mended again"}`)
+	d.report(t, "Same")
+
+	require.Equal(t, 1, d.update(t, strings.Replace(file, "1,a", "4,a", 1), clinic).Updated)
+	require.Equal(t, "Mended again", d.spots(t)[0].Title)
+	require.Equal(t, 4, d.spots(t)[0].Severity)
+
+	require.Len(t, d.undo(t, dataset.UnnamedSource).Forgotten, 1)
+	require.Len(t, d.undo(t, "clinic").Forgotten, 4)
+	require.Equal(t, []string{"Same"}, d.titles(t))
+	require.Equal(t, [2]int{4, 0}, d.add(t, file, clinic))
 }

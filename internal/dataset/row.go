@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
-	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -32,7 +30,7 @@ type values struct {
 	externalID               string
 	id                       int64
 	createdAt                *time.Time
-	monthOnly                bool
+	incident                 dateTime
 }
 
 // rowReader parses the cells of one row, and collects their problems.
@@ -42,7 +40,7 @@ type rowReader struct {
 	columns *columns
 	row     *row
 
-	problems []string
+	problems []problem
 	bad      [fieldCount]bool
 	fatal    error // a problem with the options, which skipping rows would not mend
 }
@@ -52,11 +50,9 @@ func (r *rowReader) values() (v values) {
 	v.lat, v.lng = r.position()
 	v.severity = r.number(fieldSeverity, parseNumber)
 	v.category = choice(r.value(fieldCategory), spot.Categories)
-	if v.timeOfDay = choice(r.value(fieldTimeOfDay), spot.TimesOfDay); v.timeOfDay == "" {
-		v.timeOfDay = spot.AnyTime
-	}
+	v.timeOfDay = choice(r.value(fieldTimeOfDay), spot.TimesOfDay)
 	if incident, ok := r.dateTime(fieldIncidentDate); ok {
-		v.incidentDate, v.monthOnly = incident.date(r.Region.Zone), incident.monthOnly
+		v.incidentDate, v.incident = incident.date(r.Region.Zone), incident
 	}
 	v.sourceURL, v.externalID, v.createdAt = r.value(fieldSourceURL), r.value(fieldExternalID), r.instant(fieldCreatedAt)
 	if r.columns.list {
@@ -70,21 +66,14 @@ func (r *rowReader) reject(f field, message string) {
 	if value, set := r.set[f]; set {
 		r.fatal = fmt.Errorf("--set %s=%s: %s", f, value, message)
 	} else if !r.bad[f] {
-		r.bad[f], r.problems = true, append(r.problems, r.describeCell(f)+": "+message)
+		r.bad[f], r.problems = true, append(r.problems, r.problem(f, message))
 	}
 }
 
 func (r *rowReader) complain(f field, complaint string) { r.reject(f, f.String()+" "+complaint) }
 
-func (r *rowReader) describeCell(f field) string {
-	cell := fmt.Sprintf("%s %d", r.unit, r.row.number)
-	if i := r.columns.index[f]; i != noColumn {
-		cell += ", column " + quote(r.columns.header[i])
-	}
-	if text := r.columns.text(r.row, f); text != "" && text != nested {
-		cell += ", value " + quote(text)
-	}
-	return cell
+func (r *rowReader) problem(f field, message string) problem {
+	return problem{cause{r.unit, r.columns.name(f), message, true}, r.row.number, strings.TrimPrefix(r.columns.cell(r.row, f), nested)}
 }
 
 func (r *rowReader) text(f field) string {
@@ -133,31 +122,6 @@ func (r *rowReader) number(f field, parse func(string) (float64, bool)) *float64
 		r.complain(f, "must be a number")
 	}
 	return nil
-}
-
-func (r *rowReader) position() (lat, lng *float64) {
-	if r.columns.has(fieldLat) && r.columns.has(fieldLng) {
-		return r.degrees(fieldLat, geo.ParseLatitude), r.degrees(fieldLng, geo.ParseLongitude)
-	}
-	text := r.value(fieldPosition)
-	point, ok := geo.ParseCoordinates(text)
-	if !ok {
-		r.complain(fieldPosition, "must be a latitude and a longitude, as in 0.3476, 32.5825")
-		return nil, nil
-	}
-	if r.columns.lngFirst && !strings.ContainsFunc(text, unicode.IsLetter) {
-		return &point.Lng, &point.Lat
-	}
-	return &point.Lat, &point.Lng
-}
-
-// degrees takes its side from the header, unless the cell has a sign or a compass letter.
-func (r *rowReader) degrees(f field, parse func(string) (float64, bool)) *float64 {
-	degrees := r.number(f, parse)
-	if degrees != nil && *degrees > 0 && r.columns.negative[f] && !strings.ContainsAny(r.value(f), "NnEe") {
-		*degrees = -*degrees
-	}
-	return degrees
 }
 
 // approved reports whether the row's source lets it be published. Survey tools leave the status empty unless
@@ -228,7 +192,7 @@ func (r *rowReader) dateTime(f field) (dateTime, bool) {
 			r.fatal = scanErr
 		} else if err != nil {
 			r.fatal = fmt.Errorf("%s: the date %w, and the rest of the column does not settle which; "+
-				"pass --date-order dmy (day first), mdy (month first) or ymd", r.describeCell(f), errDateOrder)
+				"pass --date-order dmy (day first), mdy (month first) or ymd", r.problem(f, "").place(), errDateOrder)
 		}
 	} else if err != nil {
 		r.complain(f, err.Error())

@@ -3,6 +3,7 @@ package dataset
 import (
 	"bufio"
 	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -15,11 +16,12 @@ import (
 
 var (
 	jsonStart = regexp.MustCompile(`^\s*(?:\{|\[\s*[\[{\]])`)
+	xmlStart  = regexp.MustCompile(`^\s*<(?:\?xml|!--|(?:\w+:)?kml\b)`)
 	// lateJSON is a comment or a fence, and then the start of a JSON list of spots. No CSV row begins so.
 	lateJSON = regexp.MustCompile(`^.*\n\s*\{\s*"(?:type|features|spots)"\s*:`)
 )
 
-// openText starts a pass over size bytes of CSV or JSON.
+// openText starts a pass over size bytes of CSV, JSON or KML.
 func openText(raw io.Reader, size int64, s *settings) (p *pass, err error) {
 	unread := &io.LimitedReader{R: raw, N: size + 1}
 	text := bufio.NewReaderSize(transform.NewReader(unread, unicode.BOMOverride(s.encoding.NewDecoder())), previewBytes)
@@ -29,9 +31,11 @@ func openText(raw io.Reader, size int64, s *settings) (p *pass, err error) {
 	case err != nil && len(bytes.TrimSpace(start)) == 0:
 		err = errors.New("the file is empty")
 	case bytes.IndexByte(start[:min(len(start), 8)], 0) >= 0:
-		err = errors.New("this is not CSV, xlsx or JSON; if it is UTF-16 text, pass --encoding utf-16le or utf-16be")
+		err = errors.New("this is not CSV, xlsx, JSON or KML; if it is UTF-16 text, pass --encoding utf-16le or utf-16be")
 	case jsonStart.Match(start):
 		p, err = openJSON(text)
+	case xmlStart.Match(start):
+		p, err = openKML(text), nil
 	case lateJSON.Match(start):
 		err = errors.New("line 1 is not part of the JSON; remove all that stands before the first { and after the last }")
 	default:
@@ -73,11 +77,13 @@ func (b *rowBuffer) endRow(offset int64) (row []byte) {
 
 // readError names the part of the file, such as "row 3", at which a [rowBuffer] failed.
 func readError(part string, err error) error {
-	switch {
+	switch _, isXML := errors.AsType[*xml.SyntaxError](err); {
 	case errors.Is(err, errLongRow):
 		return fmt.Errorf("%s %w", part, errLongRow)
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return fmt.Errorf("%s is not UTF-8 text; save the file as UTF-8, or name its encoding, as in --encoding windows-1252", part)
+	case isXML:
+		return fmt.Errorf("%s is malformed: %w", part, err)
 	default:
 		return err
 	}

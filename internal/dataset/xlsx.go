@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 
@@ -23,15 +22,8 @@ type workbook struct {
 	cursors []*excelize.Rows
 }
 
-func openWorkbook(content *io.SectionReader, s *settings) (*workbook, error) {
-	archive, err := zip.NewReader(content, content.Size())
-	if err != nil {
-		return nil, damaged(err)
-	}
-	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }) {
-		return nil, errors.New("this is a zip archive but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
-	}
-	file, err := openExcelize(archive, content.Size())
+func openWorkbook(archive *zip.Reader, packedSize int64, s *settings) (*workbook, error) {
+	file, err := openExcelize(archive, packedSize)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +168,7 @@ func (c *sheetCursor) restoreText(r *row, columns *columns) error {
 	var shown row
 	for _, f := range []field{fieldTitle, fieldDescription, fieldArea} {
 		i := columns.index[f]
-		if _, isNumber := plainNumber(columns.text(r, f)); i == noColumn || !isNumber {
+		if _, isNumber := plainNumber(columns.cell(r, f)); i == noColumn || !isNumber {
 			continue
 		}
 		if shown.cells == nil {

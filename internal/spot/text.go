@@ -22,6 +22,21 @@ func (is *Issues) Text(field, text string, minLength, maxLength int, region Regi
 	return ""
 }
 
+// Shorten cuts text to maxLength characters, after a word where it can. Contacts go first, as half of one would not be found.
+func Shorten(text string, maxLength int, region Region) string {
+	runes := []rune(removeContacts(cleanText(text), region))
+	if len(runes) <= maxLength {
+		return string(runes)
+	}
+	const longestWord = 24 // bytes
+	text = string(runes[:maxLength])
+	end := strings.LastIndexFunc(text, unicode.IsSpace)
+	if end < len(text)-longestWord {
+		end = len(string(runes[:maxLength-1]))
+	}
+	return strings.TrimSpace(text[:end]) + "…"
+}
+
 // TextsToHash returns a report's texts in the form that identifies an imported row: cleaned, and with no contacts
 // that their hash could be searched for. Unlike the stored texts, this form never changes between releases.
 func TextsToHash(title, description, area, country string) [3]string {
