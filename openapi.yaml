@@ -658,6 +658,11 @@ paths:
         "429": {$ref: "#/components/responses/Throttled"}
 
   /api/export.csv:
+    parameters:
+      - name: bom
+        in: query
+        description: "`1` starts the file with a byte-order mark, without which Excel garbles accents and other scripts."
+        schema: {type: string, enum: ["0", "1"]}
     get:
       operationId: exportCSV
       tags: [Tiles and exports]
@@ -1137,6 +1142,7 @@ paths:
         - {name: q, in: query, description: "Each word must start a word of the title, area or description.", schema: {type: string, maxLength: 100}}
         - {name: reporter, in: query, description: A spot's `reporter` label., schema: {type: string}}
         - {name: network, in: query, description: A spot's `network` label., schema: {type: string}}
+        - {name: source, in: query, description: A spot's `import_source`., schema: {type: string, maxLength: 100}}
         - $ref: "#/components/parameters/PageLimit"
         - $ref: "#/components/parameters/PageCursor"
       responses:
@@ -2190,8 +2196,9 @@ components:
       description: A spot with what only moderators see.
       allOf:
         - $ref: "#/components/schemas/Spot"
-      required: [moderation, version, active, queues, queued_for, flags, votes, similar, reporter, network, merged_into]
+      required: [moderation, version, active, queues, queued_for, flags, votes, similar, reporter, network, merged_into, import_source]
       properties:
+        import_source: {type: [string, "null"], description: "The `--source` under which it was imported, or `unnamed`."}
         version: {type: integer, description: "Rises with each action, edit or flag. Votes leave it alone."}
         active: {type: boolean, description: "Whether routes and warnings count it, while it is public."}
         queues: {type: array, description: The queues that hold it., items: {type: string, enum: [pending, flagged, disputed, new, stale]}}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -16,7 +17,8 @@ const importPublishStep = 10_000
 
 // Importer is the transaction of one import.
 type Importer struct {
-	tx pgx.Tx
+	store *Store
+	tx    pgx.Tx
 	// Categories cannot change until the import ends.
 	Categories *spot.CategoryList
 }
@@ -27,7 +29,7 @@ func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
 		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('imports'::regclass::oid::integer, 0)`); err != nil {
 			return fmt.Errorf("wait for another import: %w", err)
 		}
-		im := &Importer{tx: tx}
+		im := &Importer{store: s, tx: tx}
 		err := s.writeWithin(ctx, tx, time.Now(), func(w *write) error {
 			err := w.flush()
 			im.Categories = w.rules.Categories

@@ -38,16 +38,15 @@ func (im *Importer) CompareUpdates(ctx context.Context, updates map[int64]*spot.
 
 // Update applies the updates of the spots with those ids.
 func (im *Importer) Update(ctx context.Context, ids []int64, updates map[int64]*spot.ImportUpdate, bounds geo.Box, now time.Time) error {
-	return writeWithin(ctx, im.tx, now, func(w *write) error {
+	return im.store.writeWithin(ctx, im.tx, now, func(w *write) error {
 		locked, err := w.lock(ids)
 		if err != nil {
 			return err
 		}
 		edits, err := im.edits(ctx, `spot_id = ANY ($1)`, ids) // No edit can come between the lock and the commit.
 		for _, r := range locked {
-			r.Report, _ = updates[r.ID].Apply(r.Report, edits[r.ID], bounds)
-			r.Version++
-			r.Recompute(w.rules)
+			report, _ := updates[r.ID].Apply(r.Report, edits[r.ID], bounds)
+			r.UpdateFromImport(report, w.rules)
 		}
 		return err
 	})

@@ -32,6 +32,7 @@ func (q *keysetQuery) inQueue(queue spot.Queue, now time.Time) {
 type QueueFilter struct {
 	Queue             spot.Queue
 	Words             string // each must start a word of the title, area or description
+	Source            string // the name given to an import
 	Reporter, Network []byte
 }
 
@@ -44,6 +45,9 @@ func (s *Store) Queue(ctx context.Context, filter QueueFilter, page Page, now ti
 	}
 	if filter.Network != nil {
 		query.where(`network_hash = %s`, filter.Network)
+	}
+	if filter.Source != "" {
+		query.where(`import_source = %s`, filter.Source)
 	}
 	if filter.Words != "" {
 		if err := s.IndexWords(ctx); err != nil {

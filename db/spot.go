@@ -32,7 +32,7 @@ func recordColumns(r *spot.Record) columns {
 		{"confirmed_after_resolve", &r.ConfirmedAfterResolve},
 		{"reporter_hash", &r.Reporter.Person}, {"network_hash", &r.Reporter.Network}, {"withdraw_hash", &r.TokenHash},
 		{"carried_confirmations", &r.BaseTally.Confirmations}, {"carried_denials", &r.BaseTally.Denials},
-		{"history", &r.History},
+		{"history", &r.History}, {"import_source", &r.ImportSource},
 	}...)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"spotwatch/handlers/rest"
 	"spotwatch/internal/dataset"
 	"spotwatch/internal/spot"
 	"spotwatch/ratelimit"
@@ -19,8 +20,12 @@ func (s *Server) exportGeoJSON(c echo.Context) error {
 }
 
 func (s *Server) export(c echo.Context, format dataset.Format, contentType string) error {
-	selection, err := s.strictSelection(c)
-	if err != nil {
+	query := rest.NewQuery(c)
+	selection, withBOM := s.readSelection(query, false), false
+	if format == dataset.CSV {
+		withBOM, _ = rest.Param(query, "bom", parseSwitch)
+	}
+	if err := query.Err(); err != nil {
 		return err
 	}
 	page, headOnly := s.Spots.List(selection), c.Request().Method == http.MethodHead
@@ -39,7 +44,7 @@ func (s *Server) export(c echo.Context, format dataset.Format, contentType strin
 	if headOnly {
 		return c.NoContent(http.StatusOK)
 	}
-	out := dataset.NewExporter(longReply(c), format, s.Config.DataLicense)
+	out := dataset.NewExporter(longReply(c), format, s.Config.DataLicense, withBOM)
 	for entry := range page.All() {
 		if err := out.WriteEncoded(&entry.Spot, entry.AppendJSON); err != nil {
 			return err

@@ -28,6 +28,9 @@ func TestExportsHoldThePublicSpotsAsInertText(t *testing.T) {
 	assert.Equal(t, []string{"title", "description", "lat"}, rows[0][1:4])
 	assert.Equal(t, []string{"'=1+1", "", "-0.6072"}, rows[1][1:4])
 
+	assert.Regexp(t, "^\ufeffid,title,", string(s.Visitor().Get("/api/export.csv?bom=1").Expect(http.StatusOK).Body))
+	assert.Equal(t, "id", rows[0][0])
+
 	features := s.Visitor().Get("/api/export.geojson").Expect(http.StatusOK)
 	assert.Len(t, features.List("features"), 2)
 	assert.Equal(t, "=1+1", features.Text("features.1.properties.title"))

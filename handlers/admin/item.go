@@ -27,6 +27,8 @@ type queueItem struct {
 	Votes      []voteJSON      `json:"votes"`
 	Similar    []spot.Summary  `json:"similar"`
 	MergedInto *int64          `json:"merged_into"`
+
+	ImportSource *string `json:"import_source"`
 }
 
 type labels struct {
@@ -53,6 +55,7 @@ func (s *server) queueItem(r *spot.Record) queueItem {
 		Spot: r.Spot, labels: labelsOf(r.Reporter), Moderation: r.Moderation, Version: r.Version, Active: r.ActiveAt(s.Now()),
 		Queues:    r.InQueues(s.Now()),
 		QueuedFor: r.QueuedFor(), Flags: []flagJSON{}, Votes: []voteJSON{}, Similar: s.Spots.Similar(&r.Spot, maxSimilar), MergedInto: r.MergedInto,
+		ImportSource: r.ImportSource,
 	}
 	for _, f := range slices.Backward(r.OpenFlags()) {
 		if len(item.Flags) < maxListed {

@@ -44,6 +44,7 @@ func (s *server) listQueue(c echo.Context) error {
 	q := rest.NewQuery(c)
 	filter, page := db.QueueFilter{Queue: cmp.Or(rest.Choice(q, "queue", spot.Queues), spot.QueueAll)}, readPage(q)
 	filter.Words, _ = rest.Param(q, "q", parseSearch)
+	filter.Source, _ = rest.Param(q, "source", parseSearch)
 	filter.Reporter, _ = rest.Param(q, "reporter", spot.ParseLabel)
 	filter.Network, _ = rest.Param(q, "network", spot.ParseLabel)
 	if err := q.Err(); err != nil {

@@ -29,7 +29,7 @@ const (
 
 type commands struct {
 	Serve      serveCommand      `cmd:"" default:"withargs" help:"Run the server. This is the default."`
-	Import     importCommand     `cmd:"" help:"Add spots from a CSV, TSV, xlsx, GeoJSON or JSON file."`
+	Import     importCommand     `cmd:"" help:"Add spots from a CSV, TSV, xlsx, GeoJSON, JSON, KML or KMZ file, or undo an import."`
 	Export     exportCommand     `cmd:"" help:"Write the public spots to standard output."`
 	Roads      roadsCommand      `cmd:"" help:"Load, show or drop the built-in roads and place names."`
 	Backup     backupCommand     `cmd:"" help:"Save the whole database to a file."`

@@ -135,3 +135,13 @@ func TestAnUndoneListComesBackWithItsIDs(t *testing.T) {
 	require.Equal(t, [2]int{3, 0}, d.add(t, longList(3), options{}))
 	require.Equal(t, before, d.spots(t))
 }
+
+func TestACorrectedDateMovesTheEvidence(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	dated := func(date string) string { return lines("external_id,date,"+header, "a,"+date+",Stage,0.3,32.5,other,1") }
+	d.add(t, dated("2016-06-01"), options{})
+	require.False(t, d.spots(t)[0].ActiveAt(now))
+	d.update(t, dated("2026-06-01"), options{})
+	require.True(t, d.spots(t)[0].ActiveAt(now))
+}

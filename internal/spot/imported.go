@@ -1,6 +1,7 @@
 package spot
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -48,6 +49,19 @@ func (u *ImportUpdate) Apply(current Report, edited Fields, bounds geo.Box) (_ R
 		}
 	}
 	return fields.report(), overruled
+}
+
+// UpdateFromImport replaces r's report. Where the import's evidence was dated by the incident, it moves with that date.
+func (r *Record) UpdateFromImport(report Report, rules Rules) {
+	was, is := *cmp.Or(r.incidentTime(), &r.CreatedAt), *cmp.Or(report.incidentTime(), &r.CreatedAt)
+	if len(r.History) > 0 && r.History[0].ConfirmedAt == nil && r.History[0].At.Equal(was) {
+		if r.History[0].At = is; r.VerifiedAt != nil && r.VerifiedAt.Equal(was) {
+			r.VerifiedAt = &is
+		}
+	}
+	r.Report = report
+	r.Version++
+	r.Recompute(rules)
 }
 
 // BeforeEdits returns r as it was imported, given the value that each edited field had at first.

@@ -53,6 +53,8 @@ type Record struct {
 
 	Reporter  Author
 	TokenHash []byte // of the withdrawal token
+	// ImportSource is the name under which it was imported, if it was.
+	ImportSource *string
 
 	// BaseTally is the part of the totals that has no stored votes behind it.
 	BaseTally Tally

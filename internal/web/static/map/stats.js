@@ -43,7 +43,7 @@ export function view() {
       Object.entries(text.severities).map(([severity, label]) => el('p', { class: 'row' }, severityBadge(Number(severity)), label)),
       el('p', { class: 'row' }, el('span', { class: 'mark cluster severity-4', 'aria-hidden': 'true' }, 12), words.cluster),
       el('p', { class: 'row links' },
-        el('a', { href: '/api/export.csv' }, words.download), el('a', { href: '/docs' }, words.api), el('a', { href: '/admin' }, words.moderators)),
+        el('a', { href: '/api/export.csv?bom=1' }, words.download), el('a', { href: '/docs' }, words.api), el('a', { href: '/admin' }, words.moderators)),
       region.data_license && el('small', {}, words.license(region.data_license))),
   };
 }
