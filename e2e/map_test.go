@@ -22,6 +22,16 @@ func TestMapPage(t *testing.T) {
 	}
 }
 
+func TestMapPageWithOwnCategories(t *testing.T) {
+	rows := "title,lat,lng,category,severity,incident_date\nFrom 2012,1.0005,31,robbery,4,2012-01-01\nFrom today,0.9995,31,robbery,4,\n"
+	file, data := filepath.Join(t.TempDir(), "spots.csv"), "DATA_DIR="+t.TempDir()
+	require.NoError(t, os.WriteFile(file, []byte(rows), 0o600))
+	output, err := binary.Command([]string{data}, "import", file).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+
+	browse(t, serveForBrowser(t, append(adminEnv, data)...), "categories.test.js")
+}
+
 func TestMapPageWithBuiltInPlaces(t *testing.T) {
 	var extract bytes.Buffer
 	require.NoError(t, streets.Town(1, streets.Kampala).WritePBF(&extract))

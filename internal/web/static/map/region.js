@@ -23,7 +23,7 @@ export async function refreshRegion() {
 
 /** Falls back on the last visit's copy, so that the emergency numbers and the report form need no signal. */
 export async function loadRegion() {
-  const usable = region?.report_bounds; // A copy from an older server lacks these.
+  const usable = region?.category_details; // A copy from an older server lacks these.
   if (usable) setCategories(region.category_details);
   const timeout = new Promise((resolve) => setTimeout(resolve, usable ? TIMEOUT_MS.returning : TIMEOUT_MS.first));
   await Promise.all([

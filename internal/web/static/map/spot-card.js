@@ -39,7 +39,7 @@ export function spotCard(id) {
     const caution = notPublic || (spot.withheld && words.withheld);
     fill(top, headline(spot), caution && el('p', { class: 'callout warn' }, caution));
     fill(facts,
-      !notPublic && spot.support_at && supportMeter(spot),
+      !notPublic && supportMeter(spot),
       spot.description && el('p', { class: 'story', dir: 'auto' }, spot.description),
       factList(spot));
     votes.draw(spot);

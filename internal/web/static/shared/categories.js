@@ -6,11 +6,11 @@ import { text } from './text.js';
 /** @typedef {Region['category_details'][number]} CategoryDetails */
 
 /** @type {CategoryDetails[]} */
-let categories = Object.entries(text.categories).map(([id, en]) => /** @type {any} */ ({ id, label: { en } }));
+let categories = [];
 
-/** @param {CategoryDetails[] | undefined} details the region's `category_details` */
+/** @param {CategoryDetails[]} details the region's `category_details` */
 export function setCategories(details) {
-  categories = details ?? categories;
+  categories = details;
 }
 
 /** @param {string} id */

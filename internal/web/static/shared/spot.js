@@ -46,7 +46,7 @@ export function statusTag({ status, moderator_verified: verified }) {
  * Whether a spot counts on routes and in warnings. The server's rules for that are all in these two fields.
  * @param {Pick<Supported, 'support' | 'fades_at'>} spot
  */
-export const isActive = ({ support, fades_at: fadesAt }) => support !== 0 && (!fadesAt || Date.parse(fadesAt) > serverNow());
+export const isActive = ({ support, fades_at: fadesAt }) => support > 0 && (!fadesAt || Date.parse(fadesAt) > serverNow());
 
 /**
  * A spot's support today, from 0 to 1. It halves every half-life of the spot's category.

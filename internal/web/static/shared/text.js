@@ -56,8 +56,8 @@ export const text = {
     kidnapping: 'Kidnapping',
     other: 'Other danger',
   },
-  /** @type {Record<number, string>} */
-  severities: { 1: 'Feels unsafe', 2: 'Threats or theft', 3: 'Attack or robbery', 4: 'Serious injury', 5: 'Someone was killed' },
+  /** @type {Record<number, string>} For when no category is chosen. Each has words of its own. */
+  severities: { 1: 'Slight', 2: 'Minor', 3: 'Serious', 4: 'Very serious', 5: 'Deadly' },
   /** @type {Counted} */
   severityOf: (severity) => `Severity ${severity} of 5`,
   /** @type {Record<string, string>} */
