@@ -26,6 +26,7 @@ var suites = []struct {
 }{
 	{"limiter", limiterSuite},
 	{"reads", readsSuite},
+	{"search", searchSuite},
 	{"writes", writesSuite},
 	{"footprint", footprintSuite},
 	{"import", importSuite},

@@ -71,9 +71,9 @@ func (c *Collector) Node(n *pbf.Node) {
 	if _, wanted := c.positions[n.ID]; wanted {
 		c.positions[n.ID] = new(n.Position)
 	}
-	if len(n.Tags) > 0 && c.bounds.Contains(n.Position.Point()) {
+	if len(n.Tags) > 0 && c.bounds.Contains(n.Point()) {
 		if f := c.add(n.Tags, false); f != nil {
-			f.point, f.nodes = n.Position.Point(), nil
+			f.point, f.nodes = n.Point(), nil
 		}
 	}
 }

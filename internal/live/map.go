@@ -4,6 +4,8 @@ package live
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,7 +34,7 @@ func NewIn(zone *time.Location) *Map {
 	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
 	m.current.Store(newSnapshot(itemCodec{zone: zone}, nil))
 	m.stats.replace(countAll(nil))
-	m.categories.Store(spot.DefaultCategories())
+	m.SetCategories(spot.DefaultCategories())
 	return m
 }
 
@@ -43,7 +45,15 @@ func (m *Map) Ready() bool { return m.ready.Load() }
 func (m *Map) Categories() *spot.CategoryList { return m.categories.Load() }
 
 // SetCategories puts categories in force.
-func (m *Map) SetCategories(categories *spot.CategoryList) { m.categories.Store(categories) }
+func (m *Map) SetCategories(categories *spot.CategoryList) {
+	if categories == m.Categories() {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.categories.Store(categories)
+	m.words.SetLabels(labelsOf(categories))
+}
 
 // Replace makes spots, whose ids must differ, the whole map.
 func (m *Map) Replace(spots []spot.Spot) { m.Prepare(spots)() }
@@ -66,6 +76,7 @@ func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 		m.stats.replace(counted)
 		m.mu.Lock()
 		m.byID, m.words = byID, built
+		m.words.SetLabels(labelsOf(m.Categories()))
 		m.mu.Unlock()
 		m.current.Store(fresh)
 		m.ready.Store(true)
@@ -136,5 +147,14 @@ func (m *Map) Search(q string, limit int) []Match {
 }
 
 func document(s *spot.Spot) words.Doc {
-	return words.Doc{ID: s.ID, Title: s.Title, Area: s.Area, Description: s.Description, Severity: s.Severity}
+	return words.Doc{ID: s.ID, Title: s.Title, Area: s.Area, Description: s.Description, Category: string(s.Category), Severity: s.Severity}
+}
+
+// labelsOf lists each category's labels, in all their languages.
+func labelsOf(categories *spot.CategoryList) map[string][]string {
+	labels := map[string][]string{}
+	for _, category := range categories.All() {
+		labels[string(category.ID)] = slices.Collect(maps.Values(category.Label))
+	}
+	return labels
 }

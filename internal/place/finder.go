@@ -70,12 +70,13 @@ type Finder struct {
 	inFlight  singleflight.Group
 	spots     *live.Map
 	region    spot.Region
+	now       func() time.Time
 }
 
 // NewFinder returns a finder. The geocoder may be nil.
 func NewFinder(geocoder Geocoder, store Store, keys *visitor.Keys, spots *live.Map, region spot.Region, now func() time.Time) *Finder {
 	return &Finder{
-		geocoder: geocoder, spots: spots, region: region, debouncer: debouncer{latest: map[string]*keystroke{}},
+		geocoder: geocoder, spots: spots, region: region, now: now, debouncer: debouncer{latest: map[string]*keystroke{}},
 		cache: cache{store: store, hasher: keys.Hasher("place-cache"), now: now},
 	}
 }
@@ -135,7 +136,8 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 }
 
 func (f *Finder) nearby(p geo.Point) []live.Hit {
-	return f.spots.Near(p, nearbyMeters, maxNearby, (*spot.Spot).Active)
+	now := f.now()
+	return f.spots.Near(p, nearbyMeters, maxNearby, func(s *spot.Spot) bool { return s.ActiveAt(now) })
 }
 
 // Truncate cuts a search text to the 100 characters that are searched for. Only a link to a map is read further.

@@ -41,6 +41,39 @@ func TestSearchFindsSpots(t *testing.T) {
 	assert.Equal(t, "100% dark lane", visitor.Get("/api/search?places=0&q=100%").Text("spots.0.title"), "with the % unescaped")
 }
 
+func TestSearchKnowsTheOperatorsCategories(t *testing.T) {
+	server := apitest.Start(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long enough password")
+	killing, mob := spotAt(kalerwe, "Quarry edge"), spotAt(kalerwe, "Clock tower")
+	killing.Category, mob.Category = "murder", "mob_action"
+	server.Seed(killing, mob)
+	finds := func(on *apitest.Server, text string) (titles []string) {
+		for _, s := range search(on.Visitor(), text).Spots {
+			titles = append(titles, s.Title)
+		}
+		return titles
+	}
+	assert.Equal(t, []string{"Quarry edge"}, finds(server, "murder"))
+	assert.Equal(t, []string{"Clock tower"}, finds(server, "mob action"))
+	assert.Empty(t, finds(server, "obutemu"))
+
+	token := server.Visitor().Post("/api/auth/login", apitest.JSON{"email": "admin@example.org", "password": "a long enough password"}).Text("token")
+	server.Visitor().With("Authorization", "Bearer "+token).Do(http.MethodPut, "/api/admin/categories", apitest.JSON{"categories": []apitest.JSON{
+		{"id": "murder", "label": apitest.JSON{"en": "Murder", "lg": "Obutemu"}}, {"id": "mob_action", "label": apitest.JSON{"en": "Mob"}},
+	}}).Expect(http.StatusOK)
+	server.CatchUp()
+	for _, replica := range []*apitest.Server{server, server.Replica()} {
+		assert.Equal(t, []string{"Quarry edge"}, finds(replica, "obutemu"))
+	}
+}
+
+func TestAFadedSpotIsNotNearAPlace(t *testing.T) {
+	server := apitest.Start(t)
+	server.Seed(spotAt(kalerwe, "Dark corner"))
+	assert.Len(t, search(server.Visitor(), "0.351, 32.572").Places[0].Nearby, 1)
+	server.Advance(10 * 365 * day)
+	assert.Empty(t, search(server.Visitor(), "0.351, 32.572").Places[0].Nearby)
+}
+
 func TestSearchGivesTheEightGravestOfEqualMatches(t *testing.T) {
 	server := apitest.Start(t)
 	spots := slices.Repeat([]spot.Spot{spotAt(kalerwe, "Kalerwe")}, 10)

@@ -47,7 +47,7 @@ func (d Download) Save(ctx context.Context, w io.Writer, onProgress func(share f
 	stalled := time.AfterFunc(timeout, func() { cancel(fmt.Errorf("the server sent nothing for %v", timeout)) })
 	defer stalled.Stop()
 
-	response, err := get(ctx, d.URL)
+	response, err := get(ctx, d.URL) //nolint:bodyclose // it is closed below
 	if err != nil {
 		return false, fmt.Errorf("the download failed: %w", err)
 	}

@@ -39,9 +39,9 @@ func geofabrik(t *testing.T, pages site) roads.Download {
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	download := roads.Uganda
-	real, err := url.Parse(download.URL)
+	original, err := url.Parse(download.URL)
 	require.NoError(t, err)
-	download.URL = server.URL + real.Path
+	download.URL = server.URL + original.Path
 	return download
 }
 

@@ -108,6 +108,15 @@ func TestBuiltInPlaces(t *testing.T) {
 	assert.NotContains(t, fmt.Sprint(server.Replica().App.Notes), "roads load")
 }
 
+func TestThePanelNamesTheCommandUntilRoadsAreLoaded(t *testing.T) {
+	server := apitest.Start(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long enough password")
+	token := server.Visitor().Post("/api/auth/login", apitest.JSON{"email": "admin@example.org", "password": "a long enough password"}).Text("token")
+	admin := server.Visitor().With("Authorization", "Bearer "+token)
+	assert.Contains(t, admin.Get("/api/admin/overview").Text("warnings.0"), "spotwatch roads load")
+	server.LoadRoads(village("Kalerwe", middle))
+	assert.Empty(t, admin.Get("/api/admin/overview").List("warnings"))
+}
+
 func TestAnOwnGeocoderComesBeforeTheBuiltInPlaces(t *testing.T) {
 	geocoder := osmtest.New(t, osmtest.Nominatim(osmtest.Place{Name: "From the geocoder", Point: middle}))
 	server := apitest.Start(t, "NOMINATIM_URL="+geocoder.URL)

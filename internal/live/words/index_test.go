@@ -109,8 +109,11 @@ func demoDocs(seed uint64, n int) []Doc {
 	return docs
 }
 
+// indexSize is how many documents the property test starts with. It draws changes from twice as many.
+const indexSize = 400
+
 // crowdedDocs spells everything with a few characters, so that near misses of every kind abound.
-func crowdedDocs(random *rand.Rand, n int, alphabet []rune) []Doc {
+func crowdedDocs(random *rand.Rand, alphabet []rune) []Doc {
 	text := func(words int) string {
 		var runes []rune
 		for range random.IntN(words + 1) {
@@ -121,7 +124,7 @@ func crowdedDocs(random *rand.Rand, n int, alphabet []rune) []Doc {
 		}
 		return string(runes)
 	}
-	docs := make([]Doc, n)
+	docs := make([]Doc, 2*indexSize)
 	for i := range docs {
 		docs[i] = Doc{int64(i + 1), text(4), text(2), text(5), []string{"abab", "other"}[random.IntN(2)], 1 + random.IntN(5)}
 	}
@@ -162,21 +165,20 @@ func garble(random *rand.Rand, doc Doc) string {
 }
 
 func TestSearchEqualsScoringEveryDocument(t *testing.T) {
-	const size = 400
 	random := rand.New(rand.NewPCG(1, 2))
 	for kind, pool := range map[string][]Doc{
-		"demo spots":     demoDocs(3, 2*size),
-		"three letters":  crowdedDocs(random, 2*size, []rune("abc")),
-		"abbreviations":  crowdedDocs(random, 2*size, []rune("rdstoa'.")),
-		"mixed scripts":  crowdedDocs(random, 2*size, []rune("aaéбббббकि1_東🔥")),
-		"embedded words": crowdedDocs(random, 2*size, []rune("الรถ")),
+		"demo spots":     demoDocs(3, 2*indexSize),
+		"three letters":  crowdedDocs(random, []rune("abc")),
+		"abbreviations":  crowdedDocs(random, []rune("rdstoa'.")),
+		"mixed scripts":  crowdedDocs(random, []rune("aaéбббббकि1_東🔥")),
+		"embedded words": crowdedDocs(random, []rune("الรถ")),
 	} {
 		t.Run(kind, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			anyDoc := func() Doc { return pool[random.IntN(len(pool))] }
-			x, docs := Build(pool[:size]), map[int64]readDoc{}
+			x, docs := Build(pool[:indexSize]), map[int64]readDoc{}
 			x.SetLabels(labels)
-			for _, doc := range pool[:size] {
+			for _, doc := range pool[:indexSize] {
 				docs[doc.ID] = read(doc)
 			}
 			const searches = 400
