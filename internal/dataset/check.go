@@ -21,6 +21,7 @@ type checkedRow struct {
 	number      int
 	spot        spot.Spot
 	fingerprint spot.Fingerprint
+	otherHash   uint64 // of its values, had it been imported when its category was, or was not, rough
 	problems    []problem
 	excluded    bool // by --where
 	cut         bool
@@ -89,8 +90,18 @@ func (r *rowReader) check() checkedRow {
 		Tally:             spot.Tally{Confirmations: int(r.whole(fieldConfirmations, 0, maxVotes)), Denials: int(r.whole(fieldDenials, 0, maxVotes))},
 		ModeratorVerified: r.boolean(fieldVerified, false), Seeded: r.boolean(fieldSeeded, true),
 	}
-	approved := r.approved()
-	return checkedRow{number: r.row.number, spot: s, approved: approved, fingerprint: r.fingerprint(&v), problems: r.problems, monthOnly: v.incident.monthOnly, cut: cut}
+	if r.columns.list {
+		s.Standing = r.standing()
+	} else if !s.Seeded { // It is an imported row all the same, and has the support of one.
+		seeded := s
+		seeded.Seeded = true
+		s.Standing = spot.Imported(seeded, spot.Rules{Categories: r.Region.Categories}).Standing
+	}
+	checked := checkedRow{number: r.row.number, spot: s, approved: r.approved(), monthOnly: v.incident.monthOnly, cut: cut}
+	if checked.problems = r.problems; r.problems == nil {
+		checked.fingerprint, checked.otherHash = r.fingerprint(&v, &s.Report)
+	}
+	return checked
 }
 
 // report applies the checks that a report sent to the API gets.
@@ -104,6 +115,7 @@ func (r *rowReader) report(v values) (_ spot.Report, cut bool) {
 	report, err := spot.Draft{
 		Title: nilIfEmpty(&v.title), Description: &v.description, Lat: v.lat, Lng: v.lng, Area: &v.area, Category: nilIfEmpty(&v.category),
 		Severity: v.severity, TimeOfDay: &v.timeOfDay, IncidentDate: &v.incidentDate, SourceURL: &v.sourceURL,
+		Rough: r.boolean(fieldRough, false),
 	}.Check(r.Region, r.Now)
 	issues, _ := errors.AsType[spot.Issues](err)
 	for _, issue := range issues {

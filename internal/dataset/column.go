@@ -196,7 +196,7 @@ func (c *columns) notes() (notes []string) {
 		_, mapped := c.mapped[f]
 		switch {
 		case f < 0 && slices.Contains(c.conditionIndex, i):
-		case f < 0 && !c.list && strings.TrimSpace(name) != "", f == fieldID && !c.list:
+		case f < 0 && !c.list && strings.TrimSpace(name) != "", slices.Contains(listFields, f) && !c.list:
 			unused = append(unused, name)
 		case f >= 0 && !mapped && headerKey(name) != normalize(f.String()) && name != geometryLat && name != geometryLng:
 			guessed = append(guessed, fmt.Sprintf("%s as %s", quote(name), f))

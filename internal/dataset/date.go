@@ -25,6 +25,9 @@ var (
 	errDateOrder = errors.New("can be read in more than one order")
 )
 
+// isoLayouts, by their length, are a short cut for the dates of most large files.
+var isoLayouts = map[int]string{10: time.DateOnly, 19: "2006-01-02T15:04:05"}
+
 // dateLayouts are for a date whose parts are separated by single spaces.
 var dateLayouts = []struct {
 	layout string
@@ -75,8 +78,15 @@ func (d dateTime) date(zone *time.Location) string {
 // parse tries text in each allowed order, and also returns those that give a real date.
 // If they give different dates, its error is errDateOrder.
 func (c calendar) parse(text string, allowed dateOrders) (_ dateTime, valid dateOrders, err error) {
-	if day, err := time.Parse(time.DateOnly, text); err == nil {
-		return dateTime{wall: day, zone: c.zone}, allowed, nil
+	if layout := isoLayouts[len(text)]; layout != "" {
+		if wall, err := time.Parse(layout, text); err == nil {
+			return dateTime{wall: wall, zone: c.zone, hasClock: layout != time.DateOnly}, allowed, nil
+		}
+	}
+	if strings.HasSuffix(text, "Z") {
+		if wall, err := time.Parse(time.RFC3339, text); err == nil {
+			return dateTime{wall: wall, zone: time.UTC, hasClock: true}, allowed, nil
+		}
 	}
 	if number, ok := plainNumber(text); ok && (len(text) != len("20260331") || strings.Contains(text, ".")) {
 		d, err := c.fromNumber(number)

@@ -26,7 +26,7 @@ const (
 const byteOrderMark = "\ufeff"
 
 const csvHeader = "id,title,description,lat,lng,area,category,severity,time_of_day,incident_date,source_url," +
-	"created_at,last_confirmed_at,confirmations,denials,status,moderator_verified,seeded\n"
+	"created_at,last_confirmed_at,confirmations,denials,status,moderator_verified,seeded,rough,support,support_at,fades_at,resolved_at\n"
 
 // Exporter writes spots one at a time, in constant memory.
 type Exporter struct {
@@ -93,34 +93,41 @@ func (e *Exporter) Close() error {
 // openFeature writes all that comes before a feature's properties.
 func openFeature(line []byte, s *spot.Spot) []byte {
 	line = strconv.AppendInt(append(line, `{"type":"Feature","id":`...), s.ID, 10)
-	line = appendDegrees(append(line, `,"geometry":{"type":"Point","coordinates":[`...), s.Lng)
-	line = appendDegrees(append(line, ','), s.Lat)
+	line = appendDecimal(append(line, `,"geometry":{"type":"Point","coordinates":[`...), s.Lng)
+	line = appendDecimal(append(line, ','), s.Lat)
 	return append(line, `]},"properties":`...)
 }
 
-func appendDegrees(line []byte, degrees float64) []byte {
-	return strconv.AppendFloat(line, degrees, 'f', -1, 64)
+func appendDecimal(line []byte, number float64) []byte {
+	return strconv.AppendFloat(line, number, 'f', -1, 64)
 }
 
 // appendCSV writes the columns of csvHeader.
 func appendCSV(line []byte, s *spot.Spot) []byte {
 	line = strconv.AppendInt(line, s.ID, 10)
 	line = appendCell(appendCell(line, s.Title), s.Description)
-	line = appendDegrees(append(line, ','), s.Lat)
-	line = appendDegrees(append(line, ','), s.Lng)
+	line = appendDecimal(append(line, ','), s.Lat)
+	line = appendDecimal(append(line, ','), s.Lng)
 	line = appendCell(appendCell(line, s.Area), string(s.Category))
 	line = strconv.AppendInt(append(line, ','), int64(s.Severity), 10)
 	line = appendCell(line, string(s.TimeOfDay))
 	line = appendCell(appendCell(line, orZero(s.IncidentDate)), orZero(s.SourceURL))
-	line = append(s.CreatedAt.AppendFormat(append(line, ','), time.RFC3339Nano), ',')
-	if s.LastConfirmedAt != nil {
-		line = s.LastConfirmedAt.AppendFormat(line, time.RFC3339Nano)
-	}
+	line = appendTime(appendTime(line, &s.CreatedAt), s.LastConfirmedAt)
 	line = strconv.AppendInt(append(line, ','), int64(s.Confirmations), 10)
 	line = strconv.AppendInt(append(line, ','), int64(s.Denials), 10)
 	line = appendCell(line, string(s.Status))
 	line = strconv.AppendBool(append(line, ','), s.ModeratorVerified)
-	return append(strconv.AppendBool(append(line, ','), s.Seeded), '\n')
+	line = strconv.AppendBool(append(line, ','), s.Seeded)
+	line = strconv.AppendBool(append(line, ','), s.Rough)
+	line = appendDecimal(append(line, ','), s.Support)
+	return append(appendTime(appendTime(appendTime(line, &s.SupportAt), s.FadesAt), s.ResolvedAt), '\n')
+}
+
+func appendTime(line []byte, t *time.Time) []byte {
+	if line = append(line, ','); t == nil {
+		return line
+	}
+	return t.AppendFormat(line, time.RFC3339Nano)
 }
 
 // appendCell quotes text that holds any separator, since some spreadsheets split at all of them.

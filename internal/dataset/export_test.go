@@ -33,6 +33,11 @@ func awkwardSpots(count int) []spot.Spot {
 	for _, s := range demo.Spots(1, count, spot.Uganda(), now) {
 		draft := s.Draft()
 		draft.Title, draft.Description, draft.Area, draft.Lat = text(), text(), text(), new(random.NormFloat64()/3)
+		if draft.Rough = random.IntN(4) == 0; random.IntN(4) == 0 {
+			s.Standing = spot.Standing{Support: random.Float64(), SupportAt: s.CreatedAt, FadesAt: new(now.AddDate(300, 0, 0))}
+		} else if random.IntN(4) == 0 {
+			s.Standing = spot.Standing{ResolvedAt: &now}
+		}
 		var err error
 		if s.Report, err = draft.Check(spot.Uganda(), now); err == nil {
 			spots = append(spots, s)

@@ -62,7 +62,7 @@ func (f Feed) Atom(spots iter.Seq[*spot.Spot]) ([]byte, error) {
 		link := fmt.Sprintf("%s/?spot=%d", f.PublicURL, s.ID)
 		entry := atomEntry{
 			ID: link, Title: s.Title, Updated: s.CreatedAt, Link: atomLink{"alternate", link}, Summary: describe(s),
-			Point: string(appendDegrees(append(appendDegrees(nil, s.Lat), ' '), s.Lng)),
+			Point: string(appendDecimal(append(appendDecimal(nil, s.Lat), ' '), s.Lng)),
 		}
 		entry.Category.Term = s.Category
 		feed.Entries = append(feed.Entries, entry)

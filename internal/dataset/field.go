@@ -30,6 +30,11 @@ const (
 	fieldVerified
 	fieldSeeded
 	fieldApproved
+	fieldRough
+	fieldSupport
+	fieldSupportAt
+	fieldFadesAt
+	fieldResolvedAt
 	fieldCount
 )
 
@@ -55,9 +60,18 @@ var fields = [fieldCount]struct{ name, headers string }{
 	fieldVerified:        {"moderator_verified", "moderatorverified"},
 	fieldSeeded:          {"seeded", "seeded"},
 	fieldApproved:        {"approved", "approved isapproved published approvalstatus moderation moderationstatus poststatus validationstatus reviewstate"},
+	fieldRough:           {"rough", "rough"},
+	fieldSupport:         {"support", "support"},
+	fieldSupportAt:       {"support_at", "supportat"},
+	fieldFadesAt:         {"fades_at", "fadesat"},
+	fieldResolvedAt:      {"resolved_at", "resolvedat"},
 }
 
-var dateFields = []field{fieldIncidentDate, fieldCreatedAt, fieldLastConfirmedAt}
+var (
+	dateFields = []field{fieldIncidentDate, fieldCreatedAt, fieldLastConfirmedAt, fieldSupportAt, fieldFadesAt, fieldResolvedAt}
+	// listFields are read only from a server's list. Elsewhere these names mean other things.
+	listFields = []field{fieldID, fieldSupport, fieldSupportAt, fieldFadesAt, fieldResolvedAt}
+)
 
 func (f field) String() string { return fields[f].name }
 

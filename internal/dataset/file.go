@@ -186,12 +186,15 @@ func (r *row) size() (bytes int) {
 // fileFacts are what only the whole file can tell.
 type fileFacts struct {
 	highestID  int64
-	dateOrders map[field]dateOrders // those that fit every date in a column
-	hasTimes   bool                 // Some incident has a time other than midnight.
+	dateOrders [fieldCount]dateOrders // those that fit every date in a column
+	hasTimes   bool                   // Some incident has a time other than midnight.
 }
 
 func (f *file) scan(ctx context.Context) (fileFacts, error) {
-	facts := fileFacts{dateOrders: map[field]dateOrders{fieldIncidentDate: anyOrder, fieldCreatedAt: anyOrder, fieldLastConfirmedAt: anyOrder}}
+	var facts fileFacts
+	for _, date := range dateFields {
+		facts.dateOrders[date] = anyOrder
+	}
 	err := f.eachBatch(func(b *batch) error {
 		for _, row := range b.rows {
 			if row.problem != "" {
@@ -200,7 +203,7 @@ func (f *file) scan(ctx context.Context) (fileFacts, error) {
 			if id, ok := parseWhole(b.columns.text(&row, fieldID)); ok && id <= maxID {
 				facts.highestID = max(facts.highestID, id)
 			}
-			for date := range facts.dateOrders {
+			for _, date := range dateFields {
 				if text := b.columns.text(&row, date); text != "" {
 					d, valid, _ := f.calendar(nil).parse(text, anyOrder)
 					facts.dateOrders[date] &= cmp.Or(valid, anyOrder)

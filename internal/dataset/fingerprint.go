@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -27,49 +28,67 @@ func (c *columns) literal() *columns {
 	return literal
 }
 
-// fingerprint is that of the row, whose values are v.
-func (r *rowReader) fingerprint(v *values) spot.Fingerprint {
-	if r.literal == nil {
-		return v.fingerprint(r.Source, r.Region)
-	}
-	literal := rowReader{file: r.file, batch: r.batch, columns: r.literal, row: r.row}
-	v = new(literal.values())
+// fingerprint is that of the row, whose values are v and make report. A rough row's exact position must not be kept
+// even in a hash. As a category may become rough or cease to be, otherHash is what the row would have had then.
+func (r *rowReader) fingerprint(v *values, report *spot.Report) (f spot.Fingerprint, otherHash uint64) {
 	var unreadable []string // such as a severity that only --value makes a number
-	for _, p := range literal.problems {
-		unreadable = append(unreadable, cellKey(p.value))
+	if r.literal != nil {
+		literal := rowReader{file: r.file, batch: r.batch, columns: r.literal, row: r.row}
+		v = new(literal.values())
+		for _, p := range literal.problems {
+			unreadable = append(unreadable, cellKey(p.value))
+		}
 	}
-	return v.fingerprint(r.Source, r.Region, unreadable...)
+	hashAt := v.hasher(r.Source, r.Region, unreadable...)
+	f.ValuesHash, otherHash = hashAt(geo.Point{Lat: orZero(v.lat), Lng: orZero(v.lng)}), hashAt(report.RoughPoint(r.Region.Bounds))
+	if report.Rough {
+		f.ValuesHash, otherHash = otherHash, f.ValuesHash
+	}
+	if v.externalID != "" {
+		f.IDHash = hash(appendTexts(hashInput(r.Source), v.externalID))
+	} else if v.id != 0 && v.createdAt != nil { // Every server counts from 1, so an id alone says nothing.
+		f.IDHash = hash(hashInput(r.Source, uint64(v.id), uint64(v.createdAt.UnixMicro())))
+	}
+	return f, otherHash
 }
 
-// fingerprint hashes values and not cells, so that the same rows saved in another format are still known. It leaves
-// out the totals, which change while a spot stays the same. Databases keep these hashes for good: what goes into
-// them must never change.
-func (v *values) fingerprint(source string, region spot.Region, more ...string) spot.Fingerprint {
+// hasher returns a function that hashes v with a given position. It takes values and not cells, so that the same rows
+// saved in another format are still known, and leaves out the totals, which change while a spot stays the same.
+// Databases keep these hashes for good: what goes into them must never change.
+func (v *values) hasher(source string, region spot.Region, more ...string) func(geo.Point) uint64 {
 	var createdAt uint64
 	if v.createdAt != nil {
 		createdAt = uint64(v.createdAt.UnixMicro())
 	}
 	texts := spot.TextsToHash(v.title, v.description, v.area, region.Country)
-	f := spot.Fingerprint{ValuesHash: hash(source,
-		[]uint64{math.Float64bits(orZero(v.lat)), math.Float64bits(orZero(v.lng)), uint64(int64(orZero(v.severity))), createdAt},
-		append([]string{texts[0], texts[1], texts[2], string(v.category), string(cmp.Or(v.timeOfDay, spot.AnyTime)), v.incidentDate, v.sourceURL}, more...)...)}
-
-	if v.externalID != "" {
-		f.IDHash = hash(source, nil, v.externalID)
-	} else if v.id != 0 && v.createdAt != nil { // Every server counts from 1, so an id alone says nothing.
-		f.IDHash = hash(source, []uint64{uint64(v.id), createdAt})
+	data := hashInput(source, 0, 0, uint64(int64(orZero(v.severity))), createdAt)
+	data = appendTexts(data, texts[0], texts[1], texts[2], string(v.category), string(cmp.Or(v.timeOfDay, spot.AnyTime)), v.incidentDate, v.sourceURL)
+	data = appendTexts(data, more...)
+	return func(p geo.Point) uint64 {
+		position := data[len(source)+1:]
+		binary.BigEndian.PutUint64(position, math.Float64bits(p.Lat))
+		binary.BigEndian.PutUint64(position[8:], math.Float64bits(p.Lng))
+		return hash(data)
 	}
-	return f
 }
 
-func hash(source string, numbers []uint64, texts ...string) uint64 {
-	data := append(append(make([]byte, 0, 512), source...), 0)
+// hashInput starts what is hashed.
+func hashInput(source string, numbers ...uint64) []byte {
+	data := append(append(make([]byte, 0, 256), source...), 0)
 	for _, number := range numbers {
 		data = binary.BigEndian.AppendUint64(data, number)
 	}
+	return data
+}
+
+func appendTexts(data []byte, texts ...string) []byte {
 	for _, text := range texts {
 		data = append(norm.NFKC.AppendString(data, text), 0) // Editors differ in how they save accents and spaces.
 	}
+	return data
+}
+
+func hash(data []byte) uint64 {
 	sum := sha256.Sum256(data)
 	return binary.BigEndian.Uint64(sum[:])
 }

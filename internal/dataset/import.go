@@ -47,6 +47,7 @@ type importer struct {
 // Import adds the rows of a file that target has not seen before. If it fails or is a dry run, the caller must roll
 // target back.
 func Import(ctx context.Context, content *io.SectionReader, target *db.Importer, options Options) (_ Summary, err error) {
+	options.Region = options.Region.With(target.Categories)
 	f, err := openFile(ctx, content, options)
 	if err != nil {
 		return Summary{}, err
@@ -119,6 +120,9 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 		if r.problems == nil && r.spot.ID != 0 && !im.ids.CheckedAdd(uint64(r.spot.ID)) {
 			r.problems = []problem{{cause{b.unit, "", "id was already given to another " + b.unit, true}, r.number, fmt.Sprint(r.spot.ID)}}
 		}
+		if r.otherHash != 0 && !im.history.holds(r.fingerprint.ValuesHash) && im.history.holds(r.otherHash) {
+			r.fingerprint.ValuesHash = r.otherHash
+		}
 		knownID := im.history.holds(r.fingerprint.IDHash)
 		switch {
 		case r.excluded:
@@ -131,6 +135,9 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 			im.Unchanged++
 		case knownID, im.history.holds(r.fingerprint.ValuesHash):
 			im.candidates = append(im.candidates, candidate{Fingerprint: r.fingerprint, number: int32(r.number), approved: r.approved})
+		case r.approved && !b.columns.list && im.Region.Categories.Get(r.spot.Category).Retired:
+			message := "category is retired, and takes no new spots; translate it with --value"
+			im.skipBad([]problem{{cause{b.unit, b.columns.name(fieldCategory), message, true}, r.number, string(r.spot.Category)}})
 		default:
 			fresh = append(fresh, r)
 		}
@@ -196,7 +203,6 @@ func (im *importer) settleCandidates(ctx context.Context) error {
 		case !c.approved:
 			unapproved++
 		case im.Update && c.IDHash != 0 && c.earlier.SpotID != 0:
-			c.earlier.ValuesHash = c.ValuesHash
 			return false
 		case c.earlier.ValuesHash != c.ValuesHash && !im.Update:
 			changed++
@@ -222,7 +228,7 @@ func (im *importer) settleCandidates(ctx context.Context) error {
 			case pending[0].earlier == nil:
 				fresh = append(fresh, r)
 			default:
-				updated[pending[0].earlier.SpotID] = r
+				updated[pending[0].earlier.SpotID], pending[0].earlier.Fingerprint = r, r.fingerprint
 			}
 			pending = pending[1:]
 		}

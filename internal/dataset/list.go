@@ -55,3 +55,22 @@ func (im *importer) isOwnSpot(s *spot.Spot) bool {
 	}
 	return gap == 0
 }
+
+// standing reads the support that a server's list gives a spot. Without one, [spot.Imported] works it out.
+func (r *rowReader) standing() spot.Standing {
+	standing := spot.Standing{ResolvedAt: r.instant(fieldResolvedAt)}
+	support, supportAt := r.number(fieldSupport, parseNumber), r.instant(fieldSupportAt)
+	switch {
+	case support == nil:
+	case *support < 0 || *support > 1:
+		r.complain(fieldSupport, "must be from 0 to 1")
+	case supportAt == nil:
+		r.complain(fieldSupportAt, "is required with support")
+	default:
+		standing.SupportAt, standing.FadesAt = *supportAt, r.instant(fieldFadesAt)
+		if standing.ResolvedAt == nil {
+			standing.Support = *support
+		}
+	}
+	return standing
+}

@@ -44,12 +44,13 @@ type settings struct {
 	mapped, set  map[field]string
 	translations [fieldCount]map[string]*translation // by cellKey
 	conditions   []condition
+	categories   categoryNames
 	dateOrders   dateOrders
 	encoding     encoding.Encoding
 }
 
 func parseOptions(options Options) (*settings, error) {
-	s := &settings{Options: options, encoding: encoding.Nop}
+	s := &settings{Options: options, encoding: encoding.Nop, categories: newCategoryNames(options.Region.Categories)}
 	s.Now = s.Now.UTC().Truncate(time.Microsecond) // Postgres keeps no more.
 	s.dateOrders = map[string]dateOrders{"": anyOrder, "dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}[strings.ToLower(s.DateOrder)]
 	if s.dateOrders == 0 {

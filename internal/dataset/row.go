@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -49,8 +50,10 @@ func (r *rowReader) values() (v values) {
 	v.title, v.description, v.area = r.freeText(fieldTitle), r.freeText(fieldDescription), r.freeText(fieldArea)
 	v.lat, v.lng = r.position()
 	v.severity = r.number(fieldSeverity, parseNumber)
-	v.category = choice(r.value(fieldCategory), spot.Categories)
-	v.timeOfDay = choice(r.value(fieldTimeOfDay), spot.TimesOfDay)
+	v.category = r.categories.find(r.value(fieldCategory))
+	if text := r.value(fieldTimeOfDay); text != "" {
+		v.timeOfDay = spot.TimeOfDay(cmp.Or(normalize(plain(text)), text))
+	}
 	if incident, ok := r.dateTime(fieldIncidentDate); ok {
 		v.incidentDate, v.incident = incident.date(r.Region.Zone), incident
 	}
@@ -99,18 +102,6 @@ func (r *rowReader) value(f field) string {
 		return ""
 	}
 	return text
-}
-
-// choice finds text among choices, however it is spelt. Anything else is left for [spot.Draft.Check] to refuse.
-func choice[T ~string](text string, choices []T) T {
-	if text == "" || slices.Contains(choices, T(text)) {
-		return T(text)
-	}
-	key := normalize(plain(text))
-	if i := slices.IndexFunc(choices, func(choice T) bool { return normalize(string(choice)) == key }); i >= 0 {
-		return choices[i]
-	}
-	return T(text)
 }
 
 func (r *rowReader) number(f field, parse func(string) (float64, bool)) *float64 {
@@ -167,14 +158,19 @@ func (r *rowReader) boolean(f field, ifEmpty bool) bool {
 	return false
 }
 
+// instant is nil for an empty cell.
 func (r *rowReader) instant(f field) *time.Time {
 	d, ok := r.dateTime(f)
 	if !ok {
 		return nil
 	}
 	instant := d.instant().UTC().Truncate(time.Microsecond)
-	if instant.Unix() < 0 || instant.After(r.Now.Add(clockSkew)) {
-		r.complain(f, "must be between 1970 and now")
+	earliest := 1970
+	if f == fieldSupportAt || f == fieldFadesAt { // They may follow from an old incident.
+		earliest = 1900
+	}
+	if instant.Year() < earliest || f != fieldFadesAt && instant.After(r.Now.Add(clockSkew)) {
+		r.complain(f, fmt.Sprintf("must be between %d and now", earliest))
 	}
 	return &instant
 }

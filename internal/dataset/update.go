@@ -50,11 +50,11 @@ func (h *history) linkOldRows(ctx context.Context, target *db.Importer, source s
 	)
 	err := target.EachUnlinkedSpot(ctx, func(s *spot.Spot) {
 		v := values{
-			title: s.Title, description: s.Description, area: s.Area, lat: &s.Lat, lng: &s.Lng, severity: new(float64(s.Severity)),
+			title: s.Title, description: s.Description, area: s.Area, severity: new(float64(s.Severity)),
 			category: s.Category, timeOfDay: s.TimeOfDay, incidentDate: orZero(s.IncidentDate), sourceURL: orZero(s.SourceURL),
 		}
 		for _, v.createdAt = range []*time.Time{&s.CreatedAt, nil} { // The file may not have given it.
-			if f := v.fingerprint(source, region); h.holds(f.ValuesHash) {
+			if f := (spot.Fingerprint{ValuesHash: v.hasher(source, region)(s.Point())}); h.holds(f.ValuesHash) {
 				candidates, ids = append(candidates, candidate{Fingerprint: f}), append(ids, s.ID)
 				break
 			}

@@ -139,7 +139,9 @@ func TestAnUndoneListComesBackWithItsIDs(t *testing.T) {
 func TestACorrectedDateMovesTheEvidence(t *testing.T) {
 	t.Parallel()
 	d := newDatabase(t)
-	dated := func(date string) string { return lines("external_id,date,"+header, "a,"+date+",Stage,0.3,32.5,other,1") }
+	dated := func(date string) string {
+		return lines("external_id,date,"+header, "a,"+date+",Stage,0.3,32.5,other,1")
+	}
 	d.add(t, dated("2016-06-01"), options{})
 	require.False(t, d.spots(t)[0].ActiveAt(now))
 	d.update(t, dated("2026-06-01"), options{})

@@ -51,6 +51,12 @@ func (u *ImportUpdate) Apply(current Report, edited Fields, bounds geo.Box) (_ R
 	return fields.report(), overruled
 }
 
+// RoughPoint is where r would be if it were rough.
+func (r Report) RoughPoint(bounds geo.Box) geo.Point {
+	r.roughen(bounds)
+	return r.Point()
+}
+
 // UpdateFromImport replaces r's report. Where the import's evidence was dated by the incident, it moves with that date.
 func (r *Record) UpdateFromImport(report Report, rules Rules) {
 	was, is := *cmp.Or(r.incidentTime(), &r.CreatedAt), *cmp.Or(report.incidentTime(), &r.CreatedAt)
