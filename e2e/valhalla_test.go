@@ -16,6 +16,7 @@ import (
 	"spotwatch/geo"
 	"spotwatch/internal/launch"
 	"spotwatch/internal/streets"
+	"spotwatch/internal/travel"
 )
 
 type plannedRoute struct {
@@ -23,9 +24,10 @@ type plannedRoute struct {
 	Line               geo.Line
 	Risk               int
 	Avoids             bool
+	Steps              []travel.Step
 }
 
-// roads is a server and the real Valhalla behind it.
+// roads is a server, and the real Valhalla if one is behind it.
 type roads struct {
 	t                *testing.T
 	server, valhalla *launch.Process
@@ -66,8 +68,24 @@ func (r roads) report(p geo.Point, severity int) {
 func (r roads) plan(from, to geo.Point, options string, status int) []plannedRoute {
 	r.t.Helper()
 	var reply struct{ Routes []plannedRoute }
-	r.call(fmt.Sprintf("%s/api/route?from=%f,%f&to=%f,%f%s", r.server.URL, from.Lat, from.Lng, to.Lat, to.Lng, options), "", status, &reply)
+	r.call(r.tripURL(from, to)+options, "", status, &reply)
 	return reply.Routes
+}
+
+// tryPlan returns nil if there is no route.
+func (r roads) tryPlan(from, to geo.Point, options string) []plannedRoute {
+	r.t.Helper()
+	response, err := http.Get(r.tripURL(from, to) + options)
+	require.NoError(r.t, err)
+	defer response.Body.Close()
+	require.Contains(r.t, []int{http.StatusOK, http.StatusNotFound}, response.StatusCode)
+	var reply struct{ Routes []plannedRoute }
+	require.NoError(r.t, json.NewDecoder(response.Body).Decode(&reply))
+	return reply.Routes
+}
+
+func (r roads) tripURL(from, to geo.Point) string {
+	return fmt.Sprintf("%s/api/route?from=%f,%f&to=%f,%f", r.server.URL, from.Lat, from.Lng, to.Lat, to.Lng)
 }
 
 func (r roads) routerCalls() (count int) {
@@ -82,7 +100,8 @@ func TestRealDataValhallaOnMonacosRoads(t *testing.T) {
 
 	seconds := map[string]float64{}
 	for _, mode := range []string{"car", "motorcycle", "bicycle", "foot"} {
-		route := r.plan(fontvieille, larvotto, "&mode="+mode, http.StatusOK)[0]
+		route := r.plan(fontvieille, larvotto, "&steps=1&mode="+mode, http.StatusOK)[0]
+		requireStepsAddUp(t, route)
 		assert.InEpsilon(t, route.Line.Length(), route.Distance, 0.02, mode)
 		assert.Less(t, geo.Distance(fontvieille, route.Line[0]), 100.0, mode)
 		assert.Less(t, geo.Distance(larvotto, route.Line[len(route.Line)-1]), 100.0, mode)

@@ -60,7 +60,7 @@ type class struct {
 	highway string
 	rank    uint8 // traffic on a lower rank gives way
 	open    modeSet
-	// Motor vehicles have a speed in open country and one in built-up areas.
+	// Motor vehicles have a speed in open country and one in built-up areas. Cyclists are slower in heavy traffic.
 	rural, urban, cycling, walking float64
 }
 
@@ -76,22 +76,22 @@ const ferry = "ferry"
 var classes = []class{
 	{"motorway", 8, motors, 100, 88, 18, 5},
 	{"motorway_link", 7, motors, 60, 50, 18, 5},
-	{"trunk", 7, everyone, 85, 68, 18, 5},
-	{"trunk_link", 6, everyone, 50, 45, 18, 5},
-	{"primary", 6, everyone, 72, 55, 18, 5},
-	{"primary_link", 5, everyone, 45, 40, 18, 5},
-	{"secondary", 5, everyone, 60, 47, 18, 5},
-	{"secondary_link", 4, everyone, 40, 35, 18, 5},
-	{"tertiary", 4, everyone, 50, 39, 18, 5},
-	{"tertiary_link", 3, everyone, 35, 30, 18, 5},
+	{"trunk", 7, everyone, 85, 68, 14, 5},
+	{"trunk_link", 6, everyone, 50, 45, 14, 5},
+	{"primary", 6, everyone, 72, 55, 15, 5},
+	{"primary_link", 5, everyone, 45, 40, 15, 5},
+	{"secondary", 5, everyone, 60, 47, 16, 5},
+	{"secondary_link", 4, everyone, 40, 35, 16, 5},
+	{"tertiary", 4, everyone, 50, 39, 17, 5},
+	{"tertiary_link", 3, everyone, 35, 30, 17, 5},
 	{"unclassified", 3, everyone, 40, 33, 17, 5},
 	{"residential", 2, everyone, 34, 29, 17, 5},
 	{"road", 2, everyone, 25, 25, 17, 5},
 	{"living_street", 1, everyone, 18, 15, 14, 5},
 	{"service", 1, everyone, 20, 17, 15, 5},
-	{"track", 1, everyone, 8, 8, 12, 5},
-	{"cycleway", 0, bicycles | walkers, 15, 15, 18, 5},
-	{"path", 0, bicycles | walkers, 12, 12, 12, 5},
+	{"track", 1, everyone, 6, 6, 12, 5},
+	{"cycleway", 0, bicycles | walkers, 15, 15, 20, 5},
+	{"path", 0, bicycles | walkers, 10, 10, 11, 5},
 	{"bridleway", 0, walkers, 10, 10, 10, 5},
 	{"pedestrian", 0, walkers, 10, 10, 10, 5},
 	{"footway", 0, walkers, 10, 10, 12, 5},
@@ -125,7 +125,7 @@ func surfaceSpeeds(surface string) topSpeeds {
 	case "sand", "mud":
 		return topSpeeds{15, 6}
 	default:
-		return topSpeeds{130, 18}
+		return topSpeeds{130, 20}
 	}
 }
 
