@@ -34,7 +34,7 @@ var startShared = sync.OnceValue(func() (err error) {
 })
 
 var makeTemplate = sync.OnceValue(func() error {
-	if err := administer("CREATE DATABASE " + migratedTemplate); err != nil {
+	if err := execAsAdmin("CREATE DATABASE " + migratedTemplate); err != nil {
 		return err
 	}
 	return migrations.Up(context.Background(), shared.URL(migratedTemplate))
@@ -79,12 +79,12 @@ func Connect(t testing.TB, url string) *pgx.Conn {
 func clone(t testing.TB, template string) string {
 	t.Helper()
 	name := fmt.Sprintf("test_%d", databases.Add(1))
-	require.NoError(t, administer("CREATE DATABASE "+name+" TEMPLATE "+template))
-	t.Cleanup(func() { require.NoError(t, administer("DROP DATABASE "+name+" WITH (FORCE)")) })
+	require.NoError(t, execAsAdmin("CREATE DATABASE "+name+" TEMPLATE "+template))
+	t.Cleanup(func() { require.NoError(t, execAsAdmin("DROP DATABASE "+name+" WITH (FORCE)")) })
 	return shared.URL(name)
 }
 
-func administer(statement string) error {
+func execAsAdmin(statement string) error {
 	ctx := context.Background()
 	conn, err := pgx.Connect(ctx, shared.URL(adminDatabase))
 	if err != nil {

@@ -24,7 +24,7 @@ func Write(ctx context.Context, url string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	defer server.close() //nolint:errcheck // it only removes a temporary file
+	defer server.close()
 	if !server.migrated {
 		return ErrNoSchema
 	}

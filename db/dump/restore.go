@@ -80,7 +80,7 @@ func (a *Archive) Restore(ctx context.Context, url string, overwrite bool) error
 	if err != nil {
 		return err
 	}
-	defer server.close() //nolint:errcheck // it only removes a temporary file
+	defer server.close()
 	if strings.Trim(a.schema, `"`) != server.schema {
 		return fmt.Errorf("the backup is of the schema %s, but the database's search_path starts at %s", a.schema, server.schema)
 	}

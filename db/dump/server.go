@@ -62,7 +62,8 @@ func describe(ctx context.Context, databaseURL string) (*server, error) {
 	}
 	if secure, ok := conn.PgConn().Conn().(*tls.Conn); ok && trustsSystem(config.ConnConfig.TLSConfig) {
 		if s.certificates, err = saveChain(secure.ConnectionState().PeerCertificates); err != nil {
-			return nil, errors.Join(err, s.close())
+			s.close()
+			return nil, err
 		}
 		shared.Set("sslrootcert", s.certificates)
 		if !config.ConnConfig.TLSConfig.InsecureSkipVerify {
@@ -75,11 +76,10 @@ func describe(ctx context.Context, databaseURL string) (*server, error) {
 	return s, nil
 }
 
-func (s *server) close() error {
-	if s.certificates == "" {
-		return nil
+func (s *server) close() {
+	if s.certificates != "" {
+		_ = os.Remove(s.certificates) // It holds nothing secret.
 	}
-	return os.Remove(s.certificates)
 }
 
 // trustsSystem reports whether pgx checks the server's certificate against the system's authorities. Postgres's

@@ -19,8 +19,8 @@ type account struct {
 
 func caller() account { return account{os.Geteuid(), os.Getegid()} }
 
-// accountFor returns the caller's own account. Postgres refuses root, so root gets the owner of the first of
-// paths that has another owner, or else an unprivileged account.
+// accountFor returns the account that should run Postgres, which is the caller's own. Postgres refuses to run as root,
+// so for root it is the owner of the first of paths that root does not own, or else a known unprivileged account.
 func accountFor(paths ...string) (account, error) {
 	if os.Geteuid() != 0 {
 		return caller(), nil

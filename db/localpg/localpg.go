@@ -1,13 +1,14 @@
 // Package localpg runs a private Postgres in a folder, on a Unix socket and with no TCP.
 //
-// Any number of processes may have one folder open. They agree through file locks, which the kernel releases
-// however a process ends: the first one in starts Postgres, and the last one out stops it.
+// Any number of processes may have one folder open. They coordinate through file locks, which the kernel releases
+// however a process ends: the first to open it starts Postgres, and the last to close it stops it.
 package localpg
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -35,7 +36,7 @@ const (
 // ErrClaimed means that another server runs on the folder.
 var ErrClaimed = errors.New("another Spotwatch server is already running on this folder")
 
-// Cluster is one process's hold on the Postgres in a folder.
+// Cluster is one process's handle on the Postgres in a folder.
 type Cluster struct {
 	dir       string
 	socketDir string
@@ -127,25 +128,24 @@ func (c *Cluster) Stop() error {
 	return c.withControlLock(context.Background(), c.shutDown)
 }
 
-// Keep starts Postgres again whenever it dies, until ctx ends, and tells report how each attempt went.
-func (c *Cluster) Keep(ctx context.Context, report func(error)) {
-	const soonest, latest = 250 * time.Millisecond, 30 * time.Second
-	for pause := soonest; sleep(ctx, pause) == nil; {
+// Supervise starts Postgres again whenever it dies, until ctx ends. It backs off while that fails.
+func (c *Cluster) Supervise(ctx context.Context) {
+	const minPause, maxPause = 250 * time.Millisecond, 30 * time.Second
+	for pause := minPause; sleep(ctx, pause) == nil; {
 		if c.Running() {
 			continue
 		}
-		err := c.Start(ctx)
-		if ctx.Err() != nil {
-			return
-		}
-		report(err)
-		if pause = min(2*pause, latest); err == nil {
-			pause = soonest
+		if err := c.Start(ctx); err == nil {
+			slog.Warn("the embedded Postgres had stopped, and was started again")
+			pause = minPause
+		} else if ctx.Err() == nil {
+			slog.Error("the embedded Postgres has stopped and does not start", "error", err)
+			pause = min(2*pause, maxPause)
 		}
 	}
 }
 
-// Close gives up the hold, and stops Postgres if no other process has one. It erases a throwaway cluster.
+// Close stops Postgres unless another process has it open. It erases a throwaway cluster.
 func (c *Cluster) Close() error {
 	err := c.withControlLock(context.Background(), c.leave)
 	if c.erase != nil {

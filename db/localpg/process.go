@@ -17,7 +17,7 @@ import (
 
 const (
 	pidFile = "postmaster.pid"
-	// timeout is how long Postgres may take to stop, or to give a first sign of life. Recovery has no limit.
+	// timeout is how long Postgres may take to stop, or to answer after a start. Crash recovery has no limit.
 	timeout = time.Minute
 )
 
@@ -45,7 +45,7 @@ func (c *Cluster) PID() (int, error) {
 }
 
 // lockData opens and locks the data directory. Postgres inherits that lock and passes it to its children, so it is
-// held exactly as long as one of them lives. A process id can outlast its process, or be given to another.
+// held exactly as long as one of them lives. The pid file is less reliable: it survives a crash, and ids are reused.
 func (c *Cluster) lockData(how int) (*os.File, error) {
 	folder, err := os.Open(c.path(dataFolder))
 	if err != nil {

@@ -19,8 +19,8 @@ func (c *Cluster) findSocketDir() (string, error) {
 	}
 	// With the inode in the name, a copy of the folder does not talk to the original's Postgres.
 	prefix := fmt.Sprintf("spotwatch-%d-", info.Sys().(*syscall.Stat_t).Ino)
-	note, _ := os.ReadFile(c.path(socketPathFile)) // without a usable note, make a new folder
-	if dir := filepath.Clean(string(note)); filepath.Dir(dir) == socketParent &&
+	saved, _ := os.ReadFile(c.path(socketPathFile)) // if it is missing or stale, make a new folder
+	if dir := filepath.Clean(string(saved)); filepath.Dir(dir) == socketParent &&
 		strings.HasPrefix(filepath.Base(dir), prefix) && c.ensurePrivate(dir) == nil {
 		return dir, nil
 	}

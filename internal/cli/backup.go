@@ -72,11 +72,11 @@ func (c restoreCommand) Run(ctx context.Context, cfg config.Config) error {
 
 func (c restoreCommand) restore(ctx context.Context, d *database, keeper *salt.Keeper, archive *dump.Archive) error {
 	_, err := keeper.Find(archive.Fingerprint)
-	lacking := errors.Is(err, salt.ErrMismatch)
-	if err != nil && !lacking {
+	saltMissing := errors.Is(err, salt.ErrMismatch)
+	if err != nil && !saltMissing {
 		return err
 	}
-	if lacking && archive.Fingerprint != nil && !c.ForgetVoters {
+	if saltMissing && archive.Fingerprint != nil && !c.ForgetVoters {
 		return errors.New("nothing was restored: the backup was made with another salt. Set HASH_SALT to what `spotwatch salt show` " +
 			"printed where it was made. If that is lost, pass --forget-voters, which keeps every total and forgets who voted")
 	}
@@ -88,7 +88,7 @@ func (c restoreCommand) restore(ctx context.Context, d *database, keeper *salt.K
 	if err := d.store.Reweigh(ctx, time.Now()); err != nil {
 		return err
 	}
-	if lacking {
+	if saltMissing {
 		return keeper.Rotate(ctx, d.store)
 	}
 	_, err = keeper.Current(ctx, d.store) // so that an embedded database needs HASH_SALT only this once

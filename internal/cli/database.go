@@ -29,7 +29,7 @@ func withPostgres(ctx context.Context, cfg config.Config, work func(*database) e
 	if cfg.DatabaseURL != "" {
 		d := &database{url: cfg.DatabaseURL, cfg: cfg}
 		if err := db.RequireSessions(ctx, d.url); err != nil {
-			return d.blame(err)
+			return d.nameSetting(err)
 		}
 		return work(d)
 	}
@@ -56,10 +56,10 @@ func requireData(cfg config.Config) error {
 func withStore(ctx context.Context, cfg config.Config, work func(*database) error) error {
 	return withPostgres(ctx, cfg, func(d *database) (err error) {
 		if err := migrations.Up(ctx, d.url); err != nil {
-			return d.blame(err)
+			return d.nameSetting(err)
 		}
 		if d.store, err = db.Open(ctx, d.url); err != nil {
-			return d.blame(err)
+			return d.nameSetting(err)
 		}
 		defer d.store.Close()
 		if err := d.store.Reweigh(ctx, time.Now()); err != nil {
@@ -69,8 +69,8 @@ func withStore(ctx context.Context, cfg config.Config, work func(*database) erro
 	})
 }
 
-// blame names the setting that chose the database.
-func (d *database) blame(err error) error {
+// nameSetting starts an error with the setting that chose the database.
+func (d *database) nameSetting(err error) error {
 	if d.cluster == nil {
 		return fmt.Errorf("DATABASE_URL: %w", err)
 	}
@@ -88,7 +88,7 @@ func (d *database) withKeeper(ctx context.Context, work func(*salt.Keeper) error
 	}
 	keeper, err := salt.OpenFolder(ctx, d.cfg.DataDir, d.cfg.HashSalt)
 	if err != nil {
-		return d.blame(err)
+		return d.nameSetting(err)
 	}
 	return errors.Join(work(keeper), keeper.Close())
 }

@@ -98,7 +98,7 @@ func (s *server) run(ctx context.Context) error {
 	}
 	defer context.AfterFunc(ctx, func() { slog.Info("stopping, once the requests in progress are answered") })()
 	if s.cluster != nil {
-		defer inBackground(ctx, func(ctx context.Context) { s.cluster.Keep(ctx, logRevival) })()
+		defer inBackground(ctx, s.cluster.Supervise)()
 	}
 	for ctx.Err() == nil {
 		if err := s.runApp(ctx); err != nil {
@@ -193,13 +193,5 @@ func inBackground(ctx context.Context, work func(context.Context)) (stop func())
 	return func() {
 		cancel()
 		running.Wait()
-	}
-}
-
-func logRevival(err error) {
-	if err != nil {
-		slog.Error("the embedded Postgres has stopped and does not start", "error", err)
-	} else {
-		slog.Warn("the embedded Postgres had stopped, and was started again")
 	}
 }

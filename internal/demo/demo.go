@@ -22,7 +22,7 @@ func Spots(seed uint64, n int, region spot.Region, now time.Time) []spot.Spot {
 
 	spots := make([]spot.Spot, n)
 	for i := range spots {
-		// Reports come faster as a map becomes known.
+		// Squaring makes recent reports more frequent, as on a map that is becoming known.
 		share := (float64(n-i) - g.Float64()) / float64(n)
 		createdAt := now.Add(-time.Duration(share * share * float64(history))).Truncate(time.Second)
 		spots[i] = spot.Spot{

@@ -40,7 +40,9 @@ func Write(path string, fill func(*os.File) error) error {
 }
 
 // lock marks a draft as in use. The kernel releases the lock however its holder ends.
-func lock(draft *os.File) error { return syscall.Flock(int(draft.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) }
+func lock(draft *os.File) error {
+	return syscall.Flock(int(draft.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+}
 
 // removeAbandonedDrafts does what it can: a draft that stays is no reason to fail a write.
 func removeAbandonedDrafts(dir string) {

@@ -21,11 +21,11 @@ var (
 
 // properName invents a word that sounds Ugandan.
 func (r random) properName() string {
-	name := r.pick(nameStarts...)
+	parts := []string{r.pick(nameStarts...)}
 	for range 2 + r.IntN(2) {
-		name += r.pick(syllables...)
+		parts = append(parts, r.pick(syllables...))
 	}
-	return name
+	return strings.Join(parts, "")
 }
 
 // streetName now and then gives a name that many streets share.
