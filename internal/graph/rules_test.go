@@ -70,7 +70,7 @@ func TestWhoMayUseAWay(t *testing.T) {
 		"highway=footway oneway:foot=yes":          {"f", ""},
 		"route=ferry duration=0:01 bicycle=no":     {"f", "f"}, // driving round is quicker than waiting
 	} {
-		s := draw(shortCut, "ab", "bxc "+tags, "cd", "befc")
+		s := draw(shortCut, "ab", "bxc "+tags, "cd", "befc maxspeed=24")
 		assert.Equal(t, want, [2]string{takers(t, s, "ad"), takers(t, s, "da")}, tags)
 	}
 }
