@@ -39,7 +39,7 @@ test('a time of day includes spots of any time, and a verified spot counts as co
   await moderate(await report({ ...north(at, -120), title: 'Verified day', time_of_day: 'day' }), 'verify');
   const page = await visit(t, at, computer);
   await press(page, 'Filters');
-  await page.getByLabel('Time of day').selectOption('Dangerous at night');
+  await page.getByLabel('Time of day').selectOption('At night');
   await showsMarks(page, ['Any', 'Night']);
   await press(page, 'Clear filters');
   await page.getByLabel('Status').selectOption('Confirmed');
@@ -63,7 +63,7 @@ test('incident dates narrow the map and bring in history, and dates in the wrong
     const { describeFilters } = await import(document.querySelector('[href$="/filters.js"]').href);
     return [describeFilters(), describeFilters({ dates: false })];
   });
-  assert.deepEqual(described, [['Time of day: Dangerous at night', 'Happened from: 1 Jan 2024', 'Happened until: 31 Jan 2024'], ['Time of day: Dangerous at night']]);
+  assert.deepEqual(described, [['Time of day: At night', 'Happened from: 1 Jan 2024', 'Happened until: 31 Jan 2024'], ['Time of day: At night']]);
   await inspect(page, 'filters-sideways');
 
   await page.getByLabel('Happened until').fill('2023-01-31');

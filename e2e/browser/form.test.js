@@ -160,3 +160,20 @@ test('going back from a similar spot leaves the pin where it was', async (t) => 
   await see(page, 'Your report is on the map');
   assert.ok(metersApart((await spotsAt(at)).find((spot) => spot.title === 'Not the same'), at) < 3);
 });
+
+test('a double tap on "Use this place" does not send the draft that opens under it', async (t) => {
+  const page = await visit(t, { lat: 1.5, lng: 32 }, { before: (blank) => blank.clock.install() });
+  const requests = record(page, '/api/');
+  await reportHere(page, 'Not ready yet');
+  await press(page, 'Change place');
+  await assertInSight(page.getByRole('button', { name: 'Use this place' }));
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await press(page, 'Use this place');
+  const { x, y } = await page.getByRole('button', { name: 'Send report' }).boundingBox();
+  await page.touchscreen.tap(x + 20, y + 20);
+  await page.evaluate(() => fetch('/api/health')); // By now a report would have left too.
+  assert.deepEqual(posts(requests), []);
+  await page.clock.resume();
+  await press(page, 'Send report');
+  await see(page, 'Your report is on the map');
+});

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { call, newPage, phone } from './harness.js';
+import { call, eventually, newPage, phone } from './harness.js';
 
 /** Opens the map where it was left at the last visit, on a phone that is there. `before` prepares the page. */
 export async function visit(t, at, { zoom = 17, path = '/', before, ...options } = {}) {
@@ -47,7 +47,7 @@ export async function holdRequests(page, url, options) {
 }
 
 /** Checks that all of an element is on the screen, with nothing over it. */
-export async function assertInSight(locator) {
+export const assertInSight = (locator) => eventually(async () => {
   const covers = await locator.evaluate((element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
     const [x, y] = [(left + right) / 2, (top + bottom) / 2];
@@ -55,7 +55,7 @@ export async function assertInSight(locator) {
       .filter((found) => !element.contains(found)).map((found) => found?.outerHTML.slice(0, 80) ?? 'the edge of the screen');
   });
   assert.deepEqual(covers, [], `${locator} is covered`);
-}
+});
 
 export const spotsAt = async ({ lat, lng }) => (await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`)).spots;
 

@@ -39,7 +39,7 @@ test('the check of scripts finds what is too new, and spares what is tested for'
     'new Date().toLocaleString("en", { dateStyle: "medium" });', '(1).toLocaleString("en", { unit: "meter" });', 'new Intl.ListFormat();',
     'let a; a ||= 1;', 'await 1;', 'class B { #c; }', 'class C { static d = 1; }', '/(?<=a)b/;',
   ];
-  const good = ['export const f = async () => await [1].flat()?.[0];', 'navigator.wakeLock?.request("screen");', 'if (navigator.share) navigator.share({});'];
+  const good = ['export const f = async () => await [1].flat()?.[0];', 'f({ [String(1)]: 2 });', 'navigator.wakeLock?.request("screen");', 'if (navigator.share) navigator.share({});'];
   const folder = mkdtempSync(join(tmpdir(), 'spotwatch-compat-'));
   t.after(() => rmSync(folder, { recursive: true }));
   const file = join(folder, 'sample.js');

@@ -76,7 +76,7 @@ export function checkScripts(program) {
       return used && lacking(feature(owner)).length && !owner.endsWith('Element') ? undefined : used;
     }
     if (ts.isIdentifier(node) && node.parent.name !== node && builtIn(checker.getSymbolAtLocation(node))) return first(globalPaths(node.text));
-    if (ts.isObjectLiteralExpression(node.parent) && node.name) {
+    if (ts.isObjectLiteralExpression(node.parent) && node.name?.text) {
       const expected = checker.getContextualType(node.parent);
       const owner = (expected?.types ?? [expected]).map((type) => builtIn(type?.getProperty(node.name.text))?.parent.name?.text).find((name) => OPTIONS[name]);
       if (owner) return [`${owner}.${node.name.text}`, search(feature(OPTIONS[owner]), `options_${node.name.text}_parameter`)];

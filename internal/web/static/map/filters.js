@@ -32,7 +32,7 @@ const datesProblem = el('p', { class: 'callout bad whole-row', role: 'alert' });
 const history = el('input', { type: 'checkbox' });
 const form = el('form', { class: 'pairs', onchange: changed },
   dropdown('category', words.category, categoryLabels({ retired: true })),
-  dropdown('when', words.time, words.times),
+  dropdown('when', words.time, { day: text.times.day, night: text.times.night }),
   dropdown('status', words.status, text.statuses),
   dropdown('since', words.since, words.periods),
   field(words.from, from),

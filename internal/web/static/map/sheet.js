@@ -22,6 +22,9 @@ import { rememberView } from './map.js';
  * @typedef {{view: View, opener: Element | null, scrollBelow: number, restoreMap: () => void}} Layer
  */
 
+/** The second half of a double tap comes within this time. */
+const DOUBLE_TAP_MS = 350;
+
 export const sheet = el('section', { class: 'sheet', 'aria-labelledby': 'sheet-title', hidden: true });
 const heading = el('h2', { id: 'sheet-title', tabindex: -1 });
 const nav = el('nav', { 'aria-label': text.tabs.label });
@@ -121,10 +124,14 @@ function render(beforeShow) {
 
   const canGoBack = stack.length > 1 || (wide.matches && Boolean(view.spotId));
   heading.textContent = view.title;
+  const body = el('div', { class: 'sheet-body', tabindex: 0, role: 'group', 'aria-labelledby': 'sheet-title' }, view.body);
+  // A double tap on one view's button must not press what the next view has in its place, such as Send.
+  body.style.pointerEvents = 'none';
+  setTimeout(() => body.style.removeProperty('pointer-events'), DOUBLE_TAP_MS);
   fill(sheet,
     el('div', { class: 'sheet-head' },
       canGoBack && iconButton('back', text.back, back), heading, stack.length > 0 && iconButton('close', text.close, close)),
-    el('div', { class: 'sheet-body', tabindex: 0, role: 'group', 'aria-labelledby': 'sheet-title' }, view.body));
+    body);
   beforeShow?.();
   view.onShow?.(showing.signal);
 }

@@ -155,7 +155,6 @@ export const text = {
     /** @type {(filter: string, choice: string) => string} */
     described: (filter, choice) => `${filter}: ${choice}`,
     all: 'All',
-    times: { day: 'Dangerous by day', night: 'Dangerous at night' },
     history: 'Show history: spots that have faded, are over or were denied',
     historyShown: 'Showing history',
     active: 'Filters hide some spots',
