@@ -63,7 +63,7 @@ func withStore(ctx context.Context, cfg config.Config, work func(*database) erro
 		}
 		defer d.store.Close()
 		if err := d.store.Reweigh(ctx, time.Now()); err != nil {
-			return d.blame(err)
+			return d.nameSetting(err)
 		}
 		return work(d)
 	})
