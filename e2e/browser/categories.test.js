@@ -71,7 +71,8 @@ test('a faded spot shows only as history, says how old it is, and comes back whe
   assert.equal(await page.getByText('From 2012').count() + await marks(page, 'From 2012').count(), 0);
 
   await press(page, 'Show faded spots too');
-  await marks(page, 'From 2012').waitFor();
+  await marks(page, 'From 2012').locator('.inactive').waitFor();
+  assert.equal(await page.locator('.map .inactive').count(), 1);
   await sheet(page).getByRole('button', { name: /From 2012.*Faded/ }).click();
   await see(sheet(page), /Faded: the latest evidence is from \d\d years ago/);
   await page.locator('.support').scrollIntoViewIfNeeded();

@@ -17,12 +17,13 @@ const PIN_OUTLINES = [
 ];
 
 /**
- * A spot's pin: its category's icon, on its severity's colour and shape. A disputed spot's is hollow.
- * @param {Pick<Summary, 'severity'> & Partial<Pick<Summary, 'category' | 'status' | 'moderator_verified'>>} spot
+ * A spot's pin: its category's icon, on its severity's colour and shape. A disputed spot's is hollow, and that of a spot
+ * which no longer counts is pale.
+ * @param {Pick<Summary, 'severity'> & Partial<Spot>} spot
  */
-export function spotPin({ severity, category: id, status, moderator_verified: verified }) {
-  const hollow = status === 'disputed' && !verified;
-  return el('span', { class: `spot-pin severity-${severity}${hollow ? ' hollow' : ''}`, role: 'img', 'aria-label': text.severityOf(severity) },
+export function spotPin({ severity, category: id, status, moderator_verified: verified, support = 1, fades_at = null }) {
+  const looks = [status === 'disputed' && !verified && 'hollow', !isActive({ support, fades_at }) && 'inactive'].filter(Boolean);
+  return el('span', { class: ['spot-pin', `severity-${severity}`, ...looks].join(' '), role: 'img', 'aria-label': text.severityOf(severity) },
     drawing('outline', '0 0 40 42', PIN_OUTLINES[severity - 1]), icon(categoryIcon(id ?? '')));
 }
 
