@@ -1,19 +1,45 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/launch"
 )
 
 func TestPanel(t *testing.T) {
-	for _, subject := range []string{"panel", "panel-mistakes", "panel-layout"} {
+	for _, subject := range []string{"panel", "panel-mistakes", "panel-trust", "panel-layout"} {
 		t.Run(subject, func(t *testing.T) {
 			t.Parallel() // They spend much of their time waiting.
-			browse(t, serveForBrowser(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password"), subject+".test.js")
+			browse(t, serveWithAdmin(t), subject+".test.js")
 		})
 	}
+}
+
+func TestPanelWithImportedSpots(t *testing.T) {
+	data := "DATA_DIR=" + t.TempDir()
+	// With a half-life of a year, a spot of this age fades within months.
+	old := time.Now().AddDate(-4, 0, 0).Format(time.DateOnly)
+	for source, rows := range map[string]string{
+		"Police & press": "Old killing,0.31,32.51,murder,5," + old + "\nOld stabbing,0.32,32.52,stabbing,4," + old,
+		"Survey":         "Old theft,0.33,32.53,robbery,2," + old,
+	} {
+		file := filepath.Join(t.TempDir(), "spots.csv")
+		require.NoError(t, os.WriteFile(file, []byte("title,lat,lng,category,severity,incident_date\n"+rows), 0o600))
+		output, err := binary.Command([]string{data}, "import", file, "--source", source).CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+	browse(t, serveWithAdmin(t, data), "panel-imports.test.js")
+}
+
+func serveWithAdmin(t *testing.T, env ...string) *launch.Process {
+	t.Helper()
+	return serveForBrowser(t, append(env, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password")...)
 }
 
 func TestPanelOnAFirstStart(t *testing.T) {

@@ -1,6 +1,7 @@
 // What the tests of the moderators' panel share. Each test starts with no spots.
 
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { call, eventually, newPage, report, site } from './harness.js';
 
 export const password = 'a long password';
@@ -61,4 +62,29 @@ export async function press(place, name) {
   const button = buttonIn(place, name);
   await settled(button.page()); // This is quicker than Playwright's own retries.
   await button.click();
+}
+
+/** Sets the screen's width and the browser's text size, as a user's settings would. */
+export async function useScreen(page, width, fontSize) {
+  await page.setViewportSize({ width, height: 640 });
+  await (await page.context().newCDPSession(page)).send('Page.setFontSizes', { fontSizes: { standard: fontSize } });
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).fontSize), `${fontSize}px`);
+}
+
+/** Runs in the page. Lists the controls that stick out of their card, dialog or screen, or whose text sticks out of them. */
+function overflowing() {
+  const controls = Array.from(document.querySelectorAll('button, a, input, select, textarea, h1, h2'));
+  return controls.filter((control) => control.offsetWidth && !control.closest('.minimap, table')).filter((control) => {
+    const box = control.getBoundingClientRect();
+    const frame = (control.parentElement.closest('.card, .dialog, .notice') ?? document.documentElement).getBoundingClientRect();
+    const spills = control.matches('button, nav a') && (control.scrollWidth > control.clientWidth + 1 || control.scrollHeight > control.clientHeight + 1);
+    return box.left < frame.left - 1 || box.right > frame.right + 1 || spills;
+  }).map((control) => control.outerHTML);
+}
+
+export async function assertFits(page, name) {
+  await page.getByText('Loading…').waitFor({ state: 'detached' });
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `fit-${name}.png`) });
+  assert.deepEqual(await page.evaluate(overflowing), [], name);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, name);
 }

@@ -28,7 +28,12 @@ test('the first admin sets up an account and secures it', async (t) => {
   await page.getByText('TRUSTED_PROXIES').waitFor();
   await page.getByText('All clear').waitFor();
   assert.doesNotMatch(page.url(), /token/);
+  await page.locator('code', { hasText: 'spotwatch roads load' }).waitFor();
   await inspect(page, 'panel-empty');
+  await page.getByRole('button', { name: 'Dismiss' }).last().click();
+  await page.reload();
+  await page.getByText('TRUSTED_PROXIES').waitFor();
+  assert.equal(await page.getByText('spotwatch roads load').count(), 0);
 
   await page.getByRole('link', { name: 'More' }).click();
   await page.getByRole('link', { name: 'Your account' }).click();

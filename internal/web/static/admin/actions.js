@@ -15,10 +15,16 @@ import { actionOn, UnknownOutcome, write } from './write.js';
  * @param {Case} spot
  */
 export const isDeniedOffRoutes = (spot) =>
-  spot.moderation === 'approved' && spot.status === 'disputed' && !spot.active && !spot.resolved_at;
+  spot.moderation === 'approved' && spot.status === 'disputed' && spot.support === 0 && !spot.resolved_at;
 
 /** @param {Schemas['Action']} action */
-const keeps = (action) => action === 'approve' || action === 'dismiss_flags';
+export const keeps = (action) => action === 'approve' || action === 'dismiss_flags';
+
+/**
+ * The action that leaves a spot on the map as it is. Approving a resolved spot would make it a danger again.
+ * @param {Case} spot
+ */
+export const keepAction = (spot) => (spot.moderation === 'approved' && (spot.flags.length || spot.resolved_at) ? 'dismiss_flags' : 'approve');
 
 /**
  * The card goes at once, so that a slow link does not hold the next one up. It comes back if the server refuses.

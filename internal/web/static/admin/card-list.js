@@ -15,15 +15,8 @@ const DUPLICATE_METERS = 100;
 const METERS_PER_DEGREE = 111_000;
 const MAX_DUPLICATES = 3;
 
-/**
- * @param {string} queue
- * @param {Case} spot
- */
-function isInQueue(queue, spot) {
-  if (queue === 'all') return true;
-  if (queue === 'pending') return spot.moderation === 'pending';
-  return spot.queued_for.some((reason) => queue === (reason === 'withdrawal_requested' ? 'flagged' : reason));
-}
+/** @type {(queue: string, spot: Case) => boolean} */
+const isInQueue = (queue, spot) => queue === 'all' || spot.queues.some((each) => each === queue);
 
 /** Fires `change` when a card comes or goes, or the selection changes. */
 export class CardList extends EventTarget {

@@ -3,14 +3,14 @@
 import { categoryLabel } from '../shared/categories.js';
 import { button, el, oneAtATime, outsideLink } from '../shared/dom.js';
 import { day, distance, moment } from '../shared/format.js';
-import { severityBadge, statusTag } from '../shared/spot.js';
+import { severityBadge, statusTag, supportNow, supportSentence } from '../shared/spot.js';
 import { text } from '../shared/text.js';
-import { isDeniedOffRoutes, moderate } from './actions.js';
+import { isDeniedOffRoutes, keepAction, moderate } from './actions.js';
 import { openEditor } from './edit.js';
 import { openMenu } from './menu.js';
 import { openMerge } from './merge.js';
 import { letterBadge, miniMap } from './minimap.js';
-import { dotted, spotAddress } from './page.js';
+import { address, dotted, spotAddress } from './page.js';
 import { openSources, sourceName } from './source.js';
 import { words } from './words.js';
 
@@ -42,11 +42,13 @@ export function cardContent(cards, spot, duplicates) {
       tags(spot),
       Boolean(spot.description) && el('p', { class: 'description', dir: 'auto' }, spot.description),
       spot.source_url && el('p', { class: 'muted' }, outsideLink(spot.source_url, spot.source_url)),
-      isDeniedOffRoutes(spot) && el('p', { class: 'callout warn' }, words.spot.offRoutes),
+      spot.withheld && el('p', { class: 'callout warn' }, words.spot.withheld),
+      spot.moderation === 'approved' && support(spot),
       spot.flags.length > 0 && flags(cards, spot),
       el('p', { class: 'facts' }, dotted(
         `#${spot.id}`, moment(spot.created_at), words.spot.votes(spot.confirmations, spot.denials),
-        spot.incident_date && words.spot.happened(day(spot.incident_date)), spot.seeded && words.spot.imported))),
+        spot.incident_date && words.spot.happened(day(spot.incident_date))),
+      spot.seeded && [' · ', importSource(spot)])),
     el('div', { class: 'place stack' },
       miniMap(cards.region, spot, { others: duplicates.map((other) => other.spot) }).element,
       duplicates.length > 0 && el('ul', { class: 'duplicates', 'aria-label': words.spot.duplicates },
@@ -67,8 +69,20 @@ function tags(spot) {
   return el('p', { class: 'row' },
     spot.moderation !== 'pending' && el('span', { class: `tag ${spot.moderation === 'rejected' ? 'bad' : 'good'}` }, words.spot.states[spot.moderation]),
     reasons.map((reason) => el('span', { class: `tag ${reason === 'approval_required' ? '' : 'warn'}` }, words.spot.reasons[reason])),
-    (spot.moderator_verified || spot.status !== 'unverified') && statusTag(spot));
+    (spot.moderator_verified || spot.status !== 'unverified') && statusTag(spot),
+    spot.rough && el('span', { class: 'tag' }, words.spot.rough));
 }
+
+/** @param {Case} spot */
+function support(spot) {
+  if (isDeniedOffRoutes(spot)) return el('p', { class: 'callout warn' }, words.spot.offRoutes);
+  if (!spot.active) return el('p', { class: 'callout' }, supportSentence(spot));
+  return el('p', { class: 'muted' }, words.spot.support(Math.round(supportNow(spot) * 100), spot.fades_at && day(spot.fades_at)));
+}
+
+/** @param {Case} spot */
+const importSource = ({ import_source: source }) =>
+  (source ? el('a', { href: address('all', { source }) }, words.spot.importedFrom(source)) : words.spot.imported);
 
 /**
  * @param {CardList} cards
@@ -110,9 +124,13 @@ function duplicate(cards, spot, { spot: other, meters, hidden }, index) {
 function mainActions(cards, spot) {
   /** @type {(action: Schemas['Action'], look: string, label?: string) => HTMLElement} */
   const choice = (action, look, label = words.actions[action]) => button(label, () => moderate(cards, spot, action), `wide ${look}`);
+  const [reject, keep] = [choice('reject', 'reject'), choice(keepAction(spot), 'primary', words.actions.keep)];
   if (spot.moderation === 'rejected') return [choice('approve', '', words.actions.restore)];
-  const reject = choice('reject', 'reject');
   if (spot.moderation === 'pending') return [reject, choice('approve', 'primary')];
-  if (spot.queued_for.length) return [reject, choice(spot.flags.length ? 'dismiss_flags' : 'approve', 'primary', words.actions.keep)];
+  if (spot.queued_for.includes('confirmed_after_resolve')) return [choice('resolve', '', words.actions.stillOver), choice('approve', 'primary', words.actions.reopen)];
+  if (cards.queue === 'stale') return [choice('resolve', ''), choice('verify', 'primary', words.actions.stillDangerous)];
+  if (spot.flags.some(({ reason }) => reason === 'resolved') && !spot.resolved_at) return [reject, choice('resolve', ''), keep];
+  if (spot.queued_for.length || cards.queue === 'new') return [reject, keep];
+  if (spot.resolved_at) return [reject, choice('approve', '', words.actions.reopen)];
   return [reject, choice(spot.moderator_verified ? 'unverify' : 'verify', '')];
 }

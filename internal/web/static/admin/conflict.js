@@ -30,6 +30,7 @@ export function mergeIntoForm(form, base, theirs, linked = []) {
     const field = controlOf(form, names[0]).closest('label');
     const choice = bothValues(form, names, theirs, mine);
     (field?.closest('.pair') ?? field)?.after(choice);
+    field?.closest('details')?.setAttribute('open', '');
     if (!conflicts++) choice.scrollIntoView({ block: 'center' });
   }
   return conflicts ? words.conflict.sameField : words.conflict.otherFields;

@@ -92,7 +92,7 @@ export function form(fields, buttons, send) {
  */
 function markIssues(form, issues) {
   for (const control of form.querySelectorAll('[name]')) {
-    control.setAttribute('aria-invalid', String(issues.some(({ path }) => path[0] === control.getAttribute('name'))));
+    control.setAttribute('aria-invalid', String(issues.some(({ path }) => path[0] === control.getAttribute('name')?.split('.')[0])));
   }
   /** @type {HTMLElement | null} */ (form.querySelector('[aria-invalid="true"]'))?.focus();
 }

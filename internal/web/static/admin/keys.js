@@ -2,7 +2,7 @@
 
 import { button, el, listen } from '../shared/dom.js';
 import { text } from '../shared/text.js';
-import { moderate, moderateSelection } from './actions.js';
+import { keepAction, moderate, moderateSelection } from './actions.js';
 import { focusCard } from './card-list.js';
 import { showDialog } from './dialog.js';
 import { openEditor } from './edit.js';
@@ -11,7 +11,7 @@ import { undoLast } from './undo.js';
 import { words } from './words.js';
 
 /** @type {Record<string, Schemas['Action']>} */
-const actionKeys = { a: 'approve', r: 'reject', v: 'verify' };
+const actionKeys = { a: 'approve', r: 'reject', v: 'verify', o: 'resolve' };
 
 export function showKeys() {
   const dialog = showDialog(words.keys.title,
@@ -49,7 +49,7 @@ function press(cards, key) {
   if (key === 'x') return cards.select([spot.id], !cards.selected.has(spot.id));
   if (key === 'e') return openEditor(cards, spot);
   if (key === 'm') return openMenu(cards, spot);
-  return moderate(cards, spot, actionKeys[key]);
+  return moderate(cards, spot, key === 'a' ? keepAction(spot) : actionKeys[key]);
 }
 
 /** @param {HTMLElement} card */

@@ -1,7 +1,7 @@
 // The log: who did what, and a button to take it back.
 
 import { asApiError } from '../shared/api.js';
-import { categoryLabel } from '../shared/categories.js';
+import { categoryLabel, translated } from '../shared/categories.js';
 import { button, el, oneAtATime } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
 import { showError } from '../shared/notice.js';
@@ -52,8 +52,21 @@ function subject({ id, action, spot_id: spotId, spot_title: title, before, after
   /** @param {string} label */
   const batch = (label) => el('a', { href: address('log', { batch_id: id }) }, label);
   if (spotId) return title === null ? words.log.erased(spotId) : el('a', { href: spotAddress(spotId) }, title);
-  if (action === 'reject_source') return batch(words.source.count(state));
+  if (action === 'reject_source' || action === 'reject_surge') return batch(words.source.count(state));
+  if (action === 'categories') return changedCategories(before?.categories, after?.categories);
   return state?.spot_ids ? batch(words.spots(state.spot_ids.length)) : state?.email;
+}
+
+/**
+ * Names the categories that were added, changed or removed.
+ * @param {any} before
+ * @param {any} after
+ */
+function changedCategories(before, after) {
+  /** @type {(list: Schemas['CategoryDetails'][], id: string) => string} */
+  const encoded = (list, id) => JSON.stringify(list.find((category) => category.id === id));
+  const labels = new Map([...before, ...after].map(({ id, label }) => [id, translated(label)]));
+  return [...labels].filter(([id]) => encoded(before, id) !== encoded(after, id)).map(([, label]) => label).join(', ');
 }
 
 /**
@@ -70,6 +83,7 @@ function changes({ before, after }) {
 /** @type {(name: string, value: unknown) => string} */
 function displayValue(name, value) {
   if (typeof value === 'boolean') return value ? words.log.yes : words.log.no;
+  if (name === 'resolved_at') return value ? words.log.yes : words.log.no;
   if (name === 'category') return categoryLabel(String(value));
   return name === 'moderation' ? words.spot.states[String(value)] : String(value ?? '') || words.empty;
 }

@@ -4,28 +4,33 @@ import { api, asApiError } from '../shared/api.js';
 import { setCategories } from '../shared/categories.js';
 import { el, fill } from '../shared/dom.js';
 import { accountPage } from './account.js';
+import { categoriesPage } from './categories.js';
 import { closeDialogs } from './dialog.js';
 import { logPage } from './log.js';
-import { morePage, navigation, QUEUES, showCurrent, warnings } from './navigation.js';
+import { morePage, navigation, QUEUES, showCurrent } from './navigation.js';
 import { loadInto } from './page.js';
 import { queuePage } from './queue.js';
 import { refusalsPage } from './refusals.js';
 import { session, setUser } from './session.js';
 import { settingsPage } from './settings.js';
 import { setUpPage, signInPage } from './signin.js';
+import { surgesPage } from './surges.js';
 import { guardTaps } from './taps.js';
 import { teamPage } from './team.js';
 import { skippedSpots } from './undo.js';
+import { warnings } from './warnings.js';
 import { words } from './words.js';
 import { setServerTime } from './write.js';
 
 /** @type {Map<string, (page: import('./page.js').Page) => import('../shared/dom.js').Child[]>} */
 const pages = new Map(Object.entries({
   ...Object.fromEntries(QUEUES.map((queue) => [queue, queuePage])),
+  surges: surgesPage,
   more: morePage,
   log: logPage,
   refusals: refusalsPage,
   team: teamPage,
+  categories: categoriesPage,
   settings: settingsPage,
   account: accountPage,
 }));

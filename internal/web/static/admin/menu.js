@@ -23,9 +23,10 @@ import { actionOn, write } from './write.js';
 function actionsFor(spot) {
   /** @type {[Schemas['Action'], unknown][]} */
   const offers = [
-    ['approve', spot.moderation !== 'approved' || spot.queued_for.length],
+    ['approve', spot.moderation !== 'approved' || spot.queues.length || spot.resolved_at],
     ['reject', spot.moderation !== 'rejected'],
     [spot.moderator_verified ? 'unverify' : 'verify', true],
+    ['resolve', spot.moderation !== 'rejected' && !spot.resolved_at],
     ['clear_denials', spot.denials],
   ];
   return offers.filter(([, applies]) => applies).map(([action]) => action);
@@ -45,6 +46,9 @@ export function openMenu(cards, spot) {
   /** @type {(label: string, href: string) => HTMLElement} */
   const link = (label, href) => el('a', { class: 'button quiet small', href, onclick: () => dialog.close() }, label);
 
+  /** @param {Schemas['Action']} action */
+  const labelOf = (action) => (action === 'approve' && spot.resolved_at ? words.actions.reopen : words.actions[action]);
+
   const open = !spot.merged_into;
   const dialog = showDialog(spot.title,
     el('div', { class: 'row links' },
@@ -52,7 +56,7 @@ export function openMenu(cards, spot) {
       spot.reporter && link(words.spot.sameReporter, address('all', { reporter: spot.reporter })),
       spot.network && link(words.spot.sameNetwork, address('all', { network: spot.network }))),
     open && field(words.note, note),
-    open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => choice(words.actions[action], () => moderate(cards, spot, action, note.value)))),
+    open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => choice(labelOf(action), () => moderate(cards, spot, action, note.value)))),
     el('hr'),
     el('div', { class: 'pair' },
       open && choice(words.merge.open, () => askMergeTarget(cards, spot, note.value)),

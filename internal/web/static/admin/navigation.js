@@ -1,4 +1,4 @@
-// The links between the pages, with the length of each queue, and the server's warnings.
+// The links between the pages, with how much waits in each queue.
 
 import { asApiError } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
@@ -6,9 +6,10 @@ import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { address, heading, logo, reload } from './page.js';
 import { call, session } from './session.js';
+import { showWarnings } from './warnings.js';
 import { words } from './words.js';
 
-const WORK_QUEUES = ['pending', 'flagged', 'disputed'];
+const WORK_QUEUES = ['pending', 'flagged', 'disputed', 'new', 'stale'];
 export const QUEUES = [...WORK_QUEUES, 'all'];
 
 const POLL_MS = 20_000;
@@ -16,13 +17,14 @@ const POLL_MS = 20_000;
 const DEBOUNCE_MS = 300;
 
 export const navigation = el('nav', { class: 'sections', 'aria-label': words.sections });
-export const warnings = el('div', { class: 'stack warnings' });
+/** It stands above each queue while a surge is open. */
+export const surgeBanner = el('a', { class: 'callout bad surge-banner', href: address('surges') });
 
-/** @type {Record<string, number>} The latest length of each queue. The sum of them is under `queues`. */
+/** @type {Record<string, number>} The latest length of each queue, their sum under `queues`, and the number of `surges`. */
 let lengths = {};
 
 /** @param {Schemas['Account']} user */
-const morePages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'settings'] : []), 'account'];
+const morePages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'categories', 'settings'] : []), 'account'];
 
 /** @param {HTMLElement} badge */
 function showLength(badge) {
@@ -70,6 +72,7 @@ export function showCurrent(current, user) {
     el('p', { class: 'brand wide-only' }, logo(), text.name),
     pageLink(WORK_QUEUES[0], { look: 'tab narrow-only', current: WORK_QUEUES.includes(current), badge: lengthBadge('queues'), label: words.pages.queues }),
     WORK_QUEUES.map((queue) => pageLink(queue, { look: 'tab wide-only', current: queue === current, badge: lengthBadge(queue) })),
+    pageLink('surges', { look: 'tab', current: current === 'surges', badge: lengthBadge('surges') }),
     pageLink('all', { look: 'tab', current: current === 'all', badge: icon('search') }),
     pageLink('more', { look: 'tab narrow-only more', current: ['more', ...more].includes(current), badge: icon('list') }),
     more.map((name) => pageLink(name, { look: 'wide-only', current: name === current })),
@@ -98,11 +101,11 @@ async function countQueues() {
   /** @type {Reply<'getOverview'> | null} */
   const overview = await call('/api/admin/overview').catch((error) => asApiError(error) && null);
   if (!overview) return; // The last counts will do until the next try.
-  lengths = { ...overview.queues };
+  lengths = { ...overview.queues, surges: overview.surges };
   lengths.queues = WORK_QUEUES.reduce((sum, queue) => sum + lengths[queue], 0);
   for (const badge of document.querySelectorAll('b.length')) showLength(/** @type {HTMLElement} */ (badge));
-  // Each replica notices its own faults, so a warning stays even if the next reply lacks it.
-  if (overview.warnings.length) fill(warnings, overview.warnings.map((warning) => el('p', { class: 'callout warn' }, warning)));
+  fill(surgeBanner, overview.surges > 0 && words.surges.banner(overview.surges));
+  showWarnings(overview.warnings);
   session.dispatchEvent(new CustomEvent('count', { detail: lengths }));
 }
 

@@ -2,6 +2,7 @@
 
 import { asApiError } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
+import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { words } from './words.js';
 
@@ -44,15 +45,20 @@ export const heading = (name, ...tools) => el('header', { class: 'heading' }, el
 /**
  * Says that a list is narrowed, with a way out.
  * @param {Page} page
- * @param {Record<string, string>} labels by parameter
+ * @param {Record<string, (value: string) => string>} labels by parameter
  */
 export function filterNote({ name, query }, labels) {
   const filter = Object.keys(labels).find((key) => query[key]);
-  return filter && el('p', { class: 'callout good filter' }, labels[filter], el('a', { href: address(name) }, words.showAll));
+  return filter && el('p', { class: 'callout good filter' }, labels[filter](query[filter]), el('a', { href: address(name) }, words.showAll));
 }
 
 /** @param {Child[]} children */
 export const emptyState = (...children) => el('div', { class: 'state' }, children);
+
+/** @param {string} message */
+export const allClear = (message) => el('div', { class: 'state nothing' },
+  el('div', { class: 'all-clear' }, el('span', {}, icon('check')), el('h2', {}, words.queue.allClear)),
+  el('p', { class: 'muted' }, message));
 
 /**
  * Shows in `place` that `load` is running, then what it returns, or why it failed with a way to try again.

@@ -2,17 +2,27 @@
 
 import { asApiError } from '../shared/api.js';
 import { button, el, fill, listen, oneAtATime } from '../shared/dom.js';
-import { icon, iconButton } from '../shared/icons.js';
+import { iconButton } from '../shared/icons.js';
 import { showError, showNotice } from '../shared/notice.js';
-import { moderateSelection } from './actions.js';
+import { keeps, moderateSelection } from './actions.js';
 import { CardList } from './card-list.js';
 import { listenForKeys, showKeys } from './keys.js';
-import { queueTabs } from './navigation.js';
-import { address, filterNote, heading, pager } from './page.js';
+import { queueTabs, surgeBanner } from './navigation.js';
+import { address, allClear, filterNote, heading, pager } from './page.js';
 import { call, readCase, session } from './session.js';
 import { words } from './words.js';
 
 const MAX_IN_BULK = 500;
+
+/** @type {Record<string, Schemas['Action'][]>} What can be done to a selection in each queue, with the likeliest last. */
+const BULK_ACTIONS = {
+  pending: ['reject', 'verify', 'approve'],
+  flagged: ['reject', 'resolve', 'dismiss_flags'],
+  disputed: ['reject', 'clear_denials', 'approve'],
+  new: ['reject', 'verify', 'approve'],
+  stale: ['resolve', 'approve', 'verify'],
+  all: ['reject', 'resolve', 'verify', 'approve'],
+};
 
 /** @param {import('./page.js').Page} page */
 export function queuePage(page) {
@@ -42,8 +52,10 @@ export function queuePage(page) {
   load();
 
   return [
+    surgeBanner,
     page.name !== 'all' && queueTabs(page.name),
     heading(page.name, button(words.keys.title, showKeys, 'quiet wide-only'), selectAll),
+    words.queue.about[page.name] && el('p', { class: 'muted' }, words.queue.about[page.name]),
     page.name === 'all' && searchForm(page.query),
     filterNote(page, words.queue.filters),
     cards.list,
@@ -83,12 +95,8 @@ async function readSpots({ name, query }, paging) {
 }
 
 /** @param {string} queue */
-function nothingToShow(queue) {
-  return el('div', { class: 'state nothing' },
-    queue !== 'all' && el('span', { class: 'all-clear' }, icon('check')),
-    queue !== 'all' && el('h2', {}, words.queue.allClear),
-    el('p', { class: 'muted' }, words.queue.empty[queue]));
-}
+const nothingToShow = (queue) =>
+  (queue === 'all' ? el('p', { class: 'state nothing muted' }, words.queue.empty.all) : allClear(words.queue.empty[queue]));
 
 /** @param {import('./page.js').Query} query */
 function searchForm(query) {
@@ -104,14 +112,14 @@ function searchForm(query) {
 /** @param {CardList} cards */
 function selectionBar(cards) {
   const total = el('b', { role: 'status' });
-  /** @type {(action: Schemas['Action'], look: string) => HTMLElement} */
-  const choice = (action, look) => button(words.actions[action], () => moderateSelection(cards, action), `wide ${look}`);
+  const buttons = BULK_ACTIONS[cards.queue].map((action, index, all) => {
+    const look = action === 'reject' ? 'reject' : index === all.length - 1 ? 'primary' : '';
+    const label = keeps(action) && cards.queue !== 'pending' && cards.queue !== 'all' ? words.actions.keep : words.actions[action];
+    return button(label, () => moderateSelection(cards, action), `wide ${look}`);
+  });
   const bar = el('section', { class: 'selection', 'aria-label': words.queue.selection, hidden: true },
     el('div', { class: 'row' }, total, iconButton('close', words.queue.clearSelection, () => cards.select([...cards.selected], false))),
-    el('div', { class: 'row' },
-      choice('reject', 'reject'),
-      cards.queue === 'disputed' ? choice('clear_denials', '') : choice('verify', ''),
-      choice('approve', 'primary')));
+    el('div', { class: 'row' }, buttons));
   cards.addEventListener('change', () => {
     bar.hidden = !cards.selected.size;
     total.textContent = words.queue.selected(cards.selected.size);

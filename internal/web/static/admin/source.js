@@ -11,7 +11,7 @@ import { address, loadInto, reload } from './page.js';
 import { call } from './session.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
-import { write } from './write.js';
+import { totalRejected, write } from './write.js';
 
 /** @typedef {import('./card-list.js').CardList} CardList */
 /** @typedef {import('./card-list.js').Case} Case */
@@ -77,7 +77,8 @@ export function openRejectSource(cards, spot, { source, note }) {
     preview,
   ], submit(words.source.open, 'danger'), async (values) => {
     try {
-      const reply = await write('POST', path, { ...bodyFor(values), note, version: spot.version }, ({ action }) => action === 'reject_source');
+      const reply = await write('POST', path, { ...bodyFor(values), note, version: spot.version },
+        ({ action, after }) => action === 'reject_source' && totalRejected(after) > 0);
       offerUndo(words.doneTo(words.done.reject_source, words.source.count(reply.entry?.after ?? reply)), reply.log_id);
       reload();
     } catch (error) {

@@ -19,7 +19,7 @@ const MAX_LOG_PAGE = 1000;
 const undoStack = [];
 
 /** It stays at the top of the page until it is dismissed, so that each of its links can be followed. */
-export const skippedSpots = el('div', { class: 'callout warn skipped', role: 'alert' });
+export const skippedSpots = el('div', { class: 'callout warn dismissible skipped', role: 'alert' });
 
 session.addEventListener('change', () => {
   undoStack.length = 0;

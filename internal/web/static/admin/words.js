@@ -28,11 +28,15 @@ export const words = {
     pending: 'Pending',
     flagged: 'Flagged',
     disputed: 'Disputed',
+    new: 'New',
+    stale: 'Stale',
+    surges: 'Surges',
     all: 'All spots',
     more: 'More',
     log: 'Log',
     refusals: 'Refusals',
     team: 'Team',
+    categories: 'Categories',
     settings: 'Settings',
     account: 'Your account',
   },
@@ -41,6 +45,7 @@ export const words = {
     log: 'Who did what, and how to take it back',
     refusals: 'Requests that the rate limits turned away',
     team: 'Moderators and admins',
+    categories: 'The kinds of danger that people can report',
     settings: 'Approval, and hiding by flags',
     account: 'Password, two-step sign-in, sign out',
   },
@@ -64,7 +69,14 @@ export const words = {
       pending: 'No reports are waiting.',
       flagged: 'Nothing is flagged.',
       disputed: 'Nothing is disputed.',
+      new: 'Every public report has been looked at.',
+      stale: 'No verified or grave spot is about to fade.',
       all: 'No spots found.',
+    },
+    /** @type {Labels} */
+    about: {
+      new: 'These reports are on the map, and no moderator has looked at them yet.',
+      stale: 'These verified or grave spots will fade soon, unless someone confirms them.',
     },
     allClear: 'All clear',
     search: 'Search, or type #12 for a spot',
@@ -75,8 +87,12 @@ export const words = {
     /** @type {Counted} */
     selected: (n) => `${count(n)} selected`,
     clearSelection: 'Clear the selection',
-    /** @type {Labels} */
-    filters: { reporter: 'Spots from one reporter', network: 'Spots from one network' },
+    /** @type {Record<string, Phrase>} */
+    filters: {
+      reporter: () => 'Spots from one reporter',
+      network: () => 'Spots from one network',
+      source: (name) => `Spots imported from “${name}”`,
+    },
   },
 
   spot: {
@@ -92,6 +108,9 @@ export const words = {
       bot_detected: 'May be a bot',
       source_held: 'From a held source',
       auto_hidden: 'Hidden by flags',
+      surge: 'Held in a surge',
+      withheld: 'Text withheld',
+      confirmed_after_resolve: 'Confirmed after it was over',
       withdrawal_requested: 'Its reporter wants it removed',
     },
     /** @type {(yes: number, no: number) => string} */
@@ -99,6 +118,13 @@ export const words = {
     /** @type {Phrase} */
     happened: (day) => `Happened ${day}`,
     imported: 'Imported',
+    /** @type {Phrase} */
+    importedFrom: (source) => `Imported from ${source}`,
+    rough: 'Rough position',
+    withheld: 'Flags keep this text from the public, who see only the pin. Any decision but Reject shows it again, so edit it first if it needs that.',
+    /** @type {(percent: number, fadesOn: string | null) => string} */
+    support: (percent, fadesOn) =>
+      (fadesOn ? `Support is ${percent}%. It fades on ${fadesOn} unless it is confirmed.` : `Support is ${percent}%, and does not fade.`),
     /** @type {Counted} */
     flags: (n) => plural(n, 'flag'),
     /** @type {Counted} */
@@ -130,6 +156,10 @@ export const words = {
     reject: 'Reject',
     unverify: 'Unverify',
     clear_denials: 'Clear denials',
+    resolve: 'Resolve',
+    stillOver: 'Still over',
+    stillDangerous: 'Still dangerous',
+    reopen: 'Dangerous again',
   },
   /** @type {Labels} */
   done: {
@@ -139,20 +169,26 @@ export const words = {
     reject: 'Rejected',
     unverify: 'Unverified',
     clear_denials: 'Denials cleared',
+    resolve: 'Marked as over',
     edit: 'Edited',
     erase: 'Erased',
     merge: 'Merged as a duplicate',
     absorb: 'Took in a duplicate',
     reject_source: 'Source rejected',
+    reject_surge: 'Surge rejected',
+    dismiss_surge: 'Surge dismissed',
     void: 'Votes and flags voided',
     revert: 'Reverted',
     approval_required: 'Held for approval',
     bot_detected: 'Held as a possible bot',
     source_held: 'Held for its source',
     auto_hidden: 'Hidden by flags',
+    surge: 'Held in a surge',
+    withheld: 'Text withheld by flags',
     withdrawn: 'Withdrawn by its reporter',
     withdrawal_requested: 'Withdrawal requested',
     settings: 'Settings changed',
+    categories: 'Categories changed',
     account_added: 'Account added',
     account_changed: 'Account changed',
     account_removed: 'Account removed',
@@ -207,6 +243,8 @@ export const words = {
     confirmations: 'Confirmations',
     denials: 'Denials',
     flagged: 'Flagged',
+    withheld: 'Text withheld',
+    resolved_at: 'Danger over',
     merged_into: 'Merged into',
     requireApproval: 'Approve reports first',
     autoHideThreshold: 'Flags that hide a spot',
@@ -270,6 +308,108 @@ export const words = {
     preview: (what) => `This takes back ${what}. You can undo it.`,
   },
 
+  surges: {
+    /** @type {Counted} */
+    banner: (n) => (n === 1 ? 'There is a surge of activity. Tap to review it.' : `There are ${count(n)} surges of activity. Tap to review them.`),
+    empty: 'There is no burst of reports, votes or flags.',
+    /** @type {Record<string, Counted>} */
+    titles: {
+      reports: (n) => `A surge of ${plural(n, 'report')}`,
+      votes: (n) => `A surge of ${plural(n, 'vote')}`,
+      flags: (n) => `A surge of ${plural(n, 'flag')}`,
+    },
+    /** @type {(time: string, networks: number) => string} */
+    since: (time, networks) => `It began on ${time}, and came from ${plural(networks, 'network')}.`,
+    /** @type {Counted} */
+    advice: (n) => `${plural(n, 'network is', 'networks are')} ticked for sending far more than one person would. Rejecting takes back only what was sent in this surge, and you can undo it.`,
+    noSuspects: 'No network stands out, so this may be many people who saw the same thing. Tick any that you want to reject.',
+    /** @type {Counted} */
+    others: (n) => `${plural(n, 'network')} not suspected`,
+    /** @type {Phrase} */
+    network: (label) => `Network ${label}`,
+    /** @type {(n: number, held: number) => string} */
+    reports: (n, held) => (held ? `${plural(n, 'report')}, ${count(held)} held` : plural(n, 'report')),
+    /** @type {Counted} */
+    votes: (n) => plural(n, 'vote'),
+    allReports: 'See all its reports',
+    /** @type {Counted} */
+    hold: (hours) => `Also hold their new reports for ${plural(hours, 'hour')}`,
+    /** @type {Counted} */
+    reject: (n) => `Reject ${plural(n, 'network')}`,
+    dismiss: 'Leave it all',
+    dismissed: 'The surge is dismissed, and what was sent in it stays.',
+    dismissedWithHeld: 'The surge is dismissed. The reports that it held still wait in Pending.',
+  },
+
+  categories: {
+    add: 'Add a category',
+    presets: 'Use presets',
+    /** @type {Labels} */
+    presetNames: { crime: 'Crime', 'road-safety': 'Road safety', flooding: 'Flooding', harassment: 'Harassment' },
+    replace: 'Replace the current categories',
+    replaceHint: 'Your own changes to them are lost. Otherwise the presets are added to them.',
+    /** @type {Phrase} */
+    dropped: (names) => `These will be removed, or retired if they have spots: ${names}.`,
+    changed: 'Another admin changed the categories while you were looking, so nothing was saved. Check, and save again.',
+    idTaken: 'Another category has that id.',
+    retired: 'Retired',
+    remove: 'Remove',
+    /** @type {Phrase} */
+    removeTitle: (name) => `Remove “${name}”?`,
+    removeAdvice: 'If it has spots, it is retired instead: they stay on the map, and it takes no new reports.',
+    /** @param {number | null} days */
+    fades: (days) => (days ? `Half-life of ${plural(days, 'day')}` : 'Never fades'),
+    /** @type {Counted} */
+    reach: (meters) => `Radius of ${count(meters)} m`,
+    /** @type {Phrase} */
+    language: (code) => `Language: ${code}`,
+    otherLanguage: 'Another language’s code',
+    languageExample: 'Such as lg',
+    addLanguage: 'Add',
+    /** @type {Labels} */
+    fields: {
+      id: 'Id',
+      label: 'Name',
+      severities: 'Severities 1 to 5',
+      icon: 'Icon',
+      half_life_days: 'Half-life in days',
+      radius_m: 'Radius in metres',
+      modes: 'Who is in danger',
+      rough: 'Rough positions only',
+      retired: 'Retired',
+      position: 'Place in the list',
+    },
+    /** @type {Labels} */
+    hints: {
+      id: 'Lower-case letters, digits and _, as in road_crash. Files and the API use it, and it cannot be changed.',
+      severities: 'One on each of five lines, the mildest first. With none in any language, neutral words are used.',
+      half_life_days: 'A spot’s support halves in this time. Leave it empty if its spots never fade.',
+      radius_m: 'A route that passes this near is warned of the spot.',
+      rough: 'Each new report is moved to the middle of a 100 m square, to protect its reporter.',
+      retired: 'It takes no new reports, and its spots stay.',
+    },
+    /** @type {Labels} */
+    modes: { car: 'By car', motorcycle: 'By motorcycle', bicycle: 'By bicycle', foot: 'On foot' },
+    /** @type {Labels} */
+    icons: {
+      warning: 'Warning',
+      skull: 'Skull',
+      crowd: 'Crowd',
+      motorcycle: 'Motorcycle',
+      robbery: 'Robbery',
+      knife: 'Knife',
+      kidnapping: 'Kidnapping',
+      crash: 'Crash',
+      pedestrian: 'Pedestrian',
+      pothole: 'Pothole',
+      flood: 'Flood',
+      bridge: 'Bridge',
+      landslide: 'Landslide',
+      harassment: 'Harassment',
+      dark: 'Darkness',
+    },
+  },
+
   log: {
     empty: 'Nothing has been logged here.',
     automatic: 'Automatic',
@@ -277,8 +417,7 @@ export const words = {
     erased: (id) => `Erased spot #${id}`,
     revert: 'Revert',
     reverted: 'Reverted',
-    /** @type {Labels} */
-    filters: { spot_id: 'The history of one spot', batch_id: 'The spots in one batch', moderator_id: 'The work of one moderator' },
+    filters: { spot_id: () => 'The history of one spot', batch_id: () => 'The spots in one batch', moderator_id: () => 'The work of one moderator' },
     yes: 'yes',
     no: 'no',
   },
@@ -287,7 +426,7 @@ export const words = {
     advice: 'Requests over a rate limit in the last 30 days. A key stands for a visitor, network or account; no address is kept.',
     empty: 'No request has been refused.',
     columns: ['Minute', 'Limit', 'Key', 'Refused'],
-    filters: { policy: 'The refusals of one limit' },
+    filters: { policy: () => 'The refusals of one limit' },
   },
 
   team: {
@@ -311,7 +450,7 @@ export const words = {
 
   settings: {
     approvalHint: 'New reports stay off the map until a moderator approves them. Warnings then reach people later.',
-    thresholdHint: 'Flags from this many networks hide a spot until a moderator has looked, unless it is verified. The most is 50, and 0 means never.',
+    thresholdHint: 'Flags from this many networks hide a spot until a moderator has looked, if they outnumber those that confirm it. Imported and verified spots are never hidden. The most is 50, and 0 means never.',
   },
 
   account: {
@@ -347,9 +486,10 @@ export const words = {
       a: 'Approve or keep',
       r: 'Reject',
       v: 'Verify',
+      o: 'Resolve: the danger is over',
       e: 'Edit',
       m: 'More actions',
-      x: 'Select; a, r and v then act on the selection',
+      x: 'Select; a, r, v and o then act on the selection',
       u: 'Undo',
       '?': 'This list',
     },

@@ -53,7 +53,8 @@ export async function write(method, path, body, isThisChange) {
   let reply;
   try {
     reply = await send(method, `/api/admin${path}`, body);
-    if (reply?.log_id === null) reply = await findInLog(sentAt, isThisChange) ?? reply;
+    // A repeat of a batch finds nothing left to do, and it is the first request that must be announced and undone.
+    if (reply?.log_id === null || totalRejected(reply) === 0) reply = await findInLog(sentAt, isThisChange) ?? reply;
   } catch (error) {
     // A browser repeats a request by itself when its connection breaks. The repeat then conflicts with the first one.
     if (error instanceof UnknownOutcome) unanswered.set(key, sentAt);
@@ -76,6 +77,12 @@ async function findInLog(sentAt, isThisChange) {
   const entry = log?.entries.find((each) => Date.parse(each.created_at) >= sentAt && !each.reverted_by && isThisChange(each));
   return entry && { log_id: entry.id, entry };
 }
+
+/**
+ * How much the rejection of a source took back. It is NaN for any other change.
+ * @param {any} counts
+ */
+export const totalRejected = (counts) => counts?.reports + counts?.votes + counts?.flags;
 
 /**
  * Recognises an action on one spot.

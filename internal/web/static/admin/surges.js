@@ -1,0 +1,93 @@
+// Bursts of reports, votes or flags, with the networks that sent them.
+
+import { asApiError } from '../shared/api.js';
+import { button, el, oneAtATime } from '../shared/dom.js';
+import { moment } from '../shared/format.js';
+import { showError, showNotice } from '../shared/notice.js';
+import { checkbox, form, submit, valuesOf } from './form.js';
+import { address, allClear, dotted, heading, loading, reload, spotAddress } from './page.js';
+import { call } from './session.js';
+import { shortLabel } from './source.js';
+import { offerUndo } from './undo.js';
+import { words } from './words.js';
+import { totalRejected, write } from './write.js';
+
+/** @typedef {Schemas['Surge']} Surge */
+
+const HOLD_HOURS = 24;
+const SPOTS_SHOWN = 3;
+
+/** @param {import('./page.js').Page} page */
+export function surgesPage({ name }) {
+  return [heading(name), loading(async () => {
+    /** @type {Reply<'listSurges'>} */
+    const { surges } = await call('/api/admin/surges');
+    return surges.length ? surges.map(surgeCard) : allClear(words.surges.empty);
+  })];
+}
+
+/**
+ * The networks that the server suspects are ticked already, so that one tap rejects them.
+ * @param {Surge} surge
+ */
+function surgeCard(surge) {
+  const [suspects, others] = [true, false].map((suspect) => surge.sources.filter((source) => source.suspect === suspect));
+  /** @param {import('./form.js').Values} values */
+  const ticked = (values) => surge.sources.map(({ network }) => network).filter((network) => values[network]);
+  const rejectButton = submit('', 'danger');
+  const element = form([
+    el('div', { class: 'about' },
+      el('h2', {}, words.surges.titles[surge.kind](surge.count)),
+      el('p', { class: 'facts' }, words.surges.since(moment(surge.started_at), surge.sources.length))),
+    el('p', {}, suspects.length ? words.surges.advice(suspects.length) : words.surges.noSuspects),
+    sourceList(suspects),
+    others.length > 0 && el('details', { open: !suspects.length }, el('summary', {}, words.surges.others(others.length)), sourceList(others)),
+    checkbox(words.surges.hold(HOLD_HOURS), 'hold', false, words.source.networkWarning),
+  ], [
+    button(words.surges.dismiss, oneAtATime(() => dismiss(surge)), 'wide'),
+    rejectButton,
+  ], (values) => reject(surge, ticked(values), values.hold ? HOLD_HOURS : 0));
+
+  const showCount = () => {
+    const { length } = ticked(valuesOf(element));
+    rejectButton.textContent = words.surges.reject(length);
+    rejectButton.disabled = !length;
+  };
+  element.addEventListener('change', showCount);
+  showCount();
+  return el('article', { class: 'card surge' }, element);
+}
+
+/** @param {Surge['sources']} sources */
+function sourceList(sources) {
+  return el('ul', { class: 'rows' }, sources.map(({ network, suspect, reports, held, votes, flags, spots }) => el('li', {},
+    el('div', { class: 'about' },
+      checkbox(words.surges.network(shortLabel(network)), network, suspect,
+        dotted(reports && words.surges.reports(reports, held), votes && words.surges.votes(votes), flags && words.spot.flags(flags))),
+      el('ul', { class: 'samples' },
+        spots.slice(0, SPOTS_SHOWN).map(({ id, title }) => el('li', {}, el('a', { href: spotAddress(id), dir: 'auto' }, title))),
+        reports > SPOTS_SHOWN && el('li', {}, el('a', { href: address('all', { network }) }, words.surges.allReports)))))));
+}
+
+/**
+ * @param {Surge} surge
+ * @param {string[]} networks
+ * @param {number} holdHours
+ */
+async function reject({ id }, networks, holdHours) {
+  const reply = await write('POST', `/surges/${id}/reject`, { networks, hold_hours: holdHours },
+    ({ action, after }) => action === 'reject_surge' && after?.surge_id === id && totalRejected(after) > 0);
+  offerUndo(words.doneTo(words.done.reject_surge, words.source.count(reply.entry?.after ?? reply)), reply.log_id);
+  reload();
+}
+
+/** @param {Surge} surge */
+async function dismiss({ id, sources }) {
+  try {
+    await write('POST', `/surges/${id}/dismiss`, undefined, ({ action, after }) => action === 'dismiss_surge' && after?.surge_id === id);
+    showNotice(sources.some(({ held }) => held) ? words.surges.dismissedWithHeld : words.surges.dismissed);
+    reload();
+  } catch (error) {
+    showError(asApiError(error));
+  }
+}
