@@ -93,7 +93,7 @@ test('an admin loads a preset and edits categories, and keeps a colleague’s ch
   await page.getByLabel('By car').uncheck();
   await page.getByLabel('Place in the list').fill('1');
   await press(page, 'Save');
-  await page.getByText(/^radius_m must be from 10/).waitFor();
+  await page.getByText(/^Radius in metres must be from 10/).waitFor();
   assert.equal(await page.getByLabel('Radius in metres').getAttribute('aria-invalid'), 'true');
   await page.getByLabel('Radius in metres').fill('20');
   await inspect(page, 'panel-category');

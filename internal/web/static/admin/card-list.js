@@ -49,6 +49,8 @@ export class CardList extends EventTarget {
    */
   update(spots, warning = '') {
     for (const spot of spots) {
+      // A bulk action must not apply to a change that came after the card was selected.
+      if (this.selected.has(spot.id) && this.known.get(spot.id)?.version !== spot.version) this.select([spot.id], false);
       this.known.set(spot.id, spot);
       if (warning || isInQueue(this.queue, spot)) this.cardFor(spot.id).warning = warning;
       else this.remove(spot.id);

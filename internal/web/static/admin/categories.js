@@ -80,21 +80,7 @@ function openCategory({ categories, icons }, category) {
     const list = latest.categories.filter((other) => other !== theirs);
     const place = theirs && Number(values.position) === position ? index : Number(values.position) - 1;
     list.splice(place, 0, edited);
-    await save(list, latest.version).catch(withoutListPath);
-  });
-}
-
-/**
- * The server names a field by its place in the whole list, as in "categories.3.radius_m". The form shows one category.
- * @param {ApiError} error
- */
-function withoutListPath(error) {
-  /** @type {{path: string[]}[] | undefined} */
-  const issues = error.body?.issues;
-  if (!issues) throw error;
-  throw new ApiError(error.status, {
-    error: error.message.replace(/categories\.\d+\./g, ''),
-    issues: issues.map(({ path }) => ({ path: path.slice(2) })),
+    await save(list, latest.version);
   });
 }
 

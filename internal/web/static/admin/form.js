@@ -76,9 +76,7 @@ export function form(fields, buttons, send) {
   const onsubmit = oneAtATime(async () => {
     problem.textContent = '';
     await send(valuesOf(element)).catch((failure) => {
-      const { message, body } = asApiError(failure);
-      problem.textContent = message;
-      markIssues(element, body.issues ?? []);
+      problem.textContent = markIssues(element, asApiError(failure));
     });
   });
   /** @type {HTMLFormElement} */
@@ -87,14 +85,25 @@ export function form(fields, buttons, send) {
 }
 
 /**
+ * Marks the fields that the server found fault with. Returns its message, with their labels in place of the API's names.
  * @param {HTMLFormElement} form
- * @param {{path: string[]}[]} issues
+ * @param {import('../shared/api.js').ApiError} error
  */
-function markIssues(form, issues) {
+function markIssues(form, { message, body }) {
+  /** @type {{path: string[]}[]} */
+  const issues = body.issues ?? [];
   for (const control of form.querySelectorAll('[name]')) {
-    control.setAttribute('aria-invalid', String(issues.some(({ path }) => path[0] === control.getAttribute('name')?.split('.')[0])));
+    const [name] = /** @type {HTMLInputElement} */ (control).name.split('.');
+    const invalid = issues.some(({ path }) => path.includes(name));
+    control.setAttribute('aria-invalid', String(invalid));
+    if (!invalid) continue;
+    control.closest('details')?.setAttribute('open', '');
+    const label = control.closest('.field, fieldset')?.firstElementChild?.textContent;
+    // In a list, the name comes after its item's place, as in "categories.3.radius_m".
+    if (label) message = message.replace(new RegExp(`(^|; )(\\w+\\.\\d+\\.)?${name}\\b`, 'g'), `$1${label}`);
   }
   /** @type {HTMLElement | null} */ (form.querySelector('[aria-invalid="true"]'))?.focus();
+  return message;
 }
 
 /** @param {string} label */

@@ -1,12 +1,12 @@
 // Bursts of reports, votes or flags, with the networks that sent them.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, oneAtATime } from '../shared/dom.js';
+import { button, el, listen, oneAtATime } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
 import { showError, showNotice } from '../shared/notice.js';
 import { checkbox, form, submit, valuesOf } from './form.js';
 import { address, allClear, dotted, heading, loading, reload, spotAddress } from './page.js';
-import { call } from './session.js';
+import { call, session } from './session.js';
 import { shortLabel } from './source.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
@@ -18,10 +18,11 @@ const HOLD_HOURS = 24;
 const SPOTS_SHOWN = 3;
 
 /** @param {import('./page.js').Page} page */
-export function surgesPage({ name }) {
+export function surgesPage({ name, signal }) {
   return [heading(name), loading(async () => {
     /** @type {Reply<'listSurges'>} */
     const { surges } = await call('/api/admin/surges');
+    if (!surges.length) listen(session, 'count', ({ detail }) => detail.surges && reload(), signal);
     return surges.length ? surges.map(surgeCard) : allClear(words.surges.empty);
   })];
 }

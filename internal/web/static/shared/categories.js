@@ -22,7 +22,7 @@ export const category = (id) => categories.find((each) => each.id === id);
  * @param {Record<string, T> | null} [byLanguage]
  * @returns {T | undefined}
  */
-const translated = (byLanguage) => byLanguage?.[text.locale.split('-')[0]] ?? byLanguage?.en ?? Object.values(byLanguage ?? {})[0];
+export const translated = (byLanguage) => byLanguage?.[text.locale.split('-')[0]] ?? byLanguage?.en ?? Object.values(byLanguage ?? {})[0];
 
 /**
  * A category that was added since the page opened goes by its id.
