@@ -132,6 +132,35 @@ func TestAnUnchangedReplyIsNotSentAgain(t *testing.T) {
 	holder.Get(robberies).Expect(http.StatusOK)
 }
 
+func TestFadedSpotsLeaveEveryReplicasActiveViewWithNoWrite(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	other := s.Replica()
+	for i := range 6 {
+		s.Visitor().Report(apitest.JSON{"lng": 32.5 + float64(i)/100})
+	}
+	s.Advance(2 * 365 * 24 * time.Hour)
+	fresh := s.Visitor().Report(nil)
+	other.CatchUp()
+	const list, tile = "/api/spots?active=1", "/api/tiles/0/0/0.geojson?active=1"
+	tags := map[string]string{list: "", tile: "", "/api/spots": ""}
+	for path := range tags {
+		tags[path] = s.Visitor().Get(path).Header.Get("ETag")
+		other.Visitor().With("If-None-Match", tags[path]).Get(path).Expect(http.StatusNotModified)
+	}
+	assert.EqualValues(t, 7, s.Visitor().Get(tile).Int("features.0.properties.count"))
+
+	s.Advance(2 * 365 * 24 * time.Hour)
+	for _, replica := range []*apitest.Server{s, other} {
+		get := func(path string) apitest.Reply { return replica.Visitor().With("If-None-Match", tags[path]).Get(path) }
+		assert.Len(t, get(list).Expect(http.StatusOK).List("spots"), 1)
+		pin := get(tile).Expect(http.StatusOK)
+		assert.Equal(t, fresh.ID, pin.Int("features.0.properties.id"))
+		assert.Equal(t, fresh.Support, pin.Value("features.0.properties.support"))
+		get("/api/spots").Expect(http.StatusNotModified)
+	}
+}
+
 func TestALongListIsStreamedAndCompressed(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)

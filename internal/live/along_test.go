@@ -15,7 +15,7 @@ import (
 	"spotwatch/internal/spot"
 )
 
-func scanAlong(w *world, line geo.Line, bufferMeters float64) []live.Danger {
+func scanAlong(w *world, line geo.Line, reach func(*live.Entry) float64) []live.Danger {
 	var dangers []live.Danger
 	for _, s := range w.all() {
 		d, start := live.Danger{Entry: w.Get(s.ID), Meters: math.Inf(1)}, 0.0
@@ -26,7 +26,7 @@ func scanAlong(w *world, line geo.Line, bufferMeters float64) []live.Danger {
 			}
 			start += length
 		}
-		if s.Active() && d.Meters <= bufferMeters {
+		if d.Meters <= reach(d.Entry) {
 			dangers = append(dangers, d)
 		}
 	}
@@ -47,10 +47,11 @@ func (w *world) line() geo.Line {
 func TestAlongEqualsAScan(t *testing.T) {
 	eachWorld(t, func(t *testing.T, w *world) {
 		for range 15 {
-			line, bufferMeters := w.line(), pick(w, []float64{150, 150, 5, 20_000})
-			got, err := w.Along(t.Context(), line, bufferMeters)
+			line, bufferMeters := w.line(), pick(w, []float64{150, 1000, 5, 20_000})
+			reach := func(e *live.Entry) float64 { return []float64{-1, bufferMeters / 5, bufferMeters}[e.ID%3] }
+			got, err := w.DangersAlong(t.Context(), line, bufferMeters, reach)
 			require.NoError(t, err)
-			require.Equal(t, scanAlong(w, line, bufferMeters), got, "%v", line)
+			require.Equal(t, scanAlong(w, line, reach), got, "%v", line)
 		}
 	})
 }
@@ -59,7 +60,7 @@ func TestAlongFindsASpotBesideTheMiddleOfALongSegment(t *testing.T) {
 	m := live.New()
 	m.Replace([]spot.Spot{spotAt(1, kampala.Offset(33, 0)), spotAt(2, kampala.Offset(151, 0))})
 
-	dangers, err := m.Along(t.Context(), geo.Line{kampala.Offset(0, -11_000), kampala.Offset(0, 11_000)}, 150)
+	dangers, err := m.DangersAlong(t.Context(), geo.Line{kampala.Offset(0, -11_000), kampala.Offset(0, 11_000)}, 150, everySpot)
 	require.NoError(t, err)
 	require.Len(t, dangers, 1)
 	assert.EqualValues(t, 1, dangers[0].ID)
@@ -71,11 +72,13 @@ func TestAlongALineWithNoSegments(t *testing.T) {
 	m := live.New()
 	m.Replace([]spot.Spot{spotAt(1, kampala)})
 	for want, line := range []geo.Line{{}, {kampala.Offset(100, 0)}} {
-		dangers, err := m.Along(t.Context(), line, 150)
+		dangers, err := m.DangersAlong(t.Context(), line, 150, everySpot)
 		require.NoError(t, err)
 		assert.Len(t, dangers, want)
 	}
 }
+
+func everySpot(*live.Entry) float64 { return 150 }
 
 func pileAt(p geo.Point, size int) *live.Map {
 	spots := make([]spot.Spot, size)
@@ -87,21 +90,36 @@ func pileAt(p geo.Point, size int) *live.Map {
 	return m
 }
 
+func TestAWideReachDoesNotMakeADetailedLineTooComplex(t *testing.T) {
+	spots, line := make([]spot.Spot, 20_000), make(geo.Line, 10_000)
+	for i := range spots {
+		spots[i] = spotAt(int64(i+1), kampala.Offset(float64(i%100*10), float64(i/100*10)))
+	}
+	for i := range line {
+		line[i] = kampala.Offset(500, float64(i)/2)
+	}
+	m := live.New()
+	m.Replace(spots)
+	dangers, err := m.DangersAlong(t.Context(), line, 1000, func(*live.Entry) float64 { return 30 })
+	require.NoError(t, err)
+	assert.InDelta(t, 1200, len(dangers), 200)
+}
+
 func TestAlongRefuses(t *testing.T) {
 	street := geo.Line{kampala.Offset(10, -500), kampala.Offset(10, 500)}
 
 	t.Run("a line that passes the same spots thousands of times", func(t *testing.T) {
-		_, err := pileAt(kampala, 1000).Along(t.Context(), slices.Repeat(street, 10_000), 150)
+		_, err := pileAt(kampala, 1000).DangersAlong(t.Context(), slices.Repeat(street, 10_000), 150, everySpot)
 		assert.ErrorIs(t, err, live.ErrTooComplex)
 	})
 	t.Run("an answer too large to send", func(t *testing.T) {
-		_, err := pileAt(kampala, 30_001).Along(t.Context(), street, 150)
+		_, err := pileAt(kampala, 30_001).DangersAlong(t.Context(), street, 150, everySpot)
 		assert.ErrorIs(t, err, live.ErrTooComplex)
 	})
 	t.Run("a caller that has gone", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
-		_, err := pileAt(kampala, 1).Along(ctx, street, 150)
+		_, err := pileAt(kampala, 1).DangersAlong(ctx, street, 150, everySpot)
 		assert.ErrorIs(t, err, context.Canceled)
 	})
 }

@@ -2,6 +2,7 @@ package live
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -54,6 +55,9 @@ var allClasses = func() (classes []class) {
 func classOf(s *spot.Spot) classSet {
 	return 1 << slices.Index(allClasses, class{s.Status, s.TimeOfDay, s.ModeratorVerified})
 }
+
+// only returns the class of a set that has just one.
+func (s classSet) only() *class { return &allClasses[bits.TrailingZeros32(uint32(s))] }
 
 func (c class) trusted() bool { return c.verified || c.status == spot.Confirmed }
 

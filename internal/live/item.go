@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unique"
 
 	"spotwatch/geo"
 	"spotwatch/internal/live/tile"
@@ -13,18 +14,19 @@ import (
 
 // item is what queries ask of an entry, packed so that scanning a leaf reads one run of memory.
 type item struct {
-	entry           *Entry
-	point           geo.Point
-	position        tile.Position
-	id              int64
-	hash            uint64
-	dated           int64 // what Filter.Since is compared with
-	lastActive      int64 // the last microsecond at which the spot is active
-	day             day   // of the incident, or else of the report
-	class           classSet
-	category        uint16 // an index into itemCodec.categories
-	severity        int8
-	hasIncidentDate bool
+	entry                   *Entry
+	point                   geo.Point
+	position                tile.Position
+	id                      int64
+	hash                    uint64
+	area                    unique.Handle[string]
+	dated                   int64 // what Filter.Since is compared with
+	lastActive              int64 // the last microsecond at which the spot is active
+	day                     day   // of the incident, or else of the report
+	class                   classSet
+	category                uint16 // an index into itemCodec.categories
+	severity                int8
+	hasIncidentDate, seeded bool
 }
 
 // itemCodec is what it takes to turn a spot's fields into an item's.
@@ -43,9 +45,14 @@ func (c *itemCodec) newItem(e *Entry) item {
 		entry: e, point: e.Point(), position: tile.Project(e.Point()), id: e.ID, hash: e.hash,
 		dated: e.CreatedAt.UnixMicro(), lastActive: longAgo, day: dayOf(e.CreatedAt.In(c.zone)),
 		class: classOf(&e.Spot), category: uint16(category), severity: int8(e.Severity),
+		area: unique.Make(e.Area), seeded: e.Seeded,
 	}
-	if e.Active() {
+	switch {
+	case !e.ActiveAt(time.Time{}): // it has no support, so it never was
+	case e.FadesAt == nil:
 		it.lastActive = never
+	default:
+		it.lastActive = e.FadesAt.UnixMicro() - 1
 	}
 	if e.IncidentDate != nil {
 		it.day, it.hasIncidentDate = parseDay(*e.IncidentDate, it.day), true

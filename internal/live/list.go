@@ -3,6 +3,7 @@ package live
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
@@ -116,33 +117,37 @@ type Hit struct {
 	Meters float64
 }
 
-// Near returns up to limit spots within radiusMeters of p that keep accepts, nearest first.
-func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, keep func(*spot.Spot) bool) []Hit {
-	return m.nearest(Query{Near: &p, RadiusMeters: radiusMeters}, limit, keep)
-}
-
-func (m *Map) nearest(q Query, limit int, keep func(*spot.Spot) bool) (hits []Hit) {
+// Near returns up to limit spots within radiusMeters of p that are active now, nearest first.
+func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, now time.Time) (hits []Hit) {
 	spots := m.current.Load()
-	for e, at := range spots.selection(q).inOrder(spots) {
+	for e, at := range spots.selection(Query{Filter: Filter{ActiveAt: now}, Near: &p, RadiusMeters: radiusMeters}).inOrder(spots) {
 		if len(hits) == limit {
 			break
 		}
-		if keep(&e.Spot) {
-			hits = append(hits, Hit{Entry: e, Meters: at.meters})
-		}
+		hits = append(hits, Hit{Entry: e, Meters: at.meters})
 	}
 	return hits
 }
 
-// similarMeters is how near a spot of the same category must be to pass for the same place.
-const similarMeters = 100
+const (
+	// similarMeters is how near a spot of the same category must be to pass for the same place.
+	similarMeters = 100
+	// similarRoughMeters takes its place if either position is rough, and so may have been moved.
+	similarRoughMeters = similarMeters + 150
+)
 
-// Similar returns up to limit other spots that s may duplicate, nearest first.
+// Similar returns up to limit other spots that s may duplicate, nearest first. They include faded ones, since
+// confirming one of those revives it.
 func (m *Map) Similar(s *spot.Spot, limit int) []spot.Summary {
-	similar := []spot.Summary{}
-	alike := Query{Filter: Filter{Category: s.Category}, Near: new(s.Point()), RadiusMeters: similarMeters}
-	for _, hit := range m.nearest(alike, limit, func(other *spot.Spot) bool { return other.ID != s.ID }) {
-		similar = append(similar, hit.Summary())
+	spots, similar := m.current.Load(), []spot.Summary{}
+	alike := Query{Filter: Filter{Category: s.Category}, Near: new(s.Point()), RadiusMeters: similarRoughMeters}
+	for e, at := range spots.selection(alike).inOrder(spots) {
+		if len(similar) == limit {
+			break
+		}
+		if e.ID != s.ID && (at.meters <= similarMeters || s.Rough || e.Rough) {
+			similar = append(similar, e.Summary())
+		}
 	}
 	return similar
 }

@@ -86,11 +86,11 @@ func TestListEqualsAScan(t *testing.T) {
 
 func TestNearEqualsAScan(t *testing.T) {
 	eachWorld(t, func(t *testing.T, w *world) {
-		active := slices.DeleteFunc(w.all(), func(s spot.Spot) bool { return !s.Active() })
+		active := slices.DeleteFunc(w.all(), func(s spot.Spot) bool { return !s.ActiveAt(now) })
 		for range 20 {
 			p := w.point()
 			want := scan(active, live.Query{Near: &p, RadiusMeters: 2000})
-			hits := w.Near(p, 2000, 5, (*spot.Spot).Active)
+			hits := w.Near(p, 2000, 5, now)
 			require.Len(t, hits, min(5, len(want)))
 			for i, hit := range hits {
 				require.Equal(t, want[i], hit.Spot)
@@ -98,6 +98,19 @@ func TestNearEqualsAScan(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSimilarReachesFartherForARoughPosition(t *testing.T) {
+	var spots []spot.Spot
+	for i, meters := range []float64{0, 99, 101, 249, 251, 50} {
+		spots = append(spots, spotAt(int64(i), kampala.Offset(meters, 0)))
+	}
+	spots[3].Rough, spots[4].Rough, spots[5].Category = true, true, "murder"
+	m := live.New()
+	m.Replace(spots)
+	assert.Equal(t, []spot.Summary{spots[1].Summary(), spots[3].Summary()}, m.Similar(&spots[0], 10))
+	spots[0].Rough = true
+	assert.Equal(t, []spot.Summary{spots[1].Summary(), spots[2].Summary(), spots[3].Summary()}, m.Similar(&spots[0], 10))
 }
 
 func TestPagingMeetsEveryUnchangedSpotOnce(t *testing.T) {

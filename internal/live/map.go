@@ -14,7 +14,8 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// Map holds the public spots. Any number of goroutines may read it while one calls Replace and Apply.
+// Map holds the public spots. Any number of goroutines may read it while one calls Replace, Apply and
+// SetCategories.
 type Map struct {
 	ready      atomic.Bool
 	current    atomic.Pointer[snapshot]
@@ -33,7 +34,7 @@ func New() *Map { return NewIn(time.UTC) }
 func NewIn(zone *time.Location) *Map {
 	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
 	m.current.Store(newSnapshot(itemCodec{zone: zone}, nil))
-	m.stats.replace(countAll(nil))
+	m.stats.replace(countAll(nil, nil))
 	m.SetCategories(spot.DefaultCategories())
 	return m
 }
@@ -69,7 +70,7 @@ func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	}
 	index := make(chan *words.Index)
 	go func() { index <- words.Build(docs) }()
-	counted, fresh := countAll(items), newSnapshot(codec, items)
+	counted, fresh := countAll(&codec, items), newSnapshot(codec, items)
 	built := <-index
 
 	return func() {
@@ -100,8 +101,9 @@ func (m *Map) Apply(put []spot.Spot, remove []int64) {
 
 // swap puts next in the place of old in every index. Either may be nil.
 func (m *Map) swap(fork *snapshot, old, next *Entry) {
-	m.stats.swap(old, next)
-	fork.swap(old, next)
+	oldItem, nextItem := fork.itemOf(old), fork.itemOf(next)
+	m.stats.swap(&fork.itemCodec, oldItem, nextItem)
+	fork.swap(oldItem, nextItem)
 
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -34,16 +34,22 @@ func (s *snapshot) fork() *snapshot {
 	return &snapshot{itemCodec: s.itemCodec, byPlace: s.byPlace, byRank: s.byRank.Copy()}
 }
 
+// itemOf returns nil for a nil entry.
+func (s *snapshot) itemOf(e *Entry) *item {
+	if e == nil {
+		return nil
+	}
+	return new(s.newItem(e))
+}
+
 // swap puts next in the place of old. Either may be nil.
-func (s *snapshot) swap(old, next *Entry) {
-	if old != nil && (next == nil || old.Point() != next.Point() || old.Severity != next.Severity) {
-		it := s.newItem(old)
-		s.byPlace = s.byPlace.without(it.key())
-		s.byRank.Delete(it)
+func (s *snapshot) swap(old, next *item) {
+	if old != nil && (next == nil || old.point != next.point || old.severity != next.severity) {
+		s.byPlace = s.byPlace.without(old.key())
+		s.byRank.Delete(*old)
 	}
 	if next != nil {
-		it := s.newItem(next)
-		s.byPlace = s.byPlace.with(it)
-		s.byRank.Set(it)
+		s.byPlace = s.byPlace.with(*next)
+		s.byRank.Set(*next)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"time"
+	"unique"
 
 	"spotwatch/internal/spot"
 )
@@ -50,10 +51,9 @@ func (m *Map) Stats(q Query, now time.Time) *Stats {
 	if q == (Query{}) {
 		return m.stats.get(weekAgo)
 	}
-	sum := newCounts()
-	for it := range m.current.Load().items(q) {
-		s := statsFieldsOf(&it.entry.Spot)
-		if sum.add(s, 1); !s.seeded && s.created >= weekAgo {
+	spots, sum := m.current.Load(), newCounts()
+	for it := range spots.items(q) {
+		if sum.add(spots.statsFields(it), 1); !it.seeded && it.dated >= weekAgo {
 			sum.totals.ThisWeek++
 		}
 	}
@@ -62,23 +62,25 @@ func (m *Map) Stats(q Query, now time.Time) *Stats {
 
 // statsFields is all that Stats needs to know of a spot. Most votes leave it as it was.
 type statsFields struct {
-	status           spot.Status
-	verified, seeded bool
-	created          int64
-	category         spot.Category
-	area             string
-	severity         int
+	class    *class
+	category spot.Category
+	area     unique.Handle[string]
+	severity int8
+	seeded   bool
+	dated    int64
 }
 
-func statsFieldsOf(s *spot.Spot) statsFields {
-	return statsFields{s.Status, s.ModeratorVerified, s.Seeded, s.CreatedAt.UnixMicro(), s.Category, s.Area, s.Severity}
+func (c *itemCodec) statsFields(it *item) statsFields {
+	return statsFields{it.class.only(), c.categories[it.category], it.area, it.severity, it.seeded, it.dated}
 }
+
+var noArea = unique.Make("")
 
 // counts holds all the numbers but ThisWeek, which depends on the time.
 type counts struct {
 	totals     Totals
 	categories map[spot.Category]int
-	areas      map[string]*areaCounts
+	areas      map[unique.Handle[string]]*areaCounts
 }
 
 type areaCounts struct {
@@ -87,23 +89,23 @@ type areaCounts struct {
 }
 
 func newCounts() counts {
-	return counts{categories: map[spot.Category]int{}, areas: map[string]*areaCounts{}}
+	return counts{categories: map[spot.Category]int{}, areas: map[unique.Handle[string]]*areaCounts{}}
 }
 
 // add counts s once more, or with a step of -1 once less.
 func (c *counts) add(s statsFields, step int) {
 	c.totals.Total += step
 	switch {
-	case s.verified || s.status == spot.Confirmed:
+	case s.class.trusted():
 		c.totals.Confirmed += step
-	case s.status == spot.Unverified:
+	case s.class.status == spot.Unverified:
 		c.totals.Unverified += step
 	}
-	if s.status == spot.Disputed {
+	if s.class.status == spot.Disputed {
 		return
 	}
 	c.categories[s.category] += step
-	if s.area == "" {
+	if s.area == noArea {
 		return
 	}
 	area := c.areas[s.area]
@@ -123,7 +125,7 @@ func (c *counts) stats() *Stats {
 		stats.ByCategory = append(stats.ByCategory, CategoryCount{Category: category, Count: c.categories[category]})
 	}
 	for name, area := range c.areas {
-		place, _ := slices.BinarySearchFunc(stats.ByArea, name, func(other AreaCount, name string) int {
+		place, _ := slices.BinarySearchFunc(stats.ByArea, name.Value(), func(other AreaCount, name string) int {
 			return cmp.Or(area.count-other.Count, cmp.Compare(other.Area, name))
 		})
 		if place == topAreas {
@@ -133,7 +135,7 @@ func (c *counts) stats() *Stats {
 		for area.bySeverity[worst] == 0 {
 			worst--
 		}
-		stats.ByArea = slices.Insert(stats.ByArea, place, AreaCount{Area: name, Count: area.count, MaxSeverity: worst})
+		stats.ByArea = slices.Insert(stats.ByArea, place, AreaCount{Area: name.Value(), Count: area.count, MaxSeverity: worst})
 		stats.ByArea = stats.ByArea[:min(len(stats.ByArea), topAreas)]
 	}
 	return stats
@@ -158,12 +160,12 @@ type wholeCounts struct {
 	latest     *Stats  // nil after a change
 }
 
-func countAll(items []item) wholeCounts {
+func countAll(codec *itemCodec, items []item) wholeCounts {
 	all := wholeCounts{counts: newCounts()}
 	for i := range items {
-		s := statsFieldsOf(&items[i].entry.Spot)
+		s := codec.statsFields(&items[i])
 		if all.add(s, 1); !s.seeded {
-			all.reportedAt = append(all.reportedAt, s.created)
+			all.reportedAt = append(all.reportedAt, s.dated)
 		}
 	}
 	slices.Sort(all.reportedAt)
@@ -188,25 +190,25 @@ func (c *statsCounter) replace(all wholeCounts) {
 }
 
 // swap counts next in the place of old. Either may be nil.
-func (c *statsCounter) swap(old, next *Entry) {
-	if old != nil && next != nil && statsFieldsOf(&old.Spot) == statsFieldsOf(&next.Spot) {
+func (c *statsCounter) swap(codec *itemCodec, old, next *item) {
+	if old != nil && next != nil && codec.statsFields(old) == codec.statsFields(next) {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.latest = nil
 	if old != nil {
-		s := statsFieldsOf(&old.Spot)
+		s := codec.statsFields(old)
 		if c.add(s, -1); !s.seeded {
-			i, _ := slices.BinarySearch(c.reportedAt, s.created)
+			i, _ := slices.BinarySearch(c.reportedAt, s.dated)
 			c.reportedAt = slices.Delete(c.reportedAt, i, i+1)
 		}
 	}
 	if next != nil {
-		s := statsFieldsOf(&next.Spot)
+		s := codec.statsFields(next)
 		if c.add(s, 1); !s.seeded {
-			i, _ := slices.BinarySearch(c.reportedAt, s.created)
-			c.reportedAt = slices.Insert(c.reportedAt, i, s.created)
+			i, _ := slices.BinarySearch(c.reportedAt, s.dated)
+			c.reportedAt = slices.Insert(c.reportedAt, i, s.dated)
 		}
 	}
 }

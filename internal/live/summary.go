@@ -59,11 +59,16 @@ func (s *summary) add(other *summary) {
 	s.shared = min(s.shared, other.shared, s.sample.commonBits(other.sample))
 }
 
+// radiusMeters is at least the distance from the centre of the box to any of the spots.
+func (s *summary) radiusMeters() float64 {
+	return math.Hypot(s.box.East-s.box.West, s.box.North-s.box.South) / 2 * geo.MetersPerDegree
+}
+
 // distances returns bounds on how far the spots are from p. If the spots share one position, both are exact.
 func (s *summary) distances(p geo.Point) (nearest, farthest float64) {
 	const roundingMeters = 0.5 // geo.Distance is this coarse at the far side of the Earth
 	toCenter := geo.Distance(p, s.box.Center())
-	radius := math.Hypot(s.box.East-s.box.West, s.box.North-s.box.South) / 2 * geo.MetersPerDegree
+	radius := s.radiusMeters()
 	if radius > 0 {
 		radius += roundingMeters
 	}

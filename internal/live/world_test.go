@@ -79,7 +79,7 @@ func (w *world) change(puts, removals int) {
 		s := w.newSpot(w.newID())
 		switch old := w.spots[pick(w, before).ID]; w.IntN(3) {
 		case 0:
-			old.Tally, old.Status = s.Tally, s.Status
+			old.Tally, old.Status, old.Standing = s.Tally, s.Status, s.Standing
 			s = old
 		case 1:
 			s.ID = old.ID
@@ -110,10 +110,14 @@ func (w *world) newID() int64 { return 1 + w.Int64N(pick(w, []int64{100_000, mat
 func (w *world) newSpot(id int64) spot.Spot {
 	s := spotAt(id, w.point())
 	s.Area = pick(w, []string{"", "Katwe", fmt.Sprint("Zone ", w.IntN(12))})
-	s.Category, s.TimeOfDay, s.Severity = pick(w, spot.Categories), pick(w, spot.TimesOfDay), 1+w.IntN(5)
+	s.Category, s.TimeOfDay, s.Severity = w.category(), pick(w, spot.TimesOfDay), 1+w.IntN(5)
 	s.CreatedAt = now.Add(-time.Duration(w.IntN(30*24)) * time.Hour)
 	s.Tally = spot.Tally{Confirmations: w.IntN(8), Denials: w.IntN(8)}
 	s.Status, s.ModeratorVerified, s.Seeded = s.Tally.Status(), w.IntN(8) == 0, w.IntN(4) == 0
+	s.Support, s.SupportAt, s.Rough = pick(w, []float64{0, 0.4, 0.8, 1}), s.CreatedAt, w.IntN(4) == 0
+	if w.IntN(3) > 0 {
+		s.FadesAt = new(w.moment())
+	}
 	if w.IntN(3) > 0 {
 		s.IncidentDate = new(w.date())
 	}
@@ -122,7 +126,7 @@ func (w *world) newSpot(id int64) spot.Spot {
 
 func spotAt(id int64, p geo.Point) spot.Spot {
 	return spot.Spot{
-		ID: id, CreatedAt: now, Status: spot.Unverified,
+		ID: id, CreatedAt: now, Status: spot.Unverified, Standing: spot.Standing{Support: 1, SupportAt: now},
 		Report: spot.Report{
 			Title: fmt.Sprint("Spot ", id), Lat: p.Lat, Lng: p.Lng, Category: "robbery", Severity: 3, TimeOfDay: spot.Night,
 		},
@@ -144,23 +148,33 @@ func (w *world) around(p geo.Point, degrees float64) geo.Point {
 	}
 }
 
+// category is one of a hundred, of which the first few are common.
+func (w *world) category() spot.Category {
+	return spot.Category(fmt.Sprint("category_", w.IntN(pick(w, []int{3, spot.MaxCategories}))))
+}
+
+// moment is one of a few times, or the instant before it, so that spots fade exactly when queries ask.
+func (w *world) moment() time.Time {
+	return now.AddDate(0, 0, w.IntN(5)-2).Add(-time.Duration(w.IntN(2)) * time.Microsecond)
+}
+
 func (w *world) date() string {
 	return now.AddDate(0, 0, -w.IntN(pick(w, []int{9, 40, 900}))).Format(time.DateOnly)
 }
 
 func (w *world) filter() live.Filter {
 	if w.IntN(2) == 0 {
-		return live.Filter{ActiveAt: pick(w, []time.Time{{}, now})}
+		return live.Filter{ActiveAt: pick(w, []time.Time{{}, w.moment()})}
 	}
 	return live.Filter{
-		Category:     sometimes(w, pick(w, spot.Categories)),
+		Category:     sometimes(w, w.category()),
 		Status:       sometimes(w, pick(w, spot.Statuses)),
 		TimeOfDay:    sometimes(w, pick(w, spot.TimesOfDay)),
 		Since:        sometimes(w, now.AddDate(0, 0, -w.IntN(30))),
 		When:         sometimes(w, pick(w, []spot.TimeOfDay{spot.Day, spot.Night})),
 		Verified:     sometimes(w, new(w.IntN(2) == 0)),
 		Trusted:      sometimes(w, true),
-		ActiveAt:     sometimes(w, now),
+		ActiveAt:     sometimes(w, w.moment()),
 		DateFrom:     sometimes(w, w.date()),
 		DateTo:       sometimes(w, w.date()),
 		IncidentFrom: sometimes(w, w.date()),
@@ -178,7 +192,7 @@ func passes(s spot.Spot, f live.Filter) bool {
 		(f.When == "" || s.TimeOfDay == f.When || s.TimeOfDay == spot.AnyTime) &&
 		(f.Verified == nil || s.ModeratorVerified == *f.Verified) &&
 		(!f.Trusted || s.ModeratorVerified || s.Status == spot.Confirmed) &&
-		(f.ActiveAt.IsZero() || s.Active()) &&
+		(f.ActiveAt.IsZero() || s.ActiveAt(f.ActiveAt)) &&
 		(f.IncidentFrom == "" || s.IncidentDate != nil && *s.IncidentDate >= f.IncidentFrom) &&
 		(f.IncidentTo == "" || s.IncidentDate != nil && *s.IncidentDate <= f.IncidentTo)
 }

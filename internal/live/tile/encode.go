@@ -2,6 +2,7 @@ package tile
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/mvt"
@@ -18,6 +19,7 @@ const Layer = "spots"
 var Fields = map[string]string{
 	"count": "Number", "max_severity": "Number", "id": "Number", "title": "String", "category": "String",
 	"severity": "Number", "status": "String", "time_of_day": "String", "moderator_verified": "Boolean",
+	"rough": "Boolean", "support": "Number", "support_at": "String", "fades_at": "String", "resolved_at": "String",
 }
 
 // Tile is what to draw on one square of the map.
@@ -45,6 +47,7 @@ type feature struct {
 	} `json:"properties"`
 }
 
+// single is what a pin needs. It gives support in place of weight, so that a tile and its ETag do not change with the time.
 type single struct {
 	ID                int64          `json:"id"`
 	Title             string         `json:"title"`
@@ -53,6 +56,11 @@ type single struct {
 	Status            spot.Status    `json:"status"`
 	TimeOfDay         spot.TimeOfDay `json:"time_of_day"`
 	ModeratorVerified bool           `json:"moderator_verified"`
+	Rough             bool           `json:"rough"`
+	Support           float64        `json:"support"`
+	SupportAt         time.Time      `json:"support_at"`
+	FadesAt           *time.Time     `json:"fades_at,omitempty"` // a vector tile has no null, and both formats hold the same
+	ResolvedAt        *time.Time     `json:"resolved_at,omitempty"`
 }
 
 // GeoJSON encodes t as a FeatureCollection that names the data's licence, unless that is empty.
@@ -62,7 +70,10 @@ func (t Tile) GeoJSON(license string) ([]byte, error) {
 		f, at := &features[i], m.Center().Point()
 		if s := m.Spot; s != nil {
 			at = s.Point()
-			f.Properties.single = &single{s.ID, s.Title, s.Category, s.Severity, s.Status, s.TimeOfDay, s.ModeratorVerified}
+			f.Properties.single = &single{
+				s.ID, s.Title, s.Category, s.Severity, s.Status, s.TimeOfDay, s.ModeratorVerified,
+				s.Rough, s.Support, s.SupportAt, s.FadesAt, s.ResolvedAt,
+			}
 		}
 		f.Type, f.Geometry.Type = "Feature", "Point"
 		f.Geometry.Coordinates = [2]float64{at.Lng, at.Lat}
@@ -84,6 +95,12 @@ func (t Tile) MVT() ([]byte, error) {
 			f.Properties = geojson.Properties{
 				"id": s.ID, "title": s.Title, "category": string(s.Category), "severity": s.Severity,
 				"status": string(s.Status), "time_of_day": string(s.TimeOfDay), "moderator_verified": s.ModeratorVerified,
+				"rough": s.Rough, "support": s.Support,
+			}
+			for name, at := range map[string]*time.Time{"support_at": &s.SupportAt, "fades_at": s.FadesAt, "resolved_at": s.ResolvedAt} {
+				if at != nil {
+					f.Properties[name] = at.Format(time.RFC3339Nano)
+				}
 			}
 		}
 		f.Properties["count"], f.Properties["max_severity"] = m.Count, m.MaxSeverity

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/mvt"
@@ -29,7 +30,7 @@ func spotAt(id int64, x, y float64, severity int) spot.Spot {
 	corner := kampala.Corner()
 	p := tile.Position{X: corner.X + uint32(x*pixel), Y: corner.Y + uint32(y*pixel)}.Point()
 	return spot.Spot{
-		ID: id, Status: spot.Unverified,
+		Standing: standing, ID: id, Status: spot.Unverified,
 		Report: spot.Report{Title: "Dark lane", Lat: p.Lat, Lng: p.Lng, Category: "kidnapping", Severity: severity, TimeOfDay: spot.Night},
 	}
 }
@@ -90,11 +91,17 @@ func TestMarksCountEverySpotAndKeepApart(t *testing.T) {
 	}
 }
 
+var standing = spot.Standing{
+	Support: 0.4, SupportAt: time.Date(2026, 3, 31, 12, 0, 0, 0, time.UTC),
+	FadesAt: new(time.Date(2026, 4, 1, 12, 0, 0, 0, time.UTC)), ResolvedAt: new(time.Date(2026, 4, 1, 12, 0, 0, 0, time.UTC)),
+}
+
 func TestBothFormatsHoldTheSameFeatures(t *testing.T) {
 	got := cluster([]spot.Spot{spotAt(7, 20, 20, 2), spotAt(8, 124, 200, 1), spotAt(9, 132, 200, 5)})
 	want := []string{
 		`{"id":7,"title":"Dark lane","category":"kidnapping","severity":2,"status":"unverified","time_of_day":"night",
-		  "moderator_verified":false,"count":1,"max_severity":2}`,
+		  "moderator_verified":false,"rough":false,"support":0.4,"support_at":"2026-03-31T12:00:00Z",
+		  "fades_at":"2026-04-01T12:00:00Z","resolved_at":"2026-04-01T12:00:00Z","count":1,"max_severity":2}`,
 		`{"count":2,"max_severity":5}`,
 	}
 	where := []spot.Spot{spotAt(0, 20, 20, 0), spotAt(0, 128, 200, 0)}
