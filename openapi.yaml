@@ -338,6 +338,62 @@ paths:
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/hotspots:
+    get:
+      operationId: getHotspots
+      tags: [Spots]
+      summary: The heaviest circles of 150 m
+      description: |
+        A spot counts in at most one. Only active spots count, at their weight now, unless one of the four date filters is
+        given: age is then ignored.
+      x-rate-limits: [hotspots, hotspots-net]
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 20}}
+        - $ref: "#/components/parameters/Category"
+        - $ref: "#/components/parameters/Since"
+        - $ref: "#/components/parameters/Status"
+        - $ref: "#/components/parameters/TimeOfDay"
+        - $ref: "#/components/parameters/When"
+        - $ref: "#/components/parameters/Verified"
+        - $ref: "#/components/parameters/Trusted"
+        - $ref: "#/components/parameters/Active"
+        - $ref: "#/components/parameters/IncidentFrom"
+        - $ref: "#/components/parameters/IncidentTo"
+        - $ref: "#/components/parameters/DateFrom"
+        - $ref: "#/components/parameters/DateTo"
+        - $ref: "#/components/parameters/Box"
+        - $ref: "#/components/parameters/Near"
+        - $ref: "#/components/parameters/Radius"
+      responses:
+        "200":
+          description: Heaviest first.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [hotspots]
+                properties:
+                  hotspots:
+                    type: array
+                    items:
+                      type: object
+                      required: [lat, lng, name, area, count, weight, max_severity, categories, trend]
+                      properties:
+                        lat: {type: number}
+                        lng: {type: number}
+                        name: {type: string, description: "The built-in road there, else its area, else its spots' commonest title."}
+                        area: {type: string, description: "From the built-in roads, else its spots' commonest. It may be empty."}
+                        count: {type: integer}
+                        weight: {type: number, description: The sum of its spots' weights.}
+                        max_severity: {$ref: "#/components/schemas/Severity"}
+                        categories: {type: array, description: Commonest first., items: {$ref: "#/components/schemas/Category"}}
+                        trend: {type: string, enum: [rising, falling, steady], description: The later half of the period against the earlier.}
+        "304": {$ref: "#/components/responses/NotModified"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/trends:
     get:
       operationId: getTrends
@@ -625,7 +681,8 @@ paths:
       summary: A GeoJSON tile
       description: |
         Every feature has `count` and `max_severity`. A single spot also has `id`, `title`, `category`, `severity`,
-        `status`, `time_of_day` and `moderator_verified`. At most 64 KiB.
+        `status`, `time_of_day`, `moderator_verified`, `rough`, `support`, `support_at`, and `fades_at` and `resolved_at`
+        unless they are null. At most 64 KiB.
       x-rate-limits: *tiles
       parameters: *tileParameters
       responses:

@@ -30,6 +30,7 @@ type gates struct {
 	nearbyLists  gate // long lists of a small area, which is what warnings load
 	routeChecks  gate // the computing of a route or its score
 	routeReplies gate // long replies to those
+	hotspots     gate
 	streams      gate
 	floodLookups gate
 }
@@ -40,6 +41,7 @@ func (g *gates) init() {
 	g.nearbyLists.init(32, 8, 2)
 	g.routeChecks.init(2*cores, cores, 1)
 	g.routeReplies.init(32, 8, 2)
+	g.hotspots.init(cores, cores, 1)
 	g.streams.init(10_000, 500, 4)
 	g.floodLookups.init(1, 1, 1)
 }

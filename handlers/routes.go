@@ -60,6 +60,7 @@ func (s *Server) addRoutes(e *echo.Echo) {
 	e.POST("/api/spots/:id/flag", s.flag, write, limit(ratelimit.Flag))
 	get("/api/me", s.me, read)
 	get("/api/stats", s.stats, read, loaded)
+	get("/api/hotspots", s.hotspots, limit(ratelimit.Hotspots), loaded)
 	get("/api/trends", s.trends, limit(ratelimit.Trends), loaded)
 
 	get("/api/changes", s.changes, read, loaded)

@@ -136,8 +136,7 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 }
 
 func (f *Finder) nearby(p geo.Point) []live.Hit {
-	now := f.now()
-	return f.spots.Near(p, nearbyMeters, maxNearby, func(s *spot.Spot) bool { return s.ActiveAt(now) })
+	return f.spots.Near(p, nearbyMeters, maxNearby, f.now())
 }
 
 // Truncate cuts a search text to the 100 characters that are searched for. Only a link to a map is read further.
