@@ -30,18 +30,14 @@ func inAll(sets []bitset, block int) uint64 {
 	return members
 }
 
-// inMost returns the members of one block that are in all the sets but at most spare, which is 4 or less.
-func inMost(sets []bitset, block, spare int) uint64 {
-	var lack1, lack2, lack3, lack4, lack5 uint64 // lackN has the members that N or more of the sets lack
+// inAllButOne returns the members of one block that at most one of the sets lacks.
+func inAllButOne(sets []bitset, block int) uint64 {
+	var lackedOnce, lackedTwice uint64
 	for _, set := range sets {
-		lacking := ^set[block]
-		lack5 |= lack4 & lacking
-		lack4 |= lack3 & lacking
-		lack3 |= lack2 & lacking
-		lack2 |= lack1 & lacking
-		lack1 |= lacking
+		lackedTwice |= lackedOnce &^ set[block]
+		lackedOnce |= ^set[block]
 	}
-	return ^[...]uint64{lack1, lack2, lack3, lack4, lack5}[spare]
+	return ^lackedTwice
 }
 
 // takeLast removes the highest of a block's members, and returns its number in the whole set.

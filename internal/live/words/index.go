@@ -40,13 +40,6 @@ type rank struct {
 	id       int64
 }
 
-func (r rank) compare(other rank) int {
-	if r.severity != other.severity {
-		return r.severity - other.severity
-	}
-	return cmp.Compare(r.id, other.id)
-}
-
 // New returns an empty index.
 func New() *Index { return Build(nil) }
 
@@ -134,7 +127,9 @@ func (x *Index) raiseRank(block int, id int64) {
 	if at := slices.Index(x.blocksByRank, block); at >= 0 {
 		x.blocksByRank = slices.Delete(x.blocksByRank, at, at+1)
 	}
-	at, _ := slices.BinarySearchFunc(x.blocksByRank, block, func(a, b int) int { return x.maxRanks[b].compare(x.maxRanks[a]) })
+	at, _ := slices.BinarySearchFunc(x.blocksByRank, block, func(a, b int) int {
+		return cmp.Or(x.maxRanks[b].severity-x.maxRanks[a].severity, cmp.Compare(x.maxRanks[b].id, x.maxRanks[a].id))
+	})
 	x.blocksByRank = slices.Insert(x.blocksByRank, at, block)
 }
 

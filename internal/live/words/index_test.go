@@ -209,6 +209,7 @@ func TestSearchEqualsScoringEveryDocument(t *testing.T) {
 			}
 			assert.Empty(t, x.vocabulary.byText, "no word outlives its documents")
 			assert.Empty(t, x.vocabulary.prefixes)
+			assert.Empty(t, x.vocabulary.trie.children)
 		})
 	}
 }

@@ -29,7 +29,7 @@ const (
 	category grade = 80 // a word of the category's label, a variant of one, or its start
 
 	typo      grade = 76 // a word of the name, with one typo
-	looseTypo grade = 70 // with two typos, or with one in an unfinished or short word
+	looseTypo grade = 70 // with two after its first letter, or with one in an unfinished or short word
 
 	described       grade = 66 // a word of the description
 	describedPartly grade = 62 // a variant of one, its start, or respaced
@@ -104,19 +104,20 @@ func (t *term) inLabel(words []string) grade {
 
 // typoGrades grades t as a typo for word. Descriptions hold so many words that they are judged more strictly.
 func (t *term) typoGrades(word string) (inName, inDescription grade) {
+	typed, _ := cutRune(t.text)
+	meant, _ := cutRune(word)
 	switch {
 	case t.maxTypos == 0:
 		return unmatched, unmatched
 	case !mistyped(t.text, word, 1, false):
-		if t.maxTypos == 2 && mistyped(t.text, word, 2, false) || t.length >= minUnfinishedTypo && mistyped(t.text, word, 1, true) {
+		if t.maxTypos == 2 && typed == meant && mistyped(t.text, word, 2, false) ||
+			t.length >= minUnfinishedTypo && mistyped(t.text, word, 1, true) {
 			return looseTypo, unmatched
 		}
 		return unmatched, unmatched
 	case t.length < shortWord:
 		return guess, unmatched
 	}
-	typed, _ := cutRune(t.text)
-	meant, _ := cutRune(word)
 	// A swapped or dropped letter seldom makes another word, and people seldom get the first letter wrong.
 	plausible := t.length > shortWord || strings.Trim(t.text, word) == ""
 	switch {

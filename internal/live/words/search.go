@@ -98,7 +98,10 @@ type candidate struct {
 }
 
 func (c candidate) beats(other candidate) bool {
-	return c.score > other.score || c.score == other.score && c.compare(other.rank) > 0
+	if c.score != other.score {
+		return c.score > other.score
+	}
+	return c.severity > other.severity || c.severity == other.severity && c.id > other.id
 }
 
 // progress is what a group of documents has earned from the terms so far.
@@ -143,7 +146,7 @@ func (s *search) run() {
 		if spare == 0 {
 			docs = inAll(matched, block)
 		} else if spare > 0 {
-			docs = inMost(matched, block, spare)
+			docs = inAllButOne(matched, block)
 		}
 		for _, set := range suffices {
 			docs |= set[block]
@@ -219,7 +222,9 @@ func (s *search) closeness(slot uint32, weakest grade) Closeness {
 // offerAll offers documents that share a score.
 func (s *search) offerAll(docs *postings, score int) {
 	for _, slot := range slices.Backward(docs.list) { // the newest first, since they win ties
-		s.offer(slot, score)
+		if s.admits(candidate{score, s.maxRanks[slot/blockSize]}) {
+			s.offer(slot, score)
+		}
 	}
 	if docs.dense == nil {
 		return
@@ -239,11 +244,7 @@ func (s *search) offerAll(docs *postings, score int) {
 
 // offer puts a document among the best, if it is good enough and is not there already.
 func (s *search) offer(slot uint32, score int) {
-	c := candidate{score, s.maxRanks[slot/blockSize]}
-	if !s.admits(c) {
-		return
-	}
-	c.id = s.ids[slot]
+	c := candidate{score, rank{s.maxRanks[slot/blockSize].severity, s.ids[slot]}}
 	if !s.admits(c) || slices.ContainsFunc(s.best, func(other candidate) bool { return other.id == c.id }) {
 		return
 	}

@@ -52,7 +52,7 @@ func (s *search) gradeTerm(i int) {
 
 	inNames, inDescriptions := map[grade][]*word{}, map[grade][]*word{}
 	if t.maxTypos > 0 {
-		for w := range v.mayResemble(t) {
+		for _, w := range v.resembling(t) {
 			if inName, inDescription := t.typoGrades(w.text); inName != unmatched {
 				inNames[inName] = append(inNames[inName], w)
 				inDescriptions[inDescription] = append(inDescriptions[inDescription], w)

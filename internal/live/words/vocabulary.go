@@ -1,12 +1,11 @@
 package words
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/tidwall/btree"
 )
 
 // field is where in a document a word stands.
@@ -33,19 +32,17 @@ const (
 	shortPrefix = 3
 
 	gramBits = 10
-	boundary = ' ' // stands before and after a word, in its pairs
 )
 
-// vocabulary is every word in use. An n-gram index finds the words that resemble a term: each letter, pair and triple of
-// letters is hashed to a bitset of the words that have it.
+// vocabulary is every word in use. A trie finds words by their start, or despite typos. An n-gram index finds them by
+// their middle: each run of two or three letters is hashed to a bitset of the words that have it.
 type vocabulary struct {
-	byText     map[string]*word
-	sorted     btree.Map[string, *word]
-	prefixes   map[string]*word // of the words of names
-	byNumber   []*word          // nil where free
-	signatures []signature      // by number
-	free       []uint32
-	grams      [1 << gramBits]bitset
+	byText   map[string]*word
+	prefixes map[string]*word // of the words of names
+	trie     trie
+	byNumber []*word // nil where free
+	free     []uint32
+	grams    [1 << gramBits]bitset
 }
 
 // add records that the document in slot holds text. blocks is the size of the index.
@@ -102,137 +99,84 @@ func (v *vocabulary) addWord(text string) *word {
 	if len(v.free) == 0 {
 		v.free = appendBlock(v.free, len(v.byNumber))
 		v.byNumber = append(v.byNumber, make([]*word, blockSize)...)
-		v.signatures = append(v.signatures, make([]signature, blockSize)...)
 		for i := range v.grams {
 			v.grams[i] = append(v.grams[i], 0)
 		}
 	}
 	w := &word{text: strings.Clone(text), number: pop(&v.free)} // a substring would keep the whole text in memory
-	v.byText[w.text], v.byNumber[w.number], v.signatures[w.number] = w, w, signatureOf(text)
-	v.sorted.Set(w.text, w)
-	v.eachGram(text, func(gram bitset) { gram.add(w.number) })
+	v.byText[w.text], v.byNumber[w.number] = w, w
+	v.trie.insert(w.text, w)
+	for _, gram := range v.gramsOf(text) {
+		gram.add(w.number)
+	}
 	return w
 }
 
 func (v *vocabulary) removeWord(w *word) {
-	v.eachGram(w.text, func(gram bitset) { gram.remove(w.number) })
+	for _, gram := range v.gramsOf(w.text) {
+		gram.remove(w.number)
+	}
+	v.trie.remove(w.text)
 	delete(v.byText, w.text)
-	v.sorted.Delete(w.text)
 	v.byNumber[w.number] = nil
 	v.free = append(v.free, w.number)
 }
 
-func (v *vocabulary) eachGram(text string, visit func(bitset)) {
-	var room [64]bitset
-	for _, gram := range v.triples(v.pairs(v.letters(room[:0], text), text, true), text) {
-		visit(gram)
-	}
-}
-
-func (v *vocabulary) gram(a, b, c rune) bitset {
+// gramsOf returns the bitsets for the runs of three letters in text, and then for those of two.
+func (v *vocabulary) gramsOf(text string) []bitset {
 	const goldenRatio = 0x9E3779B97F4A7C15
-	key := (uint64(a)<<42 | uint64(b)<<21 | uint64(c)) * goldenRatio
-	return v.grams[(key^key>>32)*goldenRatio>>(64-gramBits)]
-}
-
-// letters appends the 1-grams of text. A typo changes at most one of them.
-func (v *vocabulary) letters(grams []bitset, text string) []bitset {
-	for _, r := range text {
-		grams = append(grams, v.gram(r, 0, 0))
-	}
-	return grams
-}
-
-// pairs appends the 2-grams of text. They are unordered, so that even a swap changes at most two of them.
-func (v *vocabulary) pairs(grams []bitset, text string, finished bool) []bitset {
-	last := boundary
-	for _, r := range text {
-		grams = append(grams, v.gram(min(last, r), max(last, r), 0))
-		last = r
-	}
-	if finished {
-		grams = append(grams, v.gram(boundary, last, 0))
-	}
-	return grams
-}
-
-func (v *vocabulary) triples(grams []bitset, text string) []bitset {
-	var a, b rune
-	for _, c := range text {
-		if a != 0 {
-			grams = append(grams, v.gram(a, b, c))
-		}
-		a, b = b, c
-	}
-	return grams
-}
-
-// filter yields the words that keep picks from each block of their numbers.
-func (v *vocabulary) filter(keep func(block int) uint64) iter.Seq[*word] {
-	return func(yield func(*word) bool) {
-		for block := range len(v.byNumber) / blockSize {
-			for members := keep(block); members != 0; {
-				if !yield(v.byNumber[takeLast(&members, block)]) {
-					return
-				}
+	letters, grams := []rune(text), make([]bitset, 0, 2*len(text))
+	for _, n := range []int{3, 2} {
+		for start := 0; start+n <= len(letters); start++ {
+			var hash uint64
+			for _, letter := range letters[start : start+n] {
+				hash = (hash ^ hash>>32 ^ uint64(letter)) * goldenRatio
 			}
+			grams = append(grams, v.grams[hash>>(64-gramBits)])
 		}
 	}
+	return grams
 }
 
 // containing returns the words that contain text, which has two characters or more.
 func (v *vocabulary) containing(text string) []*word {
-	grams := v.triples(make([]bitset, 0, 2*len(text)), text)
-	rare := grams[:min(len(grams), 3)]                                           // a cheap first test, which most blocks fail
-	grams = slices.Delete(v.pairs(grams, text, false), len(grams), len(grams)+1) // the first pair marks a word's start
+	grams := v.gramsOf(text)
+	first, second := grams[0], grams[min(1, len(grams)-1)]
 	var words []*word
-	for w := range v.filter(func(block int) uint64 {
-		if inAll(rare, block) == 0 {
-			return 0
+	for block := range first {
+		if first[block]&second[block] == 0 { // as for most blocks
+			continue
 		}
-		return inAll(grams, block)
-	}) {
-		if strings.Contains(w.text, text) {
-			words = append(words, w)
+		for members := inAll(grams, block); members != 0; {
+			if w := v.byNumber[takeLast(&members, block)]; strings.Contains(w.text, text) {
+				words = append(words, w)
+			}
 		}
 	}
 	return words
 }
 
-// mayResemble yields the words that t could be a typo for, and a few others.
-func (v *vocabulary) mayResemble(t *term) iter.Seq[*word] {
-	pairs := v.pairs(make([]bitset, 0, t.length+1), t.text, t.length < minUnfinishedTypo)
-	letters, typed := v.letters(make([]bitset, 0, t.length), t.text), signatureOf(t.text)
-	return v.filter(func(block int) uint64 {
-		members := inMost(pairs, block, 2*t.maxTypos)
-		if members == 0 {
-			return 0
-		}
-		members &= inMost(letters, block, t.maxTypos)
-		for rest := members; rest != 0; {
-			if number := takeLast(&rest, block); !v.signatures[number].mayBeTypedAs(typed, t.maxTypos) {
-				members &^= 1 << (number % blockSize)
-			}
-		}
-		return members
-	})
+// resembling returns the words that t could be a typo for.
+func (v *vocabulary) resembling(t *term) []*word {
+	root := cursor{node: &v.trie}
+	words := root.appendSimilar(nil, t.text, 1, t.length >= minUnfinishedTypo)
+	if t.maxTypos == 2 {
+		first, rest := cutRune(t.text)
+		words = root.follow(string(first)).appendSimilar(words, rest, 2, false)
+	}
+	slices.SortFunc(words, func(a, b *word) int { return cmp.Compare(a.number, b.number) })
+	return slices.Compact(words)
 }
 
 // starting returns the words that start with text. A short prefix stands for all of its words, in names only.
 func (v *vocabulary) starting(text string) []*word {
-	var words []*word
-	if utf8.RuneCountInString(text) > shortPrefix {
-		v.sorted.Ascend(text, func(key string, w *word) bool {
-			if strings.HasPrefix(key, text) {
-				words = append(words, w)
-				return true
-			}
-			return false
-		})
-	} else if p := v.prefixes[text]; p != nil {
-		words = append(words, p)
+	if p := v.prefixes[text]; p != nil {
+		return []*word{p}
 	}
-	return words
+	if at := (cursor{node: &v.trie}).follow(text); at.node != nil && utf8.RuneCountInString(text) > shortPrefix {
+		return at.node.appendAll(nil)
+	}
+	return nil
 }
 
 // find returns those of texts that are in use.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestFilteringKeepsEveryWordThatWasMistyped(t *testing.T) {
+func TestTheTrieFindsEveryWordThatWasMistyped(t *testing.T) {
 	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune("abcdefghijklmnopqrstuvwxyzдж")
 	letter := func() rune { return alphabet[random.IntN(len(alphabet))] }
 	forgiven := 0
@@ -35,7 +35,7 @@ func TestFilteringKeepsEveryWordThatWasMistyped(t *testing.T) {
 		term := &parseQuery(string(typed) + " next").terms[0]
 		if grade := term.inName(string(word)); grade != unmatched && grade <= typo {
 			forgiven++
-			require.Len(t, slices.Collect(x.vocabulary.mayResemble(term)), 1, "%s typed as %s", string(word), term.text)
+			require.Len(t, x.vocabulary.resembling(term), 1, "%s typed as %s", string(word), term.text)
 		}
 	}
 	require.Greater(t, forgiven, 500)
