@@ -2,8 +2,9 @@ package osm
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // Leases are timed locks that all replicas of one deployment share.
@@ -85,10 +86,14 @@ func (g *gate) acquire(ctx context.Context, optional bool) (token time.Time, err
 		// Asking a little late lets a required call on any replica go first.
 		queue, idle = g.optional, g.pace/10
 	}
-	if !queue.join(ctx) {
+	if !queue.members.TryAcquire(1) {
 		return time.Time{}, ErrBusy
 	}
-	defer queue.leave()
+	defer queue.members.Release(1)
+	if queue.head.Acquire(ctx, 1) != nil {
+		return time.Time{}, ErrBusy
+	}
+	defer queue.head.Release(1)
 	for {
 		asked := time.Now()
 		token, wait, err := g.leases.AcquireLease(ctx, g.name, g.pace+g.delivery, idle)
@@ -105,31 +110,8 @@ func (g *gate) acquire(ctx context.Context, optional bool) (token time.Time, err
 }
 
 // queue is a bounded first-in, first-out queue. Only the caller at its head polls for the lease.
-type queue struct {
-	room atomic.Int64
-	head chan struct{}
-}
+type queue struct{ members, head *semaphore.Weighted }
 
 func newQueue(length int64) *queue {
-	q := &queue{head: make(chan struct{}, 1)}
-	q.room.Store(length)
-	return q
-}
-
-// join reports whether the caller got to the head. A full queue refuses at once.
-func (q *queue) join(ctx context.Context) bool {
-	if q.room.Add(-1) >= 0 {
-		select {
-		case q.head <- struct{}{}:
-			return true
-		case <-ctx.Done():
-		}
-	}
-	q.room.Add(1)
-	return false
-}
-
-func (q *queue) leave() {
-	<-q.head
-	q.room.Add(1)
+	return &queue{semaphore.NewWeighted(length), semaphore.NewWeighted(1)}
 }

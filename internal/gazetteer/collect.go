@@ -4,10 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"spotwatch/geo"
+	"spotwatch/internal/live/words"
 	"spotwatch/osm/pbf"
 )
 
@@ -146,21 +146,11 @@ func namesOf(tags pbf.Tags, isRoad bool) []string {
 			at = 0
 		}
 		for name := range strings.SplitSeq(tag.Value, ";") {
-			if name = cleanName(name); name != "" {
+			if name = words.Clean(name); name != "" && utf8.RuneCountInString(name) <= maxNameLength {
 				names = slices.Insert(names, at, name)
 				at++
 			}
 		}
 	}
 	return names
-}
-
-// cleanName drops what is not text. It returns nothing for a name that is too long to be one.
-func cleanName(name string) string {
-	if utf8.RuneCountInString(name) > maxNameLength {
-		return ""
-	}
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || r == utf8.RuneError
-	}), " ")
 }

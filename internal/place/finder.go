@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/sync/singleflight"
@@ -18,6 +16,7 @@ import (
 	"spotwatch/geo"
 	"spotwatch/internal/gazetteer"
 	"spotwatch/internal/live"
+	"spotwatch/internal/live/words"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/visitor"
 	"spotwatch/osm"
@@ -107,7 +106,7 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 		}
 		return []Place{{Place: coordinatePlace(point), Nearby: f.nearby(point), Typed: true}}, nil
 	}
-	q.Text = cleanText(Truncate(q.Text))
+	q.Text = words.Clean(Truncate(q.Text))
 	var places []Place
 	// The length is in bytes here, since two Chinese characters make a name.
 	if g := f.builtIn(); g != nil && len(q.Text) >= minTextLength {
@@ -140,16 +139,4 @@ func (f *Finder) nearby(p geo.Point) []live.Hit {
 }
 
 // Truncate cuts a search text to the 100 characters that are searched for. Only a link to a map is read further.
-func Truncate(text string) string {
-	if len(text) <= maxTextLength {
-		return text
-	}
-	return fmt.Sprintf("%.*s", maxTextLength, text)
-}
-
-// cleanText leaves single spaces between words, and no control characters or broken bytes.
-func cleanText(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || r == utf8.RuneError
-	}), " ")
-}
+func Truncate(text string) string { return fmt.Sprintf("%.*s", maxTextLength, text) }

@@ -12,16 +12,20 @@ import (
 
 // Normalize is text as search compares it: its words, folded and run together. Two names that differ only in case,
 // accents, punctuation, spacing or common abbreviations give the same result.
-func Normalize(text string) string { return joinWords(text, expand) }
-
-// joinWords runs the words of text together, each after passing through rewrite.
-func joinWords(text string, rewrite func(string) string) string {
+func Normalize(text string) string {
 	var joined strings.Builder
 	joined.Grow(len(text))
 	for word := range split(text) {
-		joined.WriteString(rewrite(word))
+		joined.WriteString(expand(word))
 	}
 	return joined.String()
+}
+
+// Clean leaves single spaces between words, and no control characters or broken bytes.
+func Clean(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || r == utf8.RuneError
+	}), " ")
 }
 
 // split yields the words of text, folded. A word with an apostrophe is yielded without it, together with what follows
