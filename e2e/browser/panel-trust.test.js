@@ -125,6 +125,26 @@ test('an admin loads a preset and edits categories, and keeps a colleague’s ch
   await page.getByRole('listitem').filter({ hasText: 'Categories changed' }).first().getByText('Open drain').waitFor();
 });
 
+test('a surge of flags is rejected and undone, even when the browser sends the request twice', async (t) => {
+  const spots = await Promise.all(Array.from({ length: 10 }, () => publish()));
+  for (const { id } of spots) {
+    await Promise.all([1, 2, 3].map((sender) => call('POST', `/api/spots/${id}/flag`, { reason: 'inaccurate' }, from(`203.0.113.${sender}`))));
+  }
+  const lengths = async () => {
+    const { pending, flagged } = (await admin('GET', '/overview')).queues;
+    return { pending, flagged };
+  };
+  const before = await lengths();
+  const page = await open(t, phone, 'surges');
+  await page.route('**/reject', async (route) => route.fulfill({ response: await route.fetch().then(() => route.fetch()) }), { times: 1 });
+  await press(page, 'Reject 3 networks');
+  await page.getByText('Surge rejected: 0 reports, 0 votes and 30 flags').waitFor();
+  assert.deepEqual(await lengths(), { pending: 0, flagged: 0 });
+  await press(page, 'Undo');
+  await eventually(async () => assert.deepEqual(await lengths(), before));
+  for (const { id } of (await admin('GET', '/surges')).surges) await admin('POST', `/surges/${id}/dismiss`);
+});
+
 test('a flood from ten addresses is cleared in two taps, honest reports stay, and it can be undone', async (t) => {
   const honest = [await publish({ title: 'An honest report' })];
   for (let round = 0; round < 25; round++) {
