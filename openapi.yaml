@@ -2419,8 +2419,8 @@ x-rate-limit-policies:
   read-net: 6000/min
   tiles: 1200/min
   tiles-net: 30000/min
-  hotspots: 30/min
-  hotspots-net: 300/min
+  hotspots: 20/min
+  hotspots-net: 200/min
   trends: 120/min
   trends-net: 3000/min
   export: 10/hour

@@ -10,11 +10,15 @@ import (
 
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/live/tile"
+	"spotwatch/ratelimit"
 )
 
 const (
 	mimeGeoJSON    = "application/geo+json"
 	mimeVectorTile = "application/vnd.mapbox-vector-tile"
+
+	// spotsPerTileHit is how many spots a filter may test for the price of one more tile: about half a millisecond's work.
+	spotsPerTileHit = 30_000
 )
 
 func (s *Server) tile(c echo.Context) error {
@@ -32,8 +36,14 @@ func (s *Server) tile(c echo.Context) error {
 		return err
 	}
 
+	marks, tested := s.Spots.Tile(id, filter)
+	if extra := tested / spotsPerTileHit; extra > 0 {
+		if err := s.Throttle.ChargeN(c, ratelimit.Tiles, extra); err != nil {
+			return err
+		}
+	}
 	var body []byte
-	marks, contentType := s.Spots.Tile(id, filter), mimeVectorTile
+	contentType := mimeVectorTile
 	if format == "mvt" {
 		body, err = marks.MVT()
 	} else {

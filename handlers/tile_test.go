@@ -44,3 +44,14 @@ func TestTileJSONLinksToThePublicURL(t *testing.T) {
 	assert.Equal(t, "https://map.example.org/api/tiles/{z}/{x}/{y}.mvt", reply.Text("tiles.0"))
 	assert.Equal(t, "spots", reply.Text("vector_layers.0.id"))
 }
+
+func TestAFilteredTileOfManySpotsSpendsMore(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	runSQL(t, s, `
+		INSERT INTO spots (title, lat, lng, category, severity) SELECT 'Spot', 0.3, 32.5, 'other', 1 FROM generate_series(1, 30000)`)
+	s.CatchUp()
+	for query, left := range map[string]int{"": 1199, "?active=1": 1199, "?when=night": 1198} {
+		assert.Equal(t, left, headerInt(t, s.Visitor().Get("/api/tiles/0/0/0.mvt"+query), "RateLimit-Remaining"), query)
+	}
+}

@@ -13,7 +13,7 @@ var climbSteps = []float64{70, 35, 18}
 // A circle between two junctions can then hold both, as no circle centred on a point could.
 func (g *grid) climb(center geo.Point) geo.Point {
 	// After every step, the kernel still lies within two radii of the start.
-	var near []gridPoint
+	near := g.scratch[:0]
 	for _, band := range g.around(center, 2) {
 		for _, p := range g.in(band) {
 			if p.left > 0 {
@@ -21,6 +21,7 @@ func (g *grid) climb(center geo.Point) geo.Point {
 			}
 		}
 	}
+	g.scratch = near
 	bestFit, startWeight := fit(center, near)
 	for _, meters := range climbSteps {
 		from := center

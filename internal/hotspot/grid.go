@@ -31,7 +31,8 @@ const (
 type grid struct {
 	columnsPerDegree float64
 	points           []gridPoint
-	cells            []cell // those that have points
+	cells            []cell      // those that have points
+	scratch          []gridPoint // for climb
 }
 
 type gridPoint struct {
@@ -58,7 +59,7 @@ func newGrid(points []Point) *grid {
 	g := &grid{
 		// Columns have a cell's width at the latitude where they are narrowest.
 		columnsPerDegree: math.Cos(farthest*math.Pi/180) / cellDegrees,
-		points:           make([]gridPoint, len(points)), cells: make([]cell, 0, len(points)),
+		points:           make([]gridPoint, len(points)),
 	}
 	keys := make([]uint64, len(points))
 	for i, p := range points {
@@ -66,6 +67,13 @@ func newGrid(points []Point) *grid {
 	}
 	slices.Sort(keys)
 
+	cells := min(len(keys), 1)
+	for i := 1; i < len(keys); i++ {
+		if keys[i]>>indexBits != keys[i-1]>>indexBits {
+			cells++
+		}
+	}
+	g.cells = make([]cell, 0, cells)
 	for i, key := range keys {
 		number, index := int64(key>>indexBits), int(key&(1<<indexBits-1))
 		weight := max(1, int64(points[index].Weight*weightScale+0.5))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unique"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -31,10 +32,14 @@ func newEntry(s *spot.Spot, scratch *bytes.Buffer) *Entry {
 	e.hash = xxhash.Sum64String(e.encoded)
 
 	// To keep each text in memory only once, it becomes a slice of the JSON. A text that needed escaping is not found there.
-	for _, text := range []*string{&e.Title, &e.Description, &e.Area, (*string)(&e.Category), (*string)(&e.TimeOfDay)} {
+	for _, text := range []*string{&e.Title, &e.Description} {
 		if at := strings.Index(e.encoded, *text); at >= 0 {
 			*text = e.encoded[at : at+len(*text)]
 		}
 	}
+	// The short texts repeat from spot to spot, so they are shared instead.
+	e.Area, e.Category, e.TimeOfDay, e.Status = intern(e.Area), intern(e.Category), intern(e.TimeOfDay), intern(e.Status)
 	return e
 }
+
+func intern[T ~string](text T) T { return T(unique.Make(string(text)).Value()) }

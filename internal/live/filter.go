@@ -118,7 +118,7 @@ func (f Filter) compile(codec *itemCodec) compiledFilter {
 	return c
 }
 
-func (f *compiledFilter) passes(it *item) bool {
+func (f *compiledFilter) passes(it *listItem) bool {
 	return (f.categoryBit == 0 || it.category == f.category) && it.class&f.classes != 0 &&
 		it.lastActive >= f.activeAt && it.dated >= f.since &&
 		f.firstDay <= it.day && it.day <= f.lastDay && (!f.needsIncidentDate || it.hasIncidentDate)
@@ -150,7 +150,7 @@ func (f *compiledFilter) sum(n *node) (sum totals) {
 		sum.add(f.totals(n.children[1]))
 	}
 	for i := range n.items {
-		if it := &n.items[i]; f.passes(it) {
+		if it := &n.items[i]; f.passes(&it.listItem) {
 			sum.add(it.totals())
 		}
 	}
@@ -163,7 +163,7 @@ func (f *compiledFilter) walk(n *node, yield func(*item) bool) bool {
 		return true
 	}
 	for i := range n.items {
-		if it := &n.items[i]; f.passes(it) && !yield(it) {
+		if it := &n.items[i]; f.passes(&it.listItem) && !yield(it) {
 			return false
 		}
 	}

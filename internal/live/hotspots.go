@@ -57,9 +57,11 @@ func (m *Map) Hotspots(q Query, now time.Time, placeAt PlaceNamer) []Hotspot {
 		first, last = min(first, it.day), max(last, it.day)
 		at := now
 		if byDate {
-			at = it.entry.SupportAt
+			at = time.UnixMicro(it.supportAt)
+		} else if it.lastActive < now.UnixMicro() {
+			continue
 		}
-		if weight := it.entry.Weight(categories, at); weight > 0 {
+		if weight := spots.weight(it, categories, at); weight > 0 {
 			points, entries = append(points, hotspot.Point{Point: it.point, Weight: weight}), append(entries, it.entry)
 		}
 	}
@@ -82,38 +84,34 @@ func (m *Map) Hotspots(q Query, now time.Time, placeAt PlaceNamer) []Hotspot {
 // DescribeCircle sums up a circle whose members are indexes into entries. It leaves out the trend.
 func DescribeCircle(circle hotspot.Circle, entries []*Entry, placeAt PlaceNamer) Hotspot {
 	h := Hotspot{Point: circle.Center, Count: len(circle.Members), Weight: math.Round(circle.Weight*1000) / 1000}
-	var (
-		categories    = map[spot.Category]int{}
-		areas, titles = map[string]int{}, map[string]int{}
-		central       *Entry
-		centralMeters = math.Inf(1)
-	)
+	categories, centralMeters := map[spot.Category]int{}, math.Inf(1)
+	var central *Entry
 	for _, i := range circle.Members {
 		e := entries[i]
 		h.MaxSeverity = max(h.MaxSeverity, e.Severity)
 		categories[e.Category]++
-		areas[e.Area]++
-		titles[e.Title]++
 		if meters := geo.Distance(h.Point, e.Point()); meters < centralMeters || meters == centralMeters && e.ID < central.ID {
 			central, centralMeters = e, meters
 		}
 	}
-	// A circle's centre may lie between roads, so the name is looked up at the spot nearest to it.
-	road, area := placeAt(central.Point())
-	h.Categories, h.Area = commonestFirst(categories), cmp.Or(area, commonest(areas))
-	h.Name = cmp.Or(road, h.Area, commonest(titles))
-	return h
-}
+	h.Categories = commonestFirst(categories)
 
-// commonest returns the text with the highest count that is not empty. Ties go by name.
-func commonest(counts map[string]int) (best string) {
-	most := 0
-	for text, count := range counts {
-		if text != "" && (count > most || count == most && text < best) {
-			best, most = text, count
+	commonest := func(text func(*Entry) string) string {
+		counts := map[string]int{}
+		for _, i := range circle.Members {
+			counts[text(entries[i])]++
 		}
+		delete(counts, "")
+		return cmp.Or(commonestFirst(counts)...)
 	}
-	return best
+	// A circle's centre may lie between roads, so the name is looked up at the spot nearest to it.
+	if h.Name, h.Area = placeAt(central.Point()); h.Area == "" {
+		h.Area = commonest(func(e *Entry) string { return e.Area })
+	}
+	if h.Name = cmp.Or(h.Name, h.Area); h.Name == "" {
+		h.Name = commonest(func(e *Entry) string { return e.Title })
+	}
+	return h
 }
 
 // trend compares the two halves of the days from first to last. Faded spots count, or every place would seem to rise.

@@ -3,7 +3,6 @@ package live
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 	"unique"
 
@@ -12,14 +11,11 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// item is what queries ask of an entry, packed so that scanning a leaf reads one run of memory.
-type item struct {
+// listItem is what it takes to select and order a spot, packed so that a scan reads one run of memory.
+type listItem struct {
 	entry                   *Entry
 	point                   geo.Point
-	position                tile.Position
 	id                      int64
-	hash                    uint64
-	area                    unique.Handle[string]
 	dated                   int64 // what Filter.Since is compared with
 	lastActive              int64 // the last microsecond at which the spot is active
 	day                     day   // of the incident, or else of the report
@@ -27,6 +23,16 @@ type item struct {
 	category                uint16 // an index into itemCodec.categories
 	severity                int8
 	hasIncidentDate, seeded bool
+}
+
+// item adds what tiles, ETags, stats and hotspots need. Following the pointer to every entry would take ten times as long.
+type item struct {
+	listItem
+	position  tile.Position
+	hash      uint64
+	area      unique.Handle[string]
+	support   float64
+	supportAt int64
 }
 
 // itemCodec is what it takes to turn a spot's fields into an item's.
@@ -39,13 +45,14 @@ type itemCodec struct {
 func (c *itemCodec) newItem(e *Entry) item {
 	category := slices.Index(c.categories, e.Category)
 	if category < 0 {
-		category, c.categories = len(c.categories), append(c.categories, spot.Category(strings.Clone(string(e.Category))))
+		category, c.categories = len(c.categories), append(c.categories, e.Category)
 	}
 	it := item{
-		entry: e, point: e.Point(), position: tile.Project(e.Point()), id: e.ID, hash: e.hash,
-		dated: e.CreatedAt.UnixMicro(), lastActive: longAgo, day: dayOf(e.CreatedAt.In(c.zone)),
-		class: classOf(&e.Spot), category: uint16(category), severity: int8(e.Severity),
-		area: unique.Make(e.Area), seeded: e.Seeded,
+		listItem: listItem{
+			entry: e, point: e.Point(), id: e.ID, dated: e.CreatedAt.UnixMicro(), lastActive: longAgo, day: dayOf(e.CreatedAt.In(c.zone)),
+			class: classOf(&e.Spot), category: uint16(category), severity: int8(e.Severity), seeded: e.Seeded,
+		},
+		position: tile.Project(e.Point()), hash: e.hash, area: unique.Make(e.Area), support: e.Support, supportAt: e.SupportAt.UnixMicro(),
 	}
 	switch {
 	case !e.ActiveAt(time.Time{}): // it has no support, so it never was
@@ -63,9 +70,16 @@ func (c *itemCodec) newItem(e *Entry) item {
 	return it
 }
 
+// weight is [spot.Spot.Weight] for a spot that is known to be active at that time.
+func (c *itemCodec) weight(it *item, categories *spot.CategoryList, at time.Time) float64 {
+	var s spot.Spot
+	s.Category, s.Severity, s.Support, s.SupportAt = c.categories[it.category], int(it.severity), it.support, time.UnixMicro(it.supportAt)
+	return s.Weight(categories, at)
+}
+
 func (it *item) key() key { return key{it.position, it.id} }
 
-func (it *item) rank() rank { return rank{int(it.severity), it.id} }
+func (it *listItem) rank() rank { return rank{int(it.severity), it.id} }
 
 func compareItems(a, b item) int { return a.rank().compare(b.rank()) }
 

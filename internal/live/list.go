@@ -104,7 +104,7 @@ func (p *Page) count(n *node, sel *selection) {
 		p.count(child, sel)
 	}
 	for i := range n.items {
-		if _, ok := sel.locate(&n.items[i]); ok {
+		if _, ok := sel.locate(&n.items[i].listItem); ok {
 			p.Len++
 			p.Hash += n.items[i].hash
 		}

@@ -76,7 +76,8 @@ func TestReadersRunBesideTheWriter(t *testing.T) {
 					assert.NotNil(t, match.Entry)
 				}
 				assert.Positive(t, w.Stats(live.Query{}, now).Totals.Total)
-				assert.NotEmpty(t, w.Tile(tile.ID{}, live.Filter{}).Marks)
+				whole, _ := w.Tile(tile.ID{}, live.Filter{ActiveAt: now})
+				assert.NotEmpty(t, whole.Marks)
 				_, err := w.Along(t.Context(), geo.Line{kampala, kampala.Offset(500, 500)}, 150)
 				assert.NoError(t, err)
 			}

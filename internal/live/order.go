@@ -21,7 +21,7 @@ func (s *selection) inOrder(spots *snapshot) iter.Seq2[*Entry, Cursor] {
 func (s *selection) readByRank(spots *snapshot, yield func(*Entry, Cursor) bool) (finished bool) {
 	const missesPerHit = 40 // skipping this many costs about as much as finding one spot by place
 	missesLeft := 2 * missesPerHit
-	visit := func(it item) bool {
+	visit := func(it listItem) bool {
 		if at, ok := s.locate(&it); ok {
 			missesLeft += missesPerHit
 			return yield(it.entry, at)
@@ -34,7 +34,7 @@ func (s *selection) readByRank(spots *snapshot, yield func(*Entry, Cursor) bool)
 	if s.after == nil {
 		spots.byRank.Scan(visit)
 	} else {
-		spots.byRank.Ascend(item{severity: int8(s.after.rank.severity), id: s.after.rank.id}, visit)
+		spots.byRank.Ascend(listItem{severity: int8(s.after.rank.severity), id: s.after.rank.id}, visit)
 	}
 	return missesLeft > 0
 }
@@ -77,7 +77,7 @@ func (s *selection) offerNode(q *queue, n *node) {
 // so the first stands in for the rest.
 func (s *selection) offerItems(q *queue, leaf *node, from int) {
 	for i := from; i < len(leaf.items); i++ {
-		if at, ok := s.locate(&leaf.items[i]); ok {
+		if at, ok := s.locate(&leaf.items[i].listItem); ok {
 			q.push(candidate{at: at, node: leaf, index: i})
 			if s.near == nil {
 				return

@@ -25,7 +25,7 @@ func (s *snapshot) selection(q Query) *selection {
 }
 
 // locate returns an item's place in the list, and whether it is in the list at all.
-func (s *selection) locate(it *item) (Cursor, bool) {
+func (s *selection) locate(it *listItem) (Cursor, bool) {
 	if !s.box.Contains(it.point) || !s.passes(it) {
 		return Cursor{}, false
 	}
@@ -75,7 +75,7 @@ func (s *selection) walk(n *node, yield func(*item) bool) bool {
 		return s.compiledFilter.walk(n, yield)
 	}
 	for i := range n.items {
-		if _, ok := s.locate(&n.items[i]); ok && !yield(&n.items[i]) {
+		if _, ok := s.locate(&n.items[i].listItem); ok && !yield(&n.items[i]) {
 			return false
 		}
 	}

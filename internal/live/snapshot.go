@@ -11,19 +11,19 @@ import (
 type snapshot struct {
 	itemCodec
 	byPlace *node // nil while the map is empty
-	byRank  *btree.BTreeG[item]
+	byRank  *btree.BTreeG[listItem]
 }
 
 // newSnapshot indexes items, which it reorders and does not keep.
 func newSnapshot(codec itemCodec, items []item) *snapshot {
 	const degree = 16 // small nodes, since a vote copies one at each level
 	s := &snapshot{itemCodec: codec, byRank: btree.NewBTreeGOptions(
-		func(a, b item) bool { return compareItems(a, b) < 0 },
+		func(a, b listItem) bool { return a.rank().compare(b.rank()) < 0 },
 		btree.Options{Degree: degree, NoLocks: true},
 	)}
 	slices.SortFunc(items, compareItems)
 	for _, it := range items {
-		s.byRank.Load(it)
+		s.byRank.Load(it.listItem)
 	}
 	s.byPlace = build(items)
 	return s
@@ -46,10 +46,10 @@ func (s *snapshot) itemOf(e *Entry) *item {
 func (s *snapshot) swap(old, next *item) {
 	if old != nil && (next == nil || old.point != next.point || old.severity != next.severity) {
 		s.byPlace = s.byPlace.without(old.key())
-		s.byRank.Delete(*old)
+		s.byRank.Delete(old.listItem)
 	}
 	if next != nil {
 		s.byPlace = s.byPlace.with(*next)
-		s.byRank.Set(*next)
+		s.byRank.Set(next.listItem)
 	}
 }

@@ -3,8 +3,8 @@ package live
 import "spotwatch/internal/live/tile"
 
 // Tile clusters the spots of one map tile that pass f. With no filter but ActiveAt, its cost does not grow with
-// their number.
-func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
+// their number. With one, tested is about how many spots it had to look at.
+func (m *Map) Tile(id tile.ID, f Filter) (_ tile.Tile, tested int) {
 	spots := m.current.Load()
 	grid, filter := tile.NewGrid(id), f.compile(&spots.itemCodec)
 	corner, tileBits := key{Position: id.Corner()}, 2*int(id.Z)
@@ -15,6 +15,9 @@ func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
 			return
 		}
 		if inOneCell := n.shared >= tileBits+2*tile.CellZoom; inOneCell {
+			if !filter.byTimeOnly {
+				tested += n.Count
+			}
 			if sum := filter.totals(n); sum.Count > tile.MaxUnclustered {
 				grid.Add(tile.Mark{Group: sum.Group})
 				return
@@ -26,11 +29,11 @@ func (m *Map) Tile(id tile.ID, f Filter) tile.Tile {
 			gather(child)
 		}
 		for i := range n.items {
-			if it := &n.items[i]; filter.passes(it) && id.Contains(it.position) {
+			if it := &n.items[i]; filter.passes(&it.listItem) && id.Contains(it.position) {
 				grid.Add(tile.Mark{Group: tile.One(it.position, int(it.severity)), Spot: &it.entry.Spot})
 			}
 		}
 	}
 	gather(spots.byPlace)
-	return grid.Tile()
+	return grid.Tile(), tested
 }

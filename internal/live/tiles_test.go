@@ -21,7 +21,7 @@ func TestTilesEqualAScan(t *testing.T) {
 				}
 			}
 
-			got := w.Tile(id, filter)
+			got, _ := w.Tile(id, filter)
 			require.Equal(t, grid.Tile(), got, "%+v %+v", id, filter)
 			for _, mark := range got.Marks {
 				count -= mark.Count
