@@ -565,15 +565,13 @@ paths:
       parameters:
         - {name: from, in: query, required: true, description: "lat,lng", schema: {type: string}, example: "0.3136,32.5811"}
         - {name: to, in: query, required: true, description: "lat,lng", schema: {type: string}, example: "0.3476,32.5825"}
-        - {name: mode, in: query, schema: {type: string, enum: [car, motorcycle, bicycle, foot]}}
+        - &mode {name: mode, in: query, schema: {$ref: "#/components/schemas/Mode"}}
         - name: avoid
           in: query
           description: 1 adds routes around spots, taking at most 1.5 times the quickest. It is the default, except with OSRM.
           schema: {type: string, enum: ["0", "1"]}
-        - name: when
-          in: query
-          description: Adds `exposure`, and sorts by it.
-          schema: {type: string, enum: [day, night]}
+        - &tripTime {name: when, in: query, schema: {$ref: "#/components/schemas/TripTime"}}
+        - &group {name: group, in: query, description: "1 gives `hotspots` in place of `dangers`.", schema: {type: string, enum: ["0", "1"]}}
         - {name: steps, in: query, description: "1 adds each route's `steps`.", schema: {type: string, enum: ["0", "1"]}}
         - name: format
           in: query
@@ -606,8 +604,11 @@ paths:
       operationId: checkRoute
       tags: [Search and routes]
       summary: Check a route of your own
-      description: Needs no router, stores nothing, and may be called from any site. The body may be 1 MiB.
+      description: |
+        Needs no router, stores nothing, and may be called from any site. The body may be 1 MiB. Its `mode` and `when` come
+        before those of the query. With no `mode`, spots of every category count.
       x-rate-limits: *route
+      parameters: [*mode, *tripTime, *group]
       requestBody:
         required: true
         content:
@@ -617,6 +618,8 @@ paths:
               required: [line]
               properties:
                 line: {type: array, minItems: 2, maxItems: 20000, items: {$ref: "#/components/schemas/Point"}}
+                mode: {$ref: "#/components/schemas/Mode"}
+                when: {$ref: "#/components/schemas/TripTime"}
             example: {line: [{lat: 0.3136, lng: 32.5811}, {lat: 0.3476, lng: 32.5825}]}
       responses:
         "200":
@@ -626,11 +629,13 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [distance, dangers, risk, bufferMeters, as_of, stale]
+                required: [distance, risk, exposure, bufferMeters, as_of, stale]
                 properties:
                   distance: {type: number}
                   dangers: {$ref: "#/components/schemas/Dangers"}
+                  hotspots: {$ref: "#/components/schemas/RouteHotspots"}
                   risk: {$ref: "#/components/schemas/Risk"}
+                  exposure: {$ref: "#/components/schemas/Exposure"}
                   bufferMeters: {$ref: "#/components/schemas/BufferMeters"}
                   as_of: {$ref: "#/components/schemas/AsOf"}
                   stale: {$ref: "#/components/schemas/Stale"}
@@ -2147,7 +2152,7 @@ components:
 
     Route:
       type: object
-      required: [distance, duration, line, gap_m, dangers, risk]
+      required: [distance, duration, line, gap_m, risk, exposure]
       properties:
         distance: {type: number}
         duration: {type: number, description: Seconds.}
@@ -2162,8 +2167,9 @@ components:
             from: {type: number}
             to: {type: number}
         dangers: {$ref: "#/components/schemas/Dangers"}
+        hotspots: {$ref: "#/components/schemas/RouteHotspots"}
         risk: {$ref: "#/components/schemas/Risk"}
-        exposure: {type: number, description: "With `when`: the risk, with spots of the other time of day counting half."}
+        exposure: {$ref: "#/components/schemas/Exposure"}
         avoids: {type: boolean, description: True for a route that was made to go around spots.}
         steps: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Step"}}
     Step:
@@ -2190,17 +2196,40 @@ components:
     Dangers:
       type: array
       description: |
-        The active spots near the line, in the order that you meet them. A disputed spot is active only if its severity is
-        4 or 5, or a moderator verified it.
+        The active spots that endanger this way of travel, and that the line passes within their category's radius of, in the
+        order that you meet them. A rough spot reaches 70 m farther. Always present, except with `group=1`.
       items:
         type: object
-        required: [spot, distance, along]
+        required: [spot, distance, along, weight]
         properties:
           spot: {$ref: "#/components/schemas/Spot"}
           distance: {type: number, description: Metres from the line.}
           along: {type: number, description: Metres from the start.}
+          weight: {type: number, description: Its severity times its support now.}
+    RouteHotspots:
+      type: array
+      description: |
+        With `group=1`: the dangers in circles of 150 m, in the order that you meet them. Each danger is in exactly one.
+        If there would be more than 20, each joins any graver one within 400 m along the line.
+      items:
+        type: object
+        required: [lat, lng, name, area, count, weight, max_severity, categories, along, spot]
+        properties:
+          lat: {type: number}
+          lng: {type: number}
+          name: {type: string}
+          area: {type: string}
+          count: {type: integer}
+          weight: {type: number, description: The sum of its spots' weights.}
+          max_severity: {$ref: "#/components/schemas/Severity"}
+          categories: {type: array, description: Commonest first., items: {$ref: "#/components/schemas/Category"}}
+          along: {type: number, description: Metres from the start to its gravest spot.}
+          spot: {$ref: "#/components/schemas/Summary"}
     Risk: {type: integer, description: The sum of the dangers' severities.}
-    BufferMeters: {type: integer, description: How near the line a danger is., const: 150}
+    Exposure: {type: number, description: "The sum of the dangers' weights. With `when`, spots of the other time of day count half."}
+    Mode: {type: string, description: The way of travel. Only the categories that endanger it count., enum: [car, motorcycle, bicycle, foot]}
+    TripTime: {type: string, description: Spots of the other time of day count half in `exposure`., enum: [day, night]}
+    BufferMeters: {type: number, description: The largest radius of any category.}
     AsOf: {type: string, format: date-time, description: When this server last heard from the database.}
     Stale: {type: boolean, description: "True once `as_of` is over 60 seconds old. Tell the user, since new dangers may be missing."}
 

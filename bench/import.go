@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"time"
-
-	"spotwatch/internal/launch"
 )
 
 const csvColumns = "title,description,lat,lng,area,category,severity,time_of_day,incident_date"
@@ -32,16 +30,7 @@ func importSuite(l *lab) {
 	fmt.Printf("\n100000 rows take %s to import, and %s to copy.\n\n", millis(times[0]), millis(times[1]))
 	atMost("time against \\copy", times[0].Seconds()/times[1].Seconds(), 3)
 
-	// The peak is read while the import runs, since the kernel's final figure starts from this process's own.
-	importing := must(launch.Start(l.binary.Command(settings(l.database(nil)), "import", l.csvFile(1_000_000))))
-	peak := 0.0
-	took := timed(func() {
-		for mb := peakMB(importing); mb > 0; mb = peakMB(importing) {
-			peak = mb
-			time.Sleep(20 * time.Millisecond)
-		}
-		check(importing.Wait())
-	})
+	took, peak := measureCommand(l.binary.Command(settings(l.database(nil)), "import", l.csvFile(1_000_000)))
 	atMost(fmt.Sprintf("peak MB for a million rows, in %.1f s", took.Seconds()), peak, 300)
 }
 

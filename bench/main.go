@@ -3,6 +3,7 @@
 //	go run . [flags] [suite ...]
 //
 // It needs Postgres with its contrib modules and client programs, wrk and redis-server, and Linux's /proc.
+// The routes suite also needs what e2e's Valhalla does, and real data under E2E_OUTSIDE.
 package main
 
 import (
@@ -35,6 +36,8 @@ var suites = []struct {
 	{"import", importSuite},
 	{"moderation", moderationSuite},
 	{"others", othersSuite},
+	{"routes", routesSuite},
+	{"country", countrySuite},
 }
 
 func main() {

@@ -27,14 +27,18 @@ var routingErrors = map[error]*rest.Error{
 	route.ErrTimeout:  {Status: http.StatusServiceUnavailable, Message: "That trip took too long to plan. Please try again shortly, or plan it in shorter parts.", RetryAfter: 5 * time.Second},
 }
 
-var zeroOrOne = []string{"0", "1"}
+// The values that some parameters take.
+var (
+	zeroOrOne   = []string{"0", "1"}
+	timesOfTrip = []spot.TimeOfDay{spot.Day, spot.Night}
+)
 
 // routeJSON is a route without its dangers, which [scoreWriter] adds.
 type routeJSON struct {
 	Distance float64       `json:"distance"`
 	Duration float64       `json:"duration"`
 	Risk     int           `json:"risk"`
-	Exposure *float64      `json:"exposure,omitempty"`
+	Exposure float64       `json:"exposure"`
 	Avoids   bool          `json:"avoids,omitempty"`
 	Gap      gapJSON       `json:"gap_m"`
 	Line     geo.Line      `json:"line"`
@@ -48,7 +52,7 @@ type gapJSON struct {
 
 func (s *Server) findRoutes(c echo.Context) error {
 	query := rest.NewQuery(c)
-	trip, format := s.readTrip(query), rest.Choice(query, "format", []string{"json", "gpx"})
+	trip, group, format := s.readTrip(query), isOn(query, "group"), rest.Choice(query, "format", []string{"json", "gpx"})
 	if err := query.Err(); err != nil {
 		return err
 	}
@@ -61,24 +65,26 @@ func (s *Server) findRoutes(c echo.Context) error {
 		return s.sendGPX(c, routes, scored)
 	}
 
-	dangers := 0
-	for _, r := range routes {
-		dangers += len(r.Dangers)
+	scores := make([]route.Score, len(routes))
+	for i, r := range routes {
+		scores[i] = r.Score
 	}
-	return s.sendScores(c, dangers, func(w *scoreWriter) {
+	lists, err := s.listDangers(c, group, scores...)
+	if err != nil {
+		return err
+	}
+	return s.sendScores(c, lists, func(w *scoreWriter) {
 		w.begin(struct {
 			scoreContext
 			Attribution string `json:"attribution"`
 		}{scored, osm.Attribution})
 		w.list("routes", len(routes), func(i int) {
 			r := &routes[i]
-			head := routeJSON{Distance: r.Meters, Duration: r.Seconds, Risk: r.Risk, Avoids: r.Avoids, Line: r.Line, Steps: r.Steps}
-			head.Gap = gapJSON{From: math.Round(r.Gap.FromMeters), To: math.Round(r.Gap.ToMeters)}
-			if trip.When != "" {
-				head.Exposure = &r.Exposure
-			}
-			w.begin(head)
-			w.dangers(r.Dangers)
+			w.begin(routeJSON{
+				Distance: r.Meters, Duration: r.Seconds, Risk: r.Risk, Exposure: r.Exposure, Avoids: r.Avoids, Line: r.Line, Steps: r.Steps,
+				Gap: gapJSON{From: math.Round(r.Gap.FromMeters), To: math.Round(r.Gap.ToMeters)},
+			})
+			w.end(lists[i])
 		})
 	})
 }
@@ -97,17 +103,22 @@ func (s *Server) plan(c echo.Context, trip route.Trip) ([]route.Route, error) {
 
 func (s *Server) readTrip(query *rest.Query) route.Trip {
 	trip := route.Trip{
-		From:  s.readEnd(query, "from"),
-		To:    s.readEnd(query, "to"),
-		Mode:  rest.Choice(query, "mode", travel.Modes),
-		When:  rest.Choice(query, "when", []spot.TimeOfDay{spot.Day, spot.Night}),
-		Steps: rest.Choice(query, "steps", zeroOrOne) == "1",
+		From:       s.readEnd(query, "from"),
+		To:         s.readEnd(query, "to"),
+		Conditions: readConditions(query),
+		Steps:      isOn(query, "steps"),
 	}
 	if avoid := rest.Choice(query, "avoid", zeroOrOne); avoid != "" {
 		trip.Avoid = new(avoid == "1")
 	}
 	return trip
 }
+
+func readConditions(query *rest.Query) route.Conditions {
+	return route.Conditions{Mode: rest.Choice(query, "mode", travel.Modes), When: rest.Choice(query, "when", timesOfTrip)}
+}
+
+func isOn(query *rest.Query, name string) bool { return rest.Choice(query, name, zeroOrOne) == "1" }
 
 func (s *Server) readEnd(query *rest.Query, name string) geo.Point {
 	point, ok := rest.Param(query, name, geo.ParsePoint)

@@ -13,6 +13,7 @@ import (
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/live"
 	"spotwatch/internal/route"
+	"spotwatch/internal/spot"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 
 // scoreContext says how a score was worked out, and how fresh the map was.
 type scoreContext struct {
-	BufferMeters int       `json:"bufferMeters"`
+	BufferMeters float64   `json:"bufferMeters"`
 	AsOf         time.Time `json:"as_of"`
 	Stale        bool      `json:"stale"`
 }
@@ -31,7 +32,7 @@ type scoreContext struct {
 // scoreContext must be taken before the scoring, so that as_of is never later than the map that was scored.
 func (s *Server) scoreContext() scoreContext {
 	asOf := s.Changes.AsOf()
-	return scoreContext{BufferMeters: route.BufferMeters, AsOf: asOf, Stale: s.Now().Sub(asOf) > staleAfter}
+	return scoreContext{BufferMeters: s.Spots.Categories().MaxRadiusMeters(), AsOf: asOf, Stale: s.Now().Sub(asOf) > staleAfter}
 }
 
 // sendRouteReply streams a reply that holds that many dangers, so that a slow reader never holds it all in memory.
@@ -52,7 +53,45 @@ func (s *Server) sendRouteReply(c echo.Context, contentType string, dangers int,
 	return out.Flush()
 }
 
-func (s *Server) sendScores(c echo.Context, dangers int, write func(*scoreWriter)) error {
+// dangerList is what a reply lists of one line: its dangers, or with group=1 its hotspots.
+type dangerList struct {
+	dangers  []route.Danger
+	hotspots []routeHotspotJSON // nil unless they were asked for
+}
+
+type routeHotspotJSON struct {
+	live.Hotspot
+	Along float64      `json:"along"`
+	Spot  spot.Summary `json:"spot"`
+}
+
+func (s *Server) listDangers(c echo.Context, group bool, scores ...route.Score) ([]dangerList, error) {
+	if group {
+		leave, err := s.enter(c, &s.gates.routeChecks)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
+	}
+	lists := make([]dangerList, len(scores))
+	for i, score := range scores {
+		if !group {
+			lists[i].dangers = score.Dangers
+			continue
+		}
+		lists[i].hotspots = []routeHotspotJSON{}
+		for _, h := range score.Hotspots(s.Roads.Current().At) {
+			lists[i].hotspots = append(lists[i].hotspots, routeHotspotJSON{h.Hotspot, math.Round(h.Gravest.AlongMeters), h.Gravest.Summary()})
+		}
+	}
+	return lists, nil
+}
+
+func (s *Server) sendScores(c echo.Context, lists []dangerList, write func(*scoreWriter)) error {
+	dangers := 0
+	for _, list := range lists {
+		dangers += len(list.dangers) + len(list.hotspots)
+	}
 	return s.sendRouteReply(c, echo.MIMEApplicationJSON, dangers, func(out io.Writer) error {
 		w := &scoreWriter{out: out}
 		write(w)
@@ -88,13 +127,22 @@ func (w *scoreWriter) list(name string, length int, writeItem func(i int)) {
 	w.write([]byte("]}"))
 }
 
-func (w *scoreWriter) dangers(dangers []live.Danger) {
+// end ends the open object with its dangers or its hotspots.
+func (w *scoreWriter) end(l dangerList) {
+	if l.hotspots != nil {
+		w.list("hotspots", len(l.hotspots), func(i int) {
+			w.begin(l.hotspots[i])
+			w.write([]byte{'}'})
+		})
+		return
+	}
 	var item []byte
-	w.list("dangers", len(dangers), func(i int) {
-		d := dangers[i]
+	w.list("dangers", len(l.dangers), func(i int) {
+		d := l.dangers[i]
 		item = d.AppendJSON(append(item[:0], `{"spot":`...))
 		item = strconv.AppendInt(append(item, `,"distance":`...), int64(math.Round(d.Meters)), 10)
 		item = strconv.AppendInt(append(item, `,"along":`...), int64(math.Round(d.AlongMeters)), 10)
+		item = strconv.AppendFloat(append(item, `,"weight":`...), d.Weight, 'f', -1, 64)
 		item = append(item, '}')
 		w.write(item)
 	})

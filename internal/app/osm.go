@@ -22,5 +22,5 @@ func newOSM(
 	if g := osm.NewGeocoder(cfg.OSM, osm.Area{Bounds: cfg.Region.Bounds, Country: cfg.Region.Country}, options); g != nil {
 		geocoder = g
 	}
-	return place.NewFinder(geocoder, store, keys, spots, cfg.Region, now), route.NewPlanner(osm.NewRouter(cfg.OSM, options), spots)
+	return place.NewFinder(geocoder, store, keys, spots, cfg.Region, now), route.NewPlanner(osm.NewRouter(cfg.OSM, options), spots, now)
 }

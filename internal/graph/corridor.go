@@ -50,6 +50,7 @@ func (t *Trip) Corridor(ctx context.Context, maxSeconds float64) (*Corridor, err
 		search: t.newSearch(), ends: [2]tripEnd{t.newEnd(t.from, line[0], true), t.newEnd(t.to, line[len(line)-1], false)},
 		arcWeights: newSparse[float32](len(t.tails), 0), pieceWeights: make([]float32, len(t.pieces)),
 	}
+	c.links = make([]link, 0, 1024)
 	if err := c.grow(ctx, limit); err != nil {
 		return nil, err
 	}

@@ -111,7 +111,7 @@ type link struct {
 type search struct {
 	*Trip
 	labels  []label
-	links   []link
+	links   []link         // nil unless they are wanted
 	labelOf sparse[uint32] // by state
 	queue   queue
 	settled int
@@ -166,8 +166,10 @@ func (s *search) take(from uint32, m move) {
 }
 
 func (s *search) connect(from, to uint32, seconds float32) {
-	s.links = appendDoubling(s.links, link{from: from, next: s.labels[to].lastLink, seconds: seconds})
-	s.labels[to].lastLink = uint32(len(s.links) - 1)
+	if s.links != nil {
+		s.links = appendDoubling(s.links, link{from: from, next: s.labels[to].lastLink, seconds: seconds})
+		s.labels[to].lastLink = uint32(len(s.links) - 1)
+	}
 	s.improve(to, from, s.labels[from].seconds+seconds)
 }
 

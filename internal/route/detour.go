@@ -20,6 +20,7 @@ const (
 
 // detourSearch is what is known so far about one trip's detours.
 type detourSearch struct {
+	*scorer
 	maxSeconds    float64
 	plainExposure float64        // the exposure of the safest plain route within maxSeconds
 	best          Route          // the safest route within maxSeconds
@@ -31,20 +32,20 @@ type detourSearch struct {
 //
 // It excludes the spots on and around the safest route so far, and asks again. If that leaves no route that is quick
 // enough, it excludes fewer.
-func (p *Planner) detours(ctx context.Context, trip Trip, plain []Route) []Route {
+func (p *Planner) detours(ctx context.Context, scorer tripScorer, plain []Route) []Route {
 	ctx, cancel := context.WithTimeout(ctx, detourTimeout)
 	defer cancel()
 
-	s := newDetourSearch(plain)
+	s := newDetourSearch(scorer.scorer, plain)
 	var asked []osm.Zone
 	for calls, options := 0, avoidAttempts; calls < maxDetourCalls && len(options) > 0; {
-		zones := p.zones(ctx, s, options[0], trip.When)
+		zones := s.zones(ctx, options[0])
 		if len(zones) == 0 || slices.Equal(zones, asked) {
 			options = options[1:]
 			continue
 		}
 		asked, calls = zones, calls+1
-		routes, err := p.callRouter(ctx, trip, zones)
+		routes, err := p.callRouter(ctx, scorer, zones)
 		if err != nil && !errors.Is(err, travel.ErrNoRoute) {
 			break
 		}
@@ -55,9 +56,9 @@ func (p *Planner) detours(ctx context.Context, trip Trip, plain []Route) []Route
 	return s.paretoFront()
 }
 
-func newDetourSearch(plain []Route) *detourSearch {
+func newDetourSearch(scorer *scorer, plain []Route) *detourSearch {
 	quickest := slices.MinFunc(plain, quickerFirst)
-	s := &detourSearch{maxSeconds: maxSlowdown * quickest.Seconds, best: quickest, onRoutes: map[int64]bool{}}
+	s := &detourSearch{scorer: scorer, maxSeconds: maxSlowdown * quickest.Seconds, best: quickest, onRoutes: map[int64]bool{}}
 	s.record(plain)
 	s.plainExposure = s.best.Exposure
 	return s

@@ -12,8 +12,12 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// cellDegrees makes cells of about a kilometre.
-const cellDegrees = 0.01
+const (
+	// cellDegrees makes cells of about a kilometre.
+	cellDegrees = 0.01
+	// maxDrift is the part of a half-life for which a cached weight steers searches. Scores never use the cache.
+	maxDrift = 0.01
+)
 
 // network is the built-in roads, and the spots laid over them.
 //
@@ -42,8 +46,10 @@ func (c cell) box() *geo.Box {
 
 // cellHazards is a cell's active spots at one moment. It never changes.
 type cellHazards struct {
-	hash    uint64
-	hazards []hazard
+	hash       uint64
+	categories *spot.CategoryList
+	expires    time.Time // when fading will have changed some weight by more than maxDrift
+	hazards    []hazard
 }
 
 // hazard is what a search needs of a spot.
@@ -51,6 +57,7 @@ type hazard struct {
 	reach
 	circle    graph.Circle
 	weight    float64
+	category  *spot.CategoryDetails
 	timeOfDay spot.TimeOfDay
 }
 
@@ -61,15 +68,16 @@ type reach struct {
 }
 
 // charge puts the price of every spot that counts for the trip on the corridor.
-func (n *network) charge(ctx context.Context, corridor *graph.Corridor, spots *live.Map, trip Trip) error {
-	for c := range cellsAround(corridor, BufferMeters) {
+func (n *network) charge(ctx context.Context, corridor *graph.Corridor, s *scorer) error {
+	for c := range cellsAround(corridor, s.maxReachMeters()) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		hazards := n.hazardsIn(c, spots)
+		hazards := n.hazardsIn(c, s)
 		for i := range hazards {
-			h := &hazards[i]
-			corridor.Charge(&h.circle, h.weight*timeShare(h.timeOfDay, trip.When))
+			if h := &hazards[i]; h.category.Endangers(string(s.Mode)) {
+				corridor.Charge(&h.circle, h.weight*s.share(h.timeOfDay))
+			}
 		}
 	}
 	return nil
@@ -90,15 +98,15 @@ func cellsAround(corridor *graph.Corridor, meters float64) map[cell]bool {
 	return cells
 }
 
-func (n *network) hazardsIn(c cell, spots *live.Map) []hazard {
-	page := spots.List(live.Query{Box: c.box(), Filter: live.Filter{ActiveAt: time.Now()}})
+func (n *network) hazardsIn(c cell, s *scorer) []hazard {
+	page := s.spots.List(live.Query{Box: c.box(), Filter: live.Filter{ActiveAt: s.now}})
 	if page.Len == 0 {
 		return nil
 	}
 	n.mu.RLock()
 	old := n.cells[c]
 	n.mu.RUnlock()
-	if old != nil && old.hash == page.Hash {
+	if old != nil && old.hash == page.Hash && old.categories == s.categories && s.now.Before(old.expires) {
 		return old.hazards
 	}
 
@@ -109,18 +117,27 @@ func (n *network) hazardsIn(c cell, spots *live.Map) []hazard {
 			circles[h.reach] = h.circle
 		}
 	}
-	fresh := &cellHazards{hash: page.Hash, hazards: make([]hazard, 0, page.Len)}
+	fresh := &cellHazards{hash: page.Hash, categories: s.categories, hazards: make([]hazard, 0, page.Len)}
+	halfLifeDays := 10_000.0
 	for e := range page.All() {
 		if cellOf(e.Point()) != c {
 			continue
 		}
-		h := hazard{reach: reach{e.Point(), BufferMeters}, weight: float64(e.Severity), timeOfDay: e.TimeOfDay}
+		h := hazard{
+			reach: reach{e.Point(), e.ReachMeters(s.categories)}, weight: e.Weight(s.categories, s.now),
+			category: s.categories.Get(e.Category), timeOfDay: e.TimeOfDay,
+		}
+		if days := h.category.HalfLifeDays; days != nil {
+			halfLifeDays = min(halfLifeDays, *days)
+		}
 		var known bool
 		if h.circle, known = circles[h.reach]; !known {
 			h.circle = n.Circle(h.center, h.meters)
 		}
 		fresh.hazards = append(fresh.hazards, h)
 	}
+	fresh.expires = s.now.Add(time.Duration(maxDrift * halfLifeDays * float64(24*time.Hour)))
+
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.cells[c] = fresh

@@ -1,15 +1,21 @@
 package route_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
+	"spotwatch/db"
 	"spotwatch/db/dbtest"
 	"spotwatch/geo"
 	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/travel"
 	"spotwatch/osm/osmtest"
 )
 
@@ -36,9 +42,18 @@ func danger(p geo.Point, severity int) spot.Spot {
 type scored struct {
 	Distance float64
 	Risk     int
+	Exposure float64
 	Dangers  []struct {
-		Spot            spot.Spot
-		Distance, Along float64
+		Spot                    spot.Spot
+		Distance, Along, Weight float64
+	}
+	Hotspots []struct {
+		geo.Point
+		Name          string
+		Count         int
+		MaxSeverity   int `json:"max_severity"`
+		Weight, Along float64
+		Spot          spot.Summary
 	}
 }
 
@@ -53,7 +68,7 @@ type planned struct {
 		scored
 		Duration float64
 		Line     geo.Line
-		Exposure *float64
+		Steps    []travel.Step
 		Avoids   bool
 		Gap      struct{ From, To float64 } `json:"gap_m"`
 	}
@@ -61,13 +76,13 @@ type planned struct {
 	Attribution string
 }
 
-// outline describes each route, as in "700s risk 0 avoids".
+// outline describes each route, as in "700s risk 0 avoids", with its exposure if that is not its risk.
 func (p planned) outline() []string {
 	var outline []string
 	for _, r := range p.Routes {
 		text := fmt.Sprintf("%gs risk %d", r.Duration, r.Risk)
-		if r.Exposure != nil {
-			text += fmt.Sprintf(" exposure %g", *r.Exposure)
+		if math.Abs(r.Exposure-float64(r.Risk)) > 0.005*float64(r.Risk) {
+			text += fmt.Sprintf(" exposure %.3g", r.Exposure)
 		}
 		if r.Avoids {
 			text += " avoids"
@@ -87,4 +102,19 @@ func start(t *testing.T, setting string, answer http.HandlerFunc, settings ...st
 	t.Helper()
 	router := osmtest.New(t, answer)
 	return apitest.Start(t, append(settings, setting+"="+router.URL)...), router
+}
+
+// loadCategories takes the members of a JSON array.
+func loadCategories(t *testing.T, server *apitest.Server, categories string) {
+	t.Helper()
+	var details []spot.CategoryDetails
+	require.NoError(t, json.Unmarshal([]byte("["+categories+"]"), &details))
+	list, err := spot.NewCategoryList(details)
+	require.NoError(t, err)
+	store, err := db.Open(t.Context(), server.DatabaseURL)
+	require.NoError(t, err)
+	defer store.Close()
+	_, err = store.ReplaceCategories(t.Context(), list, "", db.AuditInfo{At: server.Now()})
+	require.NoError(t, err)
+	server.CatchUp()
 }

@@ -8,11 +8,11 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"spotwatch/geo"
 	"spotwatch/internal/graph"
 	"spotwatch/internal/live"
-	"spotwatch/internal/spot"
 	"spotwatch/internal/travel"
 	"spotwatch/osm"
 )
@@ -29,11 +29,10 @@ const maxSlowdown = 1.5
 
 // Trip is what a traveller asks for.
 type Trip struct {
-	From, To geo.Point
-	Mode     travel.Mode    // empty for the router's default
-	When     spot.TimeOfDay // spot.Day, spot.Night or empty
-	Avoid    *bool          // nil to go around spots if the router can
-	Steps    bool           // to have each route's steps
+	From, To   geo.Point
+	Conditions       // an empty mode stands for the router's default
+	Avoid      *bool // nil to go around spots if the router can
+	Steps      bool  // to have each route's steps
 }
 
 func (t Trip) wantsDetours() bool { return t.Avoid == nil || *t.Avoid }
@@ -57,11 +56,12 @@ type Planner struct {
 	router *osm.Router
 	cache  *pathCache
 	spots  *live.Map
+	now    func() time.Time
 }
 
 // NewPlanner returns a planner. With a nil router, and until it is given roads, it can only score lines.
-func NewPlanner(router *osm.Router, spots *live.Map) *Planner {
-	return &Planner{router: router, cache: newPathCache(), spots: spots}
+func NewPlanner(router *osm.Router, spots *live.Map, now func() time.Time) *Planner {
+	return &Planner{router: router, cache: newPathCache(), spots: spots, now: now}
 }
 
 // SetRoads puts built-in roads in force, or with nil takes them out. A router that the operator named by its URL
@@ -95,10 +95,10 @@ func (p *Planner) Plan(ctx context.Context, trip Trip) (routes []Route, err erro
 	switch roads := p.roads.Load(); {
 	case roads != nil:
 		trip.Mode = cmp.Or(trip.Mode, travel.Modes[0])
-		routes, err = p.planOnRoads(ctx, roads, trip)
+		routes, err = planOnRoads(ctx, roads, tripScorer{p.newScorer(trip.Conditions), trip})
 	case p.router != nil:
 		trip.Mode = cmp.Or(trip.Mode, p.router.Modes()[0])
-		routes, err = p.planWithRouter(ctx, trip)
+		routes, err = p.planWithRouter(ctx, tripScorer{p.newScorer(trip.Conditions), trip})
 	default:
 		err = ErrNotSetUp
 	}

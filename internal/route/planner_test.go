@@ -19,7 +19,7 @@ import (
 	"spotwatch/osm/osmtest"
 )
 
-func TestRoutesAreRankedByRiskAndThenTime(t *testing.T) {
+func TestRoutesAreRankedByExposureAndThenTime(t *testing.T) {
 	straight := road(0, 600)
 	server, router := start(t, "OSRM_URL", osmtest.OSRM(straight, road(1000, 1300), road(-1000, 800)))
 	ids := server.Seed(danger(at(-149, 4000), 2), danger(at(40, 2000), 5), danger(at(151, 3000), 4))
@@ -69,8 +69,8 @@ func TestSpotsOfTheOtherTimeCountHalf(t *testing.T) {
 	server.Seed(byNight, byDay, danger(home, 1))
 
 	assert.Equal(t, []string{"700s risk 4", "600s risk 6"}, plan(server, "").outline())
-	assert.Equal(t, []string{"600s risk 6 exposure 3.5", "700s risk 4 exposure 4"}, plan(server, "&when=day").outline())
-	assert.Equal(t, []string{"700s risk 4 exposure 2.5", "600s risk 6 exposure 6"}, plan(server, "&when=night").outline())
+	assert.Equal(t, []string{"600s risk 6 exposure 3.5", "700s risk 4"}, plan(server, "&when=day").outline())
+	assert.Equal(t, []string{"700s risk 4 exposure 2.5", "600s risk 6"}, plan(server, "&when=night").outline())
 }
 
 func TestARepeatedTripCostsNoCallButIsScoredAfresh(t *testing.T) {
@@ -78,7 +78,7 @@ func TestARepeatedTripCostsNoCallButIsScoredAfresh(t *testing.T) {
 	assert.Equal(t, []string{"600s risk 0"}, plan(server, "").outline())
 	author := server.Visitor()
 	report := author.Report(apitest.JSON{"lat": home.Lat, "lng": home.Lng, "severity": 4})
-	assert.Equal(t, []string{"600s risk 4"}, plan(server, "").outline())
+	assert.Equal(t, []string{"600s risk 4 exposure 1.6"}, plan(server, "").outline())
 	author.With("Authorization", "Bearer "+report.Token).Do(http.MethodDelete, report.Path(""), nil).Expect(http.StatusNoContent)
 	assert.Equal(t, []string{"600s risk 0"}, plan(server, "").outline())
 	assert.Len(t, router.Calls(), 1)
@@ -119,6 +119,9 @@ func TestBadTrips(t *testing.T) {
 		"/api/route?from=32.5,0.3&to=0.3,32.5":   "swapped",
 		trip + "&mode=boat":                      "mode must be one of car, motorcycle, bicycle, foot",
 		trip + "&when=any":                       "when must be one of day, night",
+		trip + "&steps=true":                     "steps must be one of 0, 1",
+		trip + "&group=2":                        "group must be one of 0, 1",
+		trip + "&format=kml":                     "format must be one of json, gpx",
 		trip + "&avoid=yes":                      "avoid must be one of 0, 1",
 	} {
 		assert.Contains(t, server.Visitor().Get(path).Expect(http.StatusBadRequest).Text("error"), complaint)

@@ -16,7 +16,7 @@ const (
 	// balancedSlowdown is how many times the quickest route's time the middle one of three may take.
 	balancedSlowdown = 1.15
 	// searchTimeout is many times what a trip across a country takes.
-	searchTimeout = 4 * time.Second
+	searchTimeout = 5 * time.Second
 )
 
 // prices are the values put on exposure, tried from the highest. At 1, avoiding all of the quickest route's exposure
@@ -25,9 +25,10 @@ var prices = []float64{60, 8, 2}
 
 // roadSearch is what is known so far of one trip on the built-in roads.
 type roadSearch struct {
-	*Planner
-	trip  Trip
-	found []candidate // the quickest is first
+	tripScorer
+	roads   *network
+	planned *graph.Trip
+	found   []candidate // the quickest is first
 }
 
 type candidate struct {
@@ -35,65 +36,62 @@ type candidate struct {
 	path graph.Path
 }
 
-// planOnRoads returns the quickest route, and the least exposed found within each of the two slowdowns if they differ.
-func (p *Planner) planOnRoads(ctx context.Context, roads *network, trip Trip) ([]Route, error) {
-	searchCtx, cancel := context.WithTimeoutCause(ctx, searchTimeout, ErrTimeout)
+// planOnRoads returns the quickest route, and the least exposed found within each of the two slowdowns if it is safer.
+func planOnRoads(ctx context.Context, roads *network, scorer tripScorer) (_ []Route, err error) {
+	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
 
-	s := &roadSearch{Planner: p, trip: trip}
-	planned, err := roads.Plan(searchCtx, trip.From, trip.To, trip.Mode)
-	if err == nil {
-		err = s.add(searchCtx, planned.Quickest)
+	s, trip := &roadSearch{tripScorer: scorer, roads: roads}, scorer.trip
+	if s.planned, err = roads.Plan(ctx, trip.From, trip.To, trip.Mode); err == nil {
+		err = s.add(ctx, s.planned.Quickest)
 	}
 	switch {
 	case errors.Is(err, live.ErrTooComplex):
 		return nil, travel.ErrTooFar
-	case err != nil && searchCtx.Err() != nil:
-		return nil, context.Cause(searchCtx)
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, ErrTimeout
 	case err != nil:
 		return nil, err
 	}
 	if trip.wantsDetours() && s.found[0].Exposure > 0 {
-		// As with any router, a search that is cut off leaves the routes found so far.
-		_ = s.findDetours(searchCtx, roads, planned)
+		// As with an outside router, a search for detours that is cut off leaves the routes found so far.
+		_ = s.findDetours(ctx)
 	}
 
-	var routes []Route
-	for i, slowdown := range []float64{1, balancedSlowdown, maxSlowdown} {
-		best := s.safestWithin(slowdown)
-		if i > 0 && best.Exposure == routes[len(routes)-1].Exposure {
-			continue
+	routes := []Route{s.finish(s.found[0])}
+	for _, slowdown := range []float64{balancedSlowdown, maxSlowdown} {
+		if best := s.safestWithin(slowdown); best.Exposure < routes[len(routes)-1].Exposure {
+			best.Avoids = true
+			routes = append(routes, s.finish(best))
 		}
-		if best.Avoids = i > 0; trip.Steps {
-			best.Steps = planned.Steps(best.path)
-		}
-		routes = append(routes, best.Route)
 	}
 	return routes, nil
 }
 
-func (s *roadSearch) findDetours(ctx context.Context, roads *network, planned *graph.Trip) error {
+// findDetours minimises time plus a price times exposure. That is a Lagrangian relaxation of the real problem,
+// the least exposure within a time limit, which is NP-hard.
+func (s *roadSearch) findDetours(ctx context.Context) error {
 	quickest := s.found[0]
-	corridor, err := planned.Corridor(ctx, maxSlowdown*quickest.Seconds)
+	corridor, err := s.planned.Corridor(ctx, maxSlowdown*quickest.Seconds)
 	if err != nil {
 		return err
 	}
-	if err := roads.charge(ctx, corridor, s.spots, s.trip); err != nil {
+	if err := s.roads.charge(ctx, corridor, s.scorer); err != nil {
 		return err
 	}
 	for _, slowdown := range []float64{maxSlowdown, balancedSlowdown} {
+		const roundingSeconds, mostlySpent = 0.1, 0.85
 		spareSeconds := (slowdown - 1) * quickest.Seconds
 		for _, price := range prices {
-			// The margin leaves room for rounding.
-			path, err := corridor.Cheapest(ctx, price*spareSeconds/quickest.Exposure, quickest.Seconds+spareSeconds-0.1)
+			path, err := corridor.Cheapest(ctx, price*spareSeconds/quickest.Exposure, quickest.Seconds+spareSeconds-roundingSeconds)
 			if err != nil {
 				return err
 			}
 			if err = s.add(ctx, path); err != nil {
 				return err
 			}
-			// A lower price helps only where the search ran out of time to spend, and had to spend it badly.
-			if path.Seconds < quickest.Seconds+0.85*spareSeconds {
+			// A search that runs out of time may have spent it on small gains, which a lower price passes by.
+			if path.Seconds < quickest.Seconds+mostlySpent*spareSeconds {
 				break
 			}
 		}
@@ -109,8 +107,8 @@ func (s *roadSearch) add(ctx context.Context, path graph.Path) error {
 	if slices.ContainsFunc(s.found, func(c candidate) bool { return slices.Equal(c.Line, path.Line) }) {
 		return nil
 	}
-	path.Meters, path.Seconds = math.Round(10*path.Meters)/10, math.Round(10*path.Seconds)/10
-	route, err := s.scorePath(ctx, s.trip, path.Path)
+	path.Meters, path.Seconds = tenths(path.Meters), tenths(path.Seconds)
+	route, err := s.route(ctx, path.Path)
 	if err == nil {
 		s.found = append(s.found, candidate{route, path})
 	}
@@ -120,9 +118,23 @@ func (s *roadSearch) add(ctx context.Context, path graph.Path) error {
 func (s *roadSearch) safestWithin(slowdown float64) candidate {
 	best := s.found[0]
 	for _, c := range s.found {
-		if slowdown > 1 && c.Seconds <= slowdown*s.found[0].Seconds && c.Exposure < s.found[0].Exposure && saferFirst(c.Route, best.Route) < 0 {
+		if c.Seconds <= slowdown*s.found[0].Seconds && saferFirst(c.Route, best.Route) < 0 {
 			best = c
 		}
 	}
 	return best
 }
+
+// finish adds the steps, if they were asked for.
+func (s *roadSearch) finish(c candidate) Route {
+	if s.trip.Steps {
+		c.Steps = s.planned.Steps(c.path)
+	}
+	for i := range c.Steps {
+		step := &c.Steps[i]
+		step.Meters, step.Seconds = tenths(step.Meters), tenths(step.Seconds)
+	}
+	return c.Route
+}
+
+func tenths(n float64) float64 { return math.Round(10*n) / 10 }

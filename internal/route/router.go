@@ -12,8 +12,9 @@ import (
 )
 
 // planWithRouter returns an outside router's own alternatives, and any detours that it can be made to find.
-func (p *Planner) planWithRouter(ctx context.Context, trip Trip) ([]Route, error) {
+func (p *Planner) planWithRouter(ctx context.Context, scorer tripScorer) ([]Route, error) {
 	var issues spot.Issues
+	trip := scorer.trip
 	if modes := p.router.Modes(); !slices.Contains(modes, trip.Mode) {
 		issues.Add(spot.CodeInvalidValue, "mode", fmt.Sprintf("must be %s, the only one that this server's router knows", modes[0]))
 	}
@@ -23,22 +24,23 @@ func (p *Planner) planWithRouter(ctx context.Context, trip Trip) ([]Route, error
 	if err := issues.Err(); err != nil {
 		return nil, err
 	}
-	routes, err := p.callRouter(ctx, trip, nil)
+	routes, err := p.callRouter(ctx, scorer, nil)
 	if err == nil && p.router.CanAvoid() && trip.wantsDetours() {
-		routes = append(routes, p.detours(ctx, trip, routes)...)
+		routes = append(routes, p.detours(ctx, scorer, routes)...)
 	}
 	return routes, err
 }
 
 // callRouter makes at most one call to the router, and scores all that comes back.
-func (p *Planner) callRouter(ctx context.Context, trip Trip, avoid []osm.Zone) ([]Route, error) {
+func (p *Planner) callRouter(ctx context.Context, scorer tripScorer, avoid []osm.Zone) ([]Route, error) {
+	trip := scorer.trip
 	paths, err := p.cachedPaths(ctx, osm.Trip{From: trip.From, To: trip.To, Mode: trip.Mode, Steps: trip.Steps, Avoid: avoid})
 	if err != nil {
 		return nil, err
 	}
 	routes := make([]Route, len(paths))
 	for i, path := range paths {
-		routes[i], err = p.scorePath(ctx, trip, path)
+		routes[i], err = scorer.route(ctx, path)
 		if errors.Is(err, live.ErrTooComplex) {
 			return nil, fmt.Errorf("router %w: its line is too complex to check", osm.ErrFailed)
 		} else if err != nil {

@@ -21,7 +21,7 @@ var manySpots = sync.OnceValue(func() []spot.Spot { return demo.Spots(1, 100_000
 func crowdedPlanner() *route.Planner {
 	spots := live.New()
 	spots.Replace(manySpots())
-	return route.NewPlanner(nil, spots)
+	return route.NewPlanner(nil, spots, time.Now)
 }
 
 // BenchmarkScore scores a 5,000-point road that winds for some 60 km through the thick of 100,000 spots.
@@ -31,12 +31,12 @@ func BenchmarkScore(b *testing.B) {
 		line[i] = geo.Point{Lat: 0.325, Lng: 32.58}.Offset(2000*math.Sin(float64(i)/200), 8*float64(i)-20_000)
 	}
 	planner := crowdedPlanner()
-	want, err := planner.Score(b.Context(), line, "")
+	want, err := planner.Score(b.Context(), line, route.Conditions{})
 	require.NoError(b, err)
 
 	b.Run("index", func(b *testing.B) {
 		for b.Loop() {
-			_, err = planner.Score(b.Context(), line, "")
+			_, err = planner.Score(b.Context(), line, route.Conditions{})
 		}
 		require.NoError(b, err)
 		b.ReportMetric(float64(len(want.Dangers)), "dangers")
@@ -56,7 +56,7 @@ func riskByScan(spots []spot.Spot, line geo.Line) (risk int) {
 			meters, _ := geo.DistanceToSegment(s.Point(), line[k-1], line[k])
 			nearest = min(nearest, meters)
 		}
-		if nearest <= route.BufferMeters && s.Active() {
+		if nearest <= s.ReachMeters(spot.DefaultCategories()) && s.ActiveAt(time.Now()) {
 			risk += s.Severity
 		}
 	}
@@ -86,7 +86,7 @@ func BenchmarkZigzag(b *testing.B) {
 		b.Run(zigzag.name, func(b *testing.B) {
 			refused := 0.0
 			for b.Loop() {
-				if _, err := planner.Score(b.Context(), line, ""); errors.Is(err, live.ErrTooComplex) {
+				if _, err := planner.Score(b.Context(), line, route.Conditions{}); errors.Is(err, live.ErrTooComplex) {
 					refused = 1
 				} else {
 					require.NoError(b, err)
