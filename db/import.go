@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -125,8 +126,9 @@ func (im *Importer) Add(ctx context.Context, spots []*spot.Spot, source *string)
 	}
 	if err == nil {
 		var r spot.Record
-		fields := recordColumns(&r).fields(&r.ID)
-		_, err = im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, allColumns.names(), pgx.CopyFromSlice(len(spots), func(i int) ([]any, error) {
+		copied := importedColumns(&r)
+		fields := copied.fields()
+		_, err = im.tx.CopyFrom(ctx, pgx.Identifier{"spots"}, copied.names(), pgx.CopyFromSlice(len(spots), func(i int) ([]any, error) {
 			r = spot.Imported(*spots[i], spot.Rules{Categories: im.Categories})
 			r.ImportSource = source
 			return fields, nil
@@ -136,6 +138,19 @@ func (im *Importer) Add(ctx context.Context, spots []*spot.Spot, source *string)
 		return fmt.Errorf("store spots: %w", err)
 	}
 	return nil
+}
+
+// importedColumns leaves out the columns that keep their default in every imported spot, since each one sent costs time.
+func importedColumns(r *spot.Record) columns {
+	unused := strings.Fields(`withheld moderation hold version flagged withdrawal_requested merged_into rejected_at reviewed_at
+		confirmed_after_resolve reporter_hash network_hash withdraw_hash`)
+	used := columns{{"id", &r.ID}}
+	for _, column := range recordColumns(r) {
+		if !slices.Contains(unused, column.name) {
+			used = append(used, column)
+		}
+	}
+	return used
 }
 
 // eachSpot visits the spots that a query finds, given from FROM on.

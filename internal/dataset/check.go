@@ -126,7 +126,10 @@ func (r *rowReader) report(v values) (_ spot.Report, cut bool) {
 		if issue.Code == spot.CodeTooBig && f != fieldIncidentDate {
 			issue.Message += "; --cut-long keeps such rows"
 		}
-		r.reject(f, issue.Message)
+		shown := len(r.problems)
+		if r.reject(f, issue.Message); f == fieldLat && issue.Code == spot.CodeOutOfRegion && len(r.problems) > shown {
+			r.problems[shown].value += ", " + r.columns.cell(r.row, fieldLng) // Either may be the wrong one.
+		}
 	}
 	// A server's list is taken as it is.
 	if _, emptied := r.set[fieldArea]; report.Area == "" && r.problems == nil && r.AreaAt != nil && !emptied && !r.columns.list {

@@ -90,7 +90,7 @@ func allowedWidths(t *table) (fewest, most int) {
 // swallowsRows finds two stray quotes, such as ditto marks, that make one well-formed row of several, each with a
 // position of its own. A server's list has no stray quotes, and may hold any text.
 func swallowsRows(r row, separator string, c *columns) bool {
-	if c.list || !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsFunc(cell, isLineBreak) }) {
+	if c.list || !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, "\n") || strings.Contains(cell, "\r") }) {
 		return false
 	}
 	positions := 0

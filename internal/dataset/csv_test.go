@@ -117,7 +117,7 @@ func TestCSVRefusals(t *testing.T) {
 				"1 of 2 rows cannot be imported", "--skip-bad",
 			},
 		},
-		"swapped coordinates":  {content: lines(header, "Stage,32.58,0.31,other,1"), want: []string{"look swapped"}},
+		"swapped coordinates":  {content: lines(header, "Stage,32.58,0.31,other,1"), want: []string{`value "32.58, 0.31"`, "look swapped"}},
 		"no coordinates":       {content: lines(header, "Stage,,,other,1"), want: []string{`row 2, column "lat": lat is required`}},
 		"not quite numbers":    {content: lines(header, "Stage,0x1p-2,Inf,other,1"), want: []string{"lat must be a number", "lng must be a number"}},
 		"the wrong compass":    {content: lines(header, "Stage,0.3E,32.5,other,1"), want: []string{"lat must be a number"}},

@@ -83,7 +83,7 @@ func hashInput(source string, numbers ...uint64) []byte {
 
 func appendTexts(data []byte, texts ...string) []byte {
 	for _, text := range texts {
-		data = append(norm.NFKC.AppendString(data, text), 0) // Editors differ in how they save accents and spaces.
+		data = append(append(data, norm.NFKC.String(text)...), 0) // Editors differ in how they save accents and spaces.
 	}
 	return data
 }

@@ -91,7 +91,7 @@ func (im *importer) finishSummary() {
 	im.note(im.excluded, "Rows that do not match --where (%d) were not read.")
 	im.note(im.unapproved, "Rows that their source has not approved (%d) were skipped. To publish them, pass --set approved=yes.")
 	im.note(im.monthOnly, "Dates that give only a month (%d) were taken as its first day.")
-	im.note(im.cut, "Rows with too long a text or link (%d) had the text cut and the link left out.")
+	im.note(im.cut, "Rows that were too long (%d) had their texts cut, or their link left out.")
 	im.note(im.overruled, "Spots in which a moderator has edited a field (%d) keep that field as it is.")
 	if unused := im.unusedTranslations(); unused != nil {
 		im.Notes = append(im.Notes, "No row matched --value "+quoteAll(unused)+".")

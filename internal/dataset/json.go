@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -110,13 +110,26 @@ func (j *jsonReader) next() (row, error) {
 			return row{}, err
 		}
 	}
-	for _, members := range []map[string]any{object, properties} {
-		for _, name := range slices.Sorted(maps.Keys(members)) {
-			j.set(name, cellText(flattenKobo(name, members[name])))
-		}
-	}
+	j.setMembers(object)
+	j.setMembers(properties)
 	j.setGeometry(geometry)
 	return j.current, nil
+}
+
+// setMembers adds new names in sorted order, so that messages about them are the same each time.
+func (j *jsonReader) setMembers(members map[string]any) {
+	var unseen []string
+	for name, value := range members {
+		if _, known := j.columns[name]; known {
+			j.set(name, cellText(flattenKobo(name, value)))
+		} else {
+			unseen = append(unseen, name)
+		}
+	}
+	slices.Sort(unseen)
+	for _, name := range unseen {
+		j.set(name, cellText(flattenKobo(name, members[name])))
+	}
 }
 
 // readToEnd returns io.EOF only if the document is whole, and alone in the file.
@@ -162,7 +175,7 @@ func flattenKobo(name string, value any) any {
 // cutMember removes and returns the member of object that has name in any case.
 func cutMember(object map[string]any, name string) any {
 	for key, value := range object {
-		if strings.EqualFold(key, name) {
+		if len(key) == len(name) && strings.EqualFold(key, name) {
 			delete(object, key)
 			return value
 		}
@@ -176,8 +189,10 @@ func cellText(value any) string {
 		return ""
 	case string:
 		return value
-	case json.Number, bool:
-		return fmt.Sprint(value)
+	case json.Number:
+		return value.String()
+	case bool:
+		return strconv.FormatBool(value)
 	default:
 		if reflect.ValueOf(value).Len() == 0 {
 			return ""

@@ -24,6 +24,9 @@ func plainNumber(text string) (float64, bool) {
 
 // parseNumber takes a comma as the decimal mark. That is no guess: as thousands, no severity would be in range.
 func parseNumber(text string) (float64, bool) {
+	if number, ok := plainNumber(text); ok {
+		return number, true
+	}
 	return plainNumber(strings.Replace(plain(text), ",", ".", 1))
 }
 

@@ -51,8 +51,8 @@ func (r *rowReader) values() (v values) {
 	v.lat, v.lng = r.position()
 	v.severity = r.number(fieldSeverity, parseNumber)
 	v.category = r.categories.find(r.value(fieldCategory))
-	if text := r.value(fieldTimeOfDay); text != "" {
-		v.timeOfDay = spot.TimeOfDay(cmp.Or(normalize(plain(text)), text))
+	if v.timeOfDay = spot.TimeOfDay(r.value(fieldTimeOfDay)); v.timeOfDay != "" && !slices.Contains(spot.TimesOfDay, v.timeOfDay) {
+		v.timeOfDay = cmp.Or(spot.TimeOfDay(normalize(plain(string(v.timeOfDay)))), v.timeOfDay)
 	}
 	if incident, ok := r.dateTime(fieldIncidentDate); ok {
 		v.incidentDate, v.incident = incident.date(r.Region.Zone), incident

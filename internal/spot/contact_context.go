@@ -32,9 +32,6 @@ var (
 
 // outsideCoordinates applies change to the parts of text around each pair of coordinates.
 func outsideCoordinates(text string, region Region, change func(string) string) string {
-	if countDigits(text) < fewestPhoneDigits-2 { // two may be written as the letter O
-		return text
-	}
 	var (
 		out    strings.Builder
 		copied int

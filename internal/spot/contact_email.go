@@ -24,9 +24,6 @@ var (
 )
 
 func removeEmails(text string) string {
-	if !strings.ContainsAny(text, "@＠﹫([") {
-		return text
-	}
 	var (
 		out    strings.Builder
 		copied int

@@ -49,6 +49,9 @@ func TextsToHash(title, description, area, country string) [3]string {
 // withoutContacts repeats until nothing changes, because a cut can leave digits that read as a phone number.
 // It ends, as every change uses up digits or an at sign.
 func withoutContacts(text string, maxLength int, remove func(string) string) string {
+	if len(text) <= maxLength && !mayHoldContact(text) {
+		return text
+	}
 	for {
 		next := fitLength(remove(text), maxLength)
 		if next == text {
@@ -62,6 +65,9 @@ func atMost(length int) string { return fmt.Sprintf("must have at most %d charac
 
 // cleanText drops what Postgres or XML cannot hold, and the overrides that make text read backwards.
 func cleanText(text string) string {
+	if isPrintableASCII(text) {
+		return strings.TrimSpace(text)
+	}
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
@@ -74,13 +80,18 @@ func cleanText(text string) string {
 	}, text))
 }
 
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' {
-			return ' '
+// isPrintableASCII lets most texts of a large import skip the slower checks.
+func isPrintableASCII(text string) bool {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' {
+			return false
 		}
-		return r
-	}, text)
+	}
+	return true
+}
+
+func oneLine(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", " "), "\t", " ")
 }
 
 // fitLength makes room for markers that are longer than what they replaced, by shortening the last words.
