@@ -3,10 +3,12 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -69,6 +71,7 @@ func TestTheFirstReleasesDataOpensWhole(t *testing.T) {
 			u.admin = u.Visitor().With("Authorization", "Bearer "+u.signIn("amina", "").Expect(http.StatusOK).Text("token"))
 
 			u.checkReplies(t)
+			u.checkSupport(t)
 			u.checkImports(t)
 			u.checkAccounts(t)
 			u.checkVisitors(t)
@@ -128,6 +131,49 @@ func withoutNewFields(now, then any) any {
 	return now
 }
 
+// checkSupport holds each stored spot to what its evidence is worth, with the default half-life of a year.
+func (u upgraded) checkSupport(t *testing.T) {
+	const day = 24 * time.Hour
+	left := func(age time.Duration) float64 { return math.Exp2(-float64(age) / float64(365*day)) }
+	since := func(year int, month time.Month) time.Duration {
+		return u.Now().Sub(time.Date(year, month, 1, 0, 0, 0, 0, time.UTC))
+	}
+	want := map[string]float64{
+		"Imported with a date":           left(since(2025, time.June)),
+		"Imported and confirmed later":   left(since(2026, time.March)),
+		"Imported with no id or date":    1,
+		"Verified":                       1,
+		"Lone":                           0.4,
+		"Flagged once":                   0.4,
+		"Edited":                         0.4,
+		"Keyed":                          0.4,
+		"Has a voided vote":              0.4,
+		"Confirmed from its own network": 0.4,
+		"Confirmed a month ago":          0.8 * left(30*day),
+		"Confirmed by two more networks": 1,
+		"Merge target":                   0.8,
+		"Votes lost to a new salt":       0.8,
+		"Purged and confirmed today":     0.8,
+		"Purged a year ago":              0.2,
+		"Purged four years ago":          0.025,
+		"Mild and disputed":              0,
+		"Grave and disputed":             0.2,
+	}
+	type weighed struct {
+		Title     string
+		Support   float64
+		SupportAt time.Time `json:"support_at"`
+	}
+	var all, active struct{ Spots []weighed }
+	u.Visitor().Get("/api/spots").Decode(&all)
+	u.Visitor().Get("/api/spots?active=1").Decode(&active)
+	require.Len(t, all.Spots, len(want))
+	for _, s := range all.Spots {
+		assert.InDelta(t, want[s.Title], s.Support*left(u.Now().Sub(s.SupportAt)), 0.002, s.Title)
+		assert.Equal(t, want[s.Title] >= 0.05, slices.Contains(active.Spots, s), "whether %q is active", s.Title)
+	}
+}
+
 func (u upgraded) checkImports(t *testing.T) {
 	before := u.site.run("export")
 	u.site.run("import", releasedFile(t, "spots.csv"), "--source", "police")
@@ -170,8 +216,10 @@ func (u upgraded) checkReverts(t *testing.T) {
 		}
 		u.admin.Post(fmt.Sprintf("/api/admin/log/%d/revert", id), nil).Expect(want)
 	}
-	for _, title := range []string{"Rejected", "Rejected in bulk", "Rejected with its source"} {
-		u.Visitor().Get(u.path(title)).Expect(http.StatusOK)
+	for title, support := range map[string]float64{
+		"Rejected": 0.4, "Rejected in bulk": 0.4, "Rejected with its source": 0.4, "Verified": 0.4, "Has a voided vote": 0.8,
+	} {
+		assert.InDelta(t, support, u.Visitor().Get(u.path(title)).Expect(http.StatusOK).Value("spot.support"), 0.002, title)
 	}
 	assert.Len(t, u.spot("Rejected").List("spot.flags"), 1)
 	assert.Equal(t, false, u.spot("Verified").Value("spot.moderator_verified"))

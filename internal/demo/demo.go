@@ -32,6 +32,7 @@ func Spots(seed uint64, n int, region spot.Region, now time.Time) []spot.Spot {
 			ModeratorVerified: g.chance(0.08),
 		}
 		g.addVotes(&spots[i], now)
+		spots[i].Standing = spot.Imported(spots[i], spot.Rules{Categories: spot.DefaultCategories(), Now: now}).Standing
 	}
 	return spots
 }

@@ -37,6 +37,7 @@ func TestSpotsAreValidInAnyRegion(t *testing.T) {
 					require.Equal(t, s.Report, checked)
 					require.EqualValues(t, i+1, s.ID)
 					require.Equal(t, s.Tally.Status(), s.Status)
+					require.True(t, s.ActiveAt(now) || s.Status == spot.Disputed)
 					require.WithinRange(t, *s.LastConfirmedAt, s.CreatedAt, now)
 				}
 			}
@@ -61,7 +62,7 @@ func TestSpotsAreVariedAndMostlyInOneCity(t *testing.T) {
 		}
 	}
 	assert.Greater(t, len(titles), n*8/10)
-	assert.Len(t, categories, len(spot.Categories))
+	assert.Len(t, categories, len(spot.DefaultCategories().IDs()))
 	assert.Len(t, statuses, len(spot.Statuses))
 	assert.InDelta(t, 0.85, float64(inKampala)/n, 0.1)
 }
