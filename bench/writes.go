@@ -23,6 +23,8 @@ func writesSuite(l *lab) {
 	const size, perTurn = 100_000, 100_000
 	spots := madeUpSpots(size)
 	ours, bare := l.serve(l.database(spots)).URL, l.database(spots)
+	// At these rates the server is in a surge throughout, and pgbench's statements must find one too.
+	execute(bare, `INSERT INTO surges (kind, started_at, ends_at) SELECT unnest('{reports,votes}'::text[]), now(), now() + interval '1 day'`)
 
 	author := 0
 	fresh := func(name string, next func() request) contender {
@@ -53,12 +55,11 @@ func newIdempotencyKey() string {
 	return fmt.Sprintf("Idempotency-Key: %016x%016x", rand.Uint64(), rand.Uint64())
 }
 
-// pgbench has as many connections as the server's pool, with the same settings.
+// pgbench has as many connections as the server's pool.
 func (l *lab) pgbench(name, database string, script []byte) contender {
 	return contender{name, func() (t timing) {
 		cmd := exec.Command("pgbench", "--no-vacuum", "--protocol=prepared", "--client=16",
 			fmt.Sprint("--time=", int(duration.Seconds())), "--file", l.file("script.sql", script), database)
-		cmd.Env = append(cmd.Environ(), "PGOPTIONS=-c enable_seqscan=off -c jit=off")
 		_, rate, _ := strings.Cut(run(cmd), "tps = ")
 		must(fmt.Sscan(rate, &t.perSecond))
 		return t

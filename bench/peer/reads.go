@@ -19,7 +19,7 @@ import (
 
 const (
 	columns = `id, title, description, lat, lng, area, category, severity, time_of_day, incident_date::text, source_url,
-		created_at, last_confirmed_at, confirmations, denials, moderator_verified, seeded`
+		created_at, last_confirmed_at, confirmations, denials, moderator_verified, seeded, rough, support, support_at, fades_at, resolved_at`
 	public = ` FROM spots WHERE moderation = 'approved' AND `
 )
 
@@ -47,7 +47,8 @@ func (r reads) spots(c echo.Context, where string, args ...any) ([]spot.Spot, er
 	rows, _ := r.pool.Query(c.Request().Context(), `SELECT `+columns+public+where, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (s spot.Spot, err error) {
 		err = row.Scan(&s.ID, &s.Title, &s.Description, &s.Lat, &s.Lng, &s.Area, (*string)(&s.Category), &s.Severity, (*string)(&s.TimeOfDay),
-			&s.IncidentDate, &s.SourceURL, &s.CreatedAt, &s.LastConfirmedAt, &s.Confirmations, &s.Denials, &s.ModeratorVerified, &s.Seeded)
+			&s.IncidentDate, &s.SourceURL, &s.CreatedAt, &s.LastConfirmedAt, &s.Confirmations, &s.Denials, &s.ModeratorVerified, &s.Seeded,
+			&s.Rough, &s.Support, &s.SupportAt, &s.FadesAt, &s.ResolvedAt)
 		s.Status = s.Tally.Status()
 		return s, err
 	})
