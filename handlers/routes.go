@@ -87,8 +87,8 @@ func (s *Server) addRoutes(e *echo.Echo) {
 	if s.Basemap != nil {
 		get("/demo/*", echo.WrapHandler(s.Basemap), limit(ratelimit.Tiles))
 	}
-	pages := echo.WrapHandler(web.Handler(web.Options{BasemapURL: s.Config.BasemapURL}))
-	for _, path := range []string{"/", "/admin", "/docs", "/static/*"} {
+	pages := echo.WrapHandler(web.Handler(web.Options{BasemapURL: s.Config.BasemapURL, PublicURL: s.Config.PublicURL, Preview: s.preview}))
+	for _, path := range []string{"/", "/embed", "/admin", "/docs", "/static/*"} {
 		get(path, pages)
 	}
 }

@@ -1,8 +1,8 @@
 // Finding one's way: filters, the list, the address, and what the page says of itself.
 
 import assert from 'node:assert/strict';
-import { call, desktop, eventually, inspect, moderate, phone, phoneOnItsSide, report, site, test } from './harness.js';
-import { assertInSight, marks, north, openTab, press, see, sheet, visit } from './visitor.js';
+import { call, desktop, eventually, inspect, moderate, phone, phoneOnItsSide, report, test } from './harness.js';
+import { addressOf, assertInSight, marks, north, openTab, press, see, sheet, visit } from './visitor.js';
 
 const computer = { ...desktop, isMobile: false, hasTouch: false };
 const rows = (page) => sheet(page).getByRole('listitem');
@@ -101,15 +101,15 @@ test('the address names the spot on show, and no other', async (t) => {
   const page = await visit(t, at, { path: `/?spot=${first.id}` });
   await marks(page, 'Second').click();
   await see(sheet(page), 'Second');
-  assert.equal(page.url(), `${site}/?spot=${second.id}`);
+  assert.equal(addressOf(page), `/?spot=${second.id}`);
   await page.reload();
   await see(sheet(page), 'Second');
   await press(page, 'Close');
-  assert.equal(page.url(), `${site}/`);
+  assert.equal(addressOf(page), '/');
   await marks(page, 'First').click();
   await page.goBack();
   await sheet(page).waitFor({ state: 'hidden' });
-  assert.equal(page.url(), `${site}/`);
+  assert.equal(addressOf(page), '/');
 });
 
 test('the page says while live updates have stopped', async (t) => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { call, desktop, eventually, hostile, inspect, newPage, report, site, test } from './harness.js';
-import { marks, north, openTab, press, record, see, sheet, visit } from './visitor.js';
+import { addressOf, marks, north, openTab, press, record, see, sheet, visit } from './visitor.js';
 
 const computer = { ...desktop, isMobile: false, hasTouch: false };
 
@@ -134,7 +134,7 @@ test('the back button closes a view, and stays on the page', async (t) => {
   await see(page, 'Spots in view');
   await page.goBack();
   await sheet(page).waitFor({ state: 'hidden' });
-  assert.equal(page.url(), `${site}/`);
+  assert.equal(addressOf(page), '/');
 });
 
 test('the base map gets our origin alone, and its credit is never covered', async (t) => {

@@ -38,6 +38,9 @@ export function record(page, path) {
   return requests;
 }
 
+/** The page's address, without the site and the map's view. */
+export const addressOf = (page) => page.url().replace(/^\w+:\/\/[^/]+|#.*/g, '');
+
 /** Holds the page's matching requests until the returned function is called. */
 export async function holdRequests(page, url, options) {
   let release;

@@ -24,11 +24,13 @@ var embedded embed.FS
 
 // contentTypes is our own, because the system's table differs between machines.
 var contentTypes = map[string]string{
-	".css":  "text/css; charset=utf-8",
-	".html": "text/html; charset=utf-8",
-	".js":   "text/javascript; charset=utf-8",
-	".svg":  "image/svg+xml",
-	"":      "text/plain; charset=utf-8", // licences
+	".css":         "text/css; charset=utf-8",
+	".html":        "text/html; charset=utf-8",
+	".js":          "text/javascript; charset=utf-8",
+	".png":         "image/png",
+	".webmanifest": "application/manifest+json",
+	".svg":         "image/svg+xml",
+	"":             "text/plain; charset=utf-8", // licences
 }
 
 // asset is one file. It is minified and compressed once, when it is first asked for.

@@ -9,13 +9,18 @@ import (
 	"slices"
 )
 
+// pageData is what a page's template may ask.
+type pageData struct {
+	Embedded bool // the read-only map, for a frame on another site
+}
+
 // renderPage fills in a page's template, which has two functions: {{static "map/map.css"}} is a file's URL, and
 // {{imports "map/main.js"}} lists a module with all it imports, for a browser to fetch in one round trip.
-func renderPage(name string) []byte {
+func renderPage(name string, data pageData) []byte {
 	functions := template.FuncMap{"static": staticURL, "imports": imports}
 	page := must(template.New(path.Base(name)).Funcs(functions).ParseFS(embedded, "static/"+name))
 	var rendered bytes.Buffer
-	return must(&rendered, page.Execute(&rendered, nil)).Bytes()
+	return must(&rendered, page.Execute(&rendered, data)).Bytes()
 }
 
 func findAsset(name string) (*asset, error) {

@@ -9,29 +9,37 @@ import (
 	"sync"
 )
 
-// Options are the settings that the pages' headers depend on.
+// Options are what the pages need from the rest of the server.
 type Options struct {
 	BasemapURL string // a tile URL template, as in https://tile.openstreetmap.org/{z}/{x}/{y}.png
+	PublicURL  string
+	// Preview describes a spot, and reports whether it is public.
+	Preview func(r *http.Request, spotID int64) (Preview, bool)
 }
 
-// Handler serves /, /admin, /docs and /static/.
+// Handler serves /, /embed, /admin, /docs and /static/.
 func Handler(options Options) http.Handler {
-	policy := contentSecurityPolicy(options.BasemapURL)
-	page := func(name string) http.HandlerFunc {
-		rendered := sync.OnceValue(func() *asset { return newAsset(name, renderPage(name)) })
+	page := func(name string, data pageData) http.HandlerFunc {
+		rendered := sync.OnceValue(func() *asset { return newAsset(name, renderPage(name, data)) })
+		policy := contentSecurityPolicy(options.BasemapURL, data.Embedded)
 		return func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Security-Policy", policy)
 			// Tile servers ask for a Referer. They get our origin, and never the spot that someone is reading.
 			w.Header().Set("Referrer-Policy", "strict-origin-when-cross-origin")
 			w.Header().Set("Cache-Control", "no-cache")
-			rendered().ServeHTTP(w, r)
+			file := rendered()
+			if r.URL.Path == "/" {
+				file = options.withPreview(file, r)
+			}
+			file.ServeHTTP(w, r)
 		}
 	}
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", page("map/index.html"))
-	mux.Handle("GET /admin", page("admin/index.html"))
-	mux.Handle("GET /docs", page("docs/index.html"))
+	mux.Handle("GET /{$}", page("map/index.html", pageData{}))
+	mux.Handle("GET /embed", page("map/index.html", pageData{Embedded: true}))
+	mux.Handle("GET /admin", page("admin/index.html", pageData{}))
+	mux.Handle("GET /docs", page("docs/index.html", pageData{}))
 	mux.HandleFunc("GET /static/{version}/{name...}", serveStatic)
 	return mux
 }
@@ -58,7 +66,11 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 // tileOrigin takes a tile URL template apart, which net/url cannot do when the host starts with {s}.
 var tileOrigin = regexp.MustCompile(`(?i)^(https?://)([^/]*\{s\}[^./]*)?([a-z0-9.:-]+)(?:/|$)`)
 
-func contentSecurityPolicy(basemapURL string) string {
+func contentSecurityPolicy(basemapURL string, mayBeFramed bool) string {
+	framers := "frame-ancestors 'none'"
+	if mayBeFramed {
+		framers = "frame-ancestors *"
+	}
 	images := "img-src 'self' data:" // Leaflet cancels a tile by pointing it at a data: image
 	if origin := tileOrigin.FindStringSubmatch(basemapURL); origin != nil {
 		scheme, subdomain, host := origin[1], origin[2], origin[3]
@@ -69,6 +81,6 @@ func contentSecurityPolicy(basemapURL string) string {
 	}
 	return strings.Join([]string{
 		"default-src 'none'", "script-src 'self'", "style-src 'self'", "connect-src 'self'", "worker-src 'self'",
-		images, "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'",
+		"manifest-src 'self'", images, "base-uri 'none'", "form-action 'none'", framers,
 	}, "; ")
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,10 +24,11 @@ func get(path string, header ...string) *httptest.ResponseRecorder {
 
 func TestPagesLinkOnlyToFilesThatAreServedAndKept(t *testing.T) {
 	link := regexp.MustCompile(`<(?:link|script)[^>]* (?:href|src)="([^"]+)"`)
-	for _, path := range []string{"/", "/admin", "/docs"} {
+	for _, path := range []string{"/", "/embed", "/admin", "/docs"} {
 		page := get(path)
 		require.Equal(t, http.StatusOK, page.Code, path)
 		assert.Contains(t, page.Header().Get("Content-Security-Policy"), "script-src 'self';")
+		assert.Equal(t, path != "/embed", strings.HasSuffix(page.Header().Get("Content-Security-Policy"), "frame-ancestors 'none'"), path)
 		assert.Equal(t, http.StatusNotModified, get(path, "If-None-Match", page.Header().Get("ETag")).Code)
 		assert.Contains(t, page.Body.String(), "/shared/dom.js", "imports are preloaded")
 
@@ -77,6 +79,6 @@ func TestImagesMayComeFromTheBaseMapAlone(t *testing.T) {
 		"/tiles/{z}/{x}/{y}.png":                            "",
 		"https://example.org; script-src */{z}/{x}/{y}.png": "",
 	} {
-		assert.Contains(t, contentSecurityPolicy(template), "; img-src 'self' data:"+want+"; ", template)
+		assert.Contains(t, contentSecurityPolicy(template, false), "; img-src 'self' data:"+want+"; ", template)
 	}
 }

@@ -1,9 +1,11 @@
-// Narrows the spots on the map and in its list. Filters end with the page, so that nobody forgets one that hides a danger.
+// Narrows the spots on the map and in its list. Filters last only as long as the address that holds them, so that
+// nobody forgets one that hides a danger.
 
 import { categoryLabels } from '../shared/categories.js';
 import { button, el, field, listen, select } from '../shared/dom.js';
 import { day } from '../shared/format.js';
 import { text } from '../shared/text.js';
+import { linkedParams, setParams } from './address.js';
 import { setChip } from './map.js';
 import { back, push } from './sheet.js';
 
@@ -94,6 +96,7 @@ function apply() {
   datesProblem.textContent = datesReversed() ? words.datesReversed : '';
   setChip('filtered', isFiltered() && words.active, () => push(filtersView));
   setChip('history', showsHistory() && words.historyShown, () => push(filtersView));
+  setParams({ .../** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))), history: history.checked ? 1 : undefined });
   form.dispatchEvent(new Event('filter'));
 }
 
@@ -101,3 +104,12 @@ function clear() {
   form.reset();
   apply();
 }
+
+// A control ignores a value that it does not offer, so a bad link filters nothing.
+for (const control of form.querySelectorAll('select, input[name]')) {
+  const input = /** @type {HTMLInputElement} */ (control);
+  input.value = linkedParams.get(input.name) ?? '';
+  if (!input.value) input.value = ''; // A select is left with no option chosen.
+}
+history.checked = linkedParams.get('history') === '1';
+apply();

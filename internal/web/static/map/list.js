@@ -7,7 +7,6 @@ import { showSpot } from './details.js';
 import { filterQuery, isFiltered, onFilter, showHistory, showsHistory } from './filters.js';
 import { onChanges, throttle } from './live.js';
 import { map } from './map.js';
-import { mineButton } from './mine.js';
 import { loadInto } from './sheet.js';
 import { spotRow } from './spot-row.js';
 
@@ -16,12 +15,13 @@ const MAX_ROWS = 200;
 /** Wider than any cluster at the closest zooms. */
 const AROUND_METERS = 120;
 
-export const listView = () => spotsView(text.list.title, () => {
+/** @param {() => HTMLElement} [actions] makes the buttons above the list */
+export const listView = (actions) => spotsView(text.list.title, () => {
   const view = map.getBounds();
   /** @type {(degrees: number, limit: number) => string} */
   const clamp = (degrees, limit) => Math.max(-limit, Math.min(degrees, limit)).toFixed(5);
   return { bbox: [clamp(view.getWest(), 180), clamp(view.getSouth(), 90), clamp(view.getEast(), 180), clamp(view.getNorth(), 90)].join() };
-});
+}, actions);
 
 /** @param {Point} point */
 export const aroundView = ({ lat, lng }) => spotsView(text.list.around, () => ({ near: `${lat},${lng}`, radius: AROUND_METERS }));
@@ -29,9 +29,10 @@ export const aroundView = ({ lat, lng }) => spotsView(text.list.around, () => ({
 /**
  * @param {string} title
  * @param {() => Record<string, string | number>} where
+ * @param {() => HTMLElement} [actions]
  * @returns {import('./sheet.js').View}
  */
-function spotsView(title, where) {
+function spotsView(title, where, actions) {
   const results = el('div', { class: 'stack' });
   const body = el('div', { class: 'stack' });
   let limit = PAGE;
@@ -76,7 +77,7 @@ function spotsView(title, where) {
         const listed = (/** @type {number} */ id) => shown.some((spot) => spot.id === id);
         if (!changes || changes.removed.some(listed) || changes.spots.some((spot) => listed(spot.id) || map.getBounds().contains(spot))) changed();
       }, hidden);
-      fill(body, mineButton(), results);
+      fill(body, actions?.(), results);
       map.invalidateSize();
       moved();
     },

@@ -2,35 +2,27 @@
 
 import { button, el, openDialog } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
+import { registerWorker } from '../shared/push.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
 import { filtersView } from './filters.js';
 import { listView } from './list.js';
-import { followChanges, isLive, onLiveChange } from './live.js';
-import { goTo, setChip, showAll, mapArea } from './map.js';
-import { drawMarkers } from './markers.js';
-import { watchOutbox } from './mine.js';
+import { startLiveMap } from './live-map.js';
+import { goTo, map, mapArea, showAll } from './map.js';
+import { mineButton, watchOutbox } from './mine.js';
 import { isPicking } from './pin.js';
 import { region } from './region.js';
 import { offerDraft, reportView } from './report.js';
 import { searchBox } from './search.js';
 import { open, push, setHome, sheet, tabBar } from './sheet.js';
 import { resumeWarnings, routeView, statsView, warnView } from './travel.js';
+import { renewWatch, watchButton } from './watch-button.js';
 
-/** A stream that drops is usually back within this time, which is not worth a message. */
-const RECONNECT_GRACE_MS = 5000;
-
-/** A fault in the page must not pass for a map with no dangers. */
-const showFault = () => setChip('fault', text.map.fault, () => location.reload());
-addEventListener('error', (event) => event.error && showFault());
-addEventListener('unhandledrejection', showFault);
-
-let graceTimer = 0;
-onLiveChange(() => {
-  clearTimeout(graceTimer);
-  if (isLive()) setChip('live', false);
-  else graceTimer = setTimeout(() => setChip('live', text.map.notLive), RECONNECT_GRACE_MS);
-});
+/** @param {Schemas['Place']} [place] the search result that led to the list, which is what to watch while it is in view */
+function fullListView(place) {
+  const target = () => (place && map.getBounds().contains(place) ? { center: place, name: place.name } : { center: map.getCenter() });
+  return listView(() => el('div', { class: 'row' }, watchButton(target), mineButton()));
+}
 
 function showEmergency() {
   const dialog = openDialog(text.emergency.title,
@@ -43,7 +35,7 @@ const search = searchBox(text.search.label, text.search.hint, (found) => {
   if (isPicking()) goTo(found, 17);
   else if ('id' in found) showSpot(found.id, open);
   else {
-    open(listView());
+    open(fullListView(found));
     // The result has promised these spots, which may be farther away than a street map reaches.
     if (found.nearby.length) showAll([found, ...found.nearby]);
     else goTo(found, 15);
@@ -58,7 +50,7 @@ const header = el('header', {},
   region.emergency.length > 0 && button(text.emergency.button, showEmergency, 'danger sos'));
 
 const tabs = tabBar([
-  ['spots', 'list', listView],
+  ['spots', 'list', fullListView],
   ['route', 'route', routeView],
   ['report', 'plus', reportView],
   ['warn', 'bell', warnView],
@@ -67,15 +59,10 @@ const tabs = tabBar([
 
 // The map comes last, so that the keyboard reaches everything else before its many markers.
 mapArea.before(header, tabs, sheet);
-if (region.demo) setChip('demo', text.demo);
-const linkedSpot = Number(new URLSearchParams(location.search).get('spot'));
-setHome(listView);
-drawMarkers();
-followChanges();
+setHome(fullListView);
+startLiveMap();
 watchOutbox();
-resumeWarnings();
 offerDraft();
-if (Number.isSafeInteger(linkedSpot) && linkedSpot > 0) showSpot(linkedSpot, open);
-
-// Without HTTPS there is no service worker. The page then still works, but does not open offline.
-navigator.serviceWorker?.register(new URL('worker.js', import.meta.url), { scope: '/' }).catch(() => {});
+resumeWarnings();
+renewWatch();
+registerWorker()?.catch(() => {}); // The next visit tries again.

@@ -7,6 +7,8 @@ import { icon, iconButton } from '../shared/icons.js';
 import { clearNotice, noticeBoard, showError, showNotice } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
+import { isEmbedded, linkedView, setLinkedView } from './address.js';
+import { throttle } from './live.js';
 import { busiestArea, region } from './region.js';
 
 /** Within this distance of the device, a place gives away where its owner stands. A worse fix needs checking. */
@@ -19,18 +21,27 @@ const chips = el('div', { class: 'chips', 'aria-live': 'polite' });
 const controls = el('div', { class: 'controls' },
   iconButton('plus', text.map.zoomIn, () => map.zoomIn()),
   iconButton('minus', text.map.zoomOut, () => map.zoomOut()),
-  iconButton('locate', text.map.locate, oneAtATime(() => centerOnDevice(15))));
+  !isEmbedded && iconButton('locate', text.map.locate, oneAtATime(() => centerOnDevice(15))));
 
 export const mapArea = el('main', { class: 'stage' }, chips, controls, canvas);
 document.body.append(el('div', { class: 'app' }, mapArea, noticeBoard));
 
 const created = createMap(canvas, region, { zoomControl: false }, (blank) => {
-  const last = load('view');
+  const last = linkedView() ?? (!isEmbedded && load('view'));
   if (last && regionBounds(region).contains(last.center)) blank.setView(last.center, last.zoom);
   else blank.fitBounds(busiestArea ?? regionBounds(region), { maxZoom: 13 });
 });
 export const { map } = created;
-map.on('moveend', () => save('view', { center: map.getCenter(), zoom: map.getZoom() }));
+if (!isEmbedded) map.on('moveend', () => save('view', { center: map.getCenter(), zoom: map.getZoom() }));
+
+// Safari refuses more than about three changes of address a second.
+const linkView = throttle(500, () => setLinkedView(map.getCenter(), map.getZoom()));
+map.on('moveend', linkView);
+linkView();
+addEventListener('popstate', ({ state }) => {
+  const linked = !state && linkedView();
+  if (linked) map.setView(linked.center, linked.zoom, { animate: false });
+});
 
 created.tiles.on('tileerror', () => setChip('basemap', navigator.onLine && text.map.noBasemap));
 created.tiles.on('tileload', () => setChip('basemap', false));

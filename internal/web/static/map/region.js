@@ -3,6 +3,7 @@
 import { api, asApiError } from '../shared/api.js';
 import { setCategories } from '../shared/categories.js';
 import { load, save } from '../shared/storage.js';
+import { isEmbedded, linkedView } from './address.js';
 
 /** How long the page waits for a reply that it can do without. */
 const TIMEOUT_MS = { returning: 1500, first: 4000 };
@@ -28,7 +29,7 @@ export async function loadRegion() {
   const timeout = new Promise((resolve) => setTimeout(resolve, usable ? TIMEOUT_MS.returning : TIMEOUT_MS.first));
   await Promise.all([
     usable ? Promise.race([refreshRegion().catch(asApiError), timeout]) : refreshRegion(),
-    load('view') ?? Promise.race([findBusiestArea().catch(asApiError), timeout]),
+    linkedView() || (!isEmbedded && load('view')) || Promise.race([findBusiestArea().catch(asApiError), timeout]),
   ]);
 }
 

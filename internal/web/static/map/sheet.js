@@ -4,6 +4,7 @@ import { asApiError } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
 import { text } from '../shared/text.js';
+import { catchBackButton, setParams, writeAddress } from './address.js';
 import { rememberView } from './map.js';
 
 /**
@@ -33,7 +34,7 @@ const wide = matchMedia('(min-width: 720px), (min-width: 560px) and (max-height:
 
 /** @type {Layer[]} */
 const stack = [];
-/** @type {View} */
+/** @type {View | undefined} */
 let home;
 let showing = new AbortController();
 
@@ -116,13 +117,13 @@ function render(beforeShow) {
   showing = new AbortController();
   const view = topView() ?? (wide.matches ? home : null);
   sheet.hidden = !view;
-  const current = stack[0]?.view.tab ?? (wide.matches && (!stack.length || stack[0].view.spotId) ? home.tab : undefined);
+  const current = stack[0]?.view.tab ?? (wide.matches && (!stack.length || stack[0].view.spotId) ? home?.tab : undefined);
   for (const tab of nav.querySelectorAll('button')) tab.setAttribute('aria-current', String(tab.dataset.tab === current));
   sheet.dataset.size = view?.size ?? '';
   updateAddress();
   if (!view) return;
 
-  const canGoBack = stack.length > 1 || (wide.matches && Boolean(view.spotId));
+  const canGoBack = stack.length > 1 || Boolean(wide.matches && home && view.spotId);
   heading.textContent = view.title;
   const body = el('div', { class: 'sheet-body', tabindex: 0, role: 'group', 'aria-labelledby': 'sheet-title' }, view.body);
   // A double tap on one view's button must not press what the next view has in its place, such as Send.
@@ -136,21 +137,16 @@ function render(beforeShow) {
   view.onShow?.(showing.signal);
 }
 
-/** Keeps the open spot in the address, so that a reload or a copied link shows what is on the screen. */
 function updateAddress() {
-  const address = new URL(location.href);
-  address.searchParams.delete('spot');
-  // One extra entry in the history lets a phone's back button step through the views.
-  if (stack.length && !history.state) {
-    history.replaceState(null, '', address.href);
-    history.pushState('sheet', '');
-  }
-  const spotId = stack.map(({ view }) => view.spotId).filter(Boolean).pop();
-  if (spotId) address.searchParams.set('spot', String(spotId));
-  history.replaceState(history.state, '', address.href);
+  if (stack.length) catchBackButton();
+  setParams({ spot: stack.map(({ view }) => view.spotId).filter(Boolean).pop() });
 }
 
-addEventListener('popstate', () => stack.length && back());
+addEventListener('popstate', ({ state }) => {
+  if (!state) return; // A link to another view was followed, which map.js handles.
+  if (stack.length) back();
+  else writeAddress();
+});
 addEventListener('keydown', (event) => {
   if (event.key === 'Escape' && !event.defaultPrevented && stack.length && !document.querySelector('dialog')) back();
 });

@@ -8,6 +8,7 @@ import { icon } from '../shared/icons.js';
 import { showError, showNotice } from '../shared/notice.js';
 import { spotPin, statusTag, supportNow, supportSentence } from '../shared/spot.js';
 import { text } from '../shared/text.js';
+import { isEmbedded } from './address.js';
 import { announce } from './live.js';
 import { importOnDemand } from './on-demand.js';
 import { push } from './sheet.js';
@@ -22,11 +23,11 @@ const words = text.spot;
  */
 export function spotCard(id) {
   const [top, facts] = [el('div', { class: 'stack' }), el('div', { class: 'stack' })];
-  const votes = voteButtons(id);
+  const votes = isEmbedded ? undefined : voteButtons(id);
   const actions = el('div', { class: 'row' },
     button([icon('share'), words.share], () => share(id), 'wide'),
     button([icon('flag'), words.flag], oneAtATime(openFlagForm), 'wide'));
-  const element = el('div', { class: 'stack' }, top, votes.element, facts, actions, withdrawButton(id));
+  const element = el('div', { class: 'stack' }, top, votes?.element, facts, !isEmbedded && [actions, withdrawButton(id)]);
 
   /** @returns {Promise<unknown>} */
   function openFlagForm() {
@@ -42,6 +43,7 @@ export function spotCard(id) {
       !notPublic && supportMeter(spot),
       spot.description && el('p', { class: 'story', dir: 'auto' }, spot.description),
       factList(spot));
+    if (!votes) return;
     votes.draw(spot);
     votes.element.hidden = actions.hidden = Boolean(notPublic);
   }
@@ -65,11 +67,12 @@ function supportMeter(spot) {
 }
 
 /** @param {Spot} spot */
-function factList({ incident_date: happened, created_at: created, last_confirmed_at: confirmed, source_url: source, seeded, rough }) {
+function factList({ incident_date: happened, created_at: created, last_confirmed_at: confirmed, source_url: source, seeded, rough, confirmations, denials }) {
   const facts = [
     [words.happened, happened && day(happened)],
     [seeded ? words.imported : words.reported, day(created)],
     [words.lastConfirmed, confirmed && day(confirmed)],
+    [words.votes, isEmbedded && words.voteTotals(confirmations, denials)],
     [words.position, rough && words.rough],
     [words.source, source && outsideLink(source, el('a', { href: source }).hostname || source)],
   ];

@@ -3,6 +3,7 @@
 import { ApiError } from '../shared/api.js';
 import { button, el } from '../shared/dom.js';
 import { text } from '../shared/text.js';
+import { isEmbedded } from './address.js';
 import { loadRegion } from './region.js';
 
 document.documentElement.lang = text.locale;
@@ -10,7 +11,7 @@ document.title = text.name;
 const splash = el('main', { class: 'splash stack' }, el('h1', {}, text.name));
 document.body.prepend(splash);
 
-loadRegion().then(() => import('./main.js')).then(() => splash.remove(), (error) => {
+loadRegion().then(() => import(isEmbedded ? './embed.js' : './main.js')).then(() => splash.remove(), (error) => {
   const expected = error instanceof ApiError;
   document.querySelector('.app')?.remove();
   splash.append(el('p', { role: 'alert' }, expected ? error.message : text.errors.start), button(text.retry, () => location.reload(), 'primary'));

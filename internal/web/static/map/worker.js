@@ -1,5 +1,5 @@
 // The service worker. It caches the page's own files, so that the page opens with no signal. It never caches spots, which
-// go stale, or base map tiles, whose providers forbid it.
+// go stale, or base map tiles, whose providers forbid it. It also shows push messages, for the map and the panel alike.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const files = new URL('..', location.href).pathname; // /static/VERSION/
@@ -15,7 +15,7 @@ const isCacheable = (file) => file.headers.get('Cache-Control')?.includes('immut
 async function cachePage() {
   const cache = await caches.open(files);
   const page = await fetch('/');
-  const linked = (await page.clone().text()).match(/\/static\/[^"]+/g);
+  const linked = (await page.clone().text()).match(/\/static\/[^"]+\.(js|css|svg)/g);
   for (const path of new Set(linked)) {
     const file = await fetch(path); // This comes from the browser's HTTP cache.
     if (!path.startsWith(files) || !isCacheable(file)) throw new Error(`${path} belongs to another version`);
@@ -61,4 +61,14 @@ worker.addEventListener('fetch', (event) => {
   if (origin !== location.origin) return;
   if (pathname === '/') event.respondWith(openPage(event.request));
   else if (pathname.startsWith(files)) event.respondWith(openFile(event));
+});
+
+worker.addEventListener('push', (event) => {
+  const { title, body, url, tag } = event.data?.json() ?? {};
+  event.waitUntil(worker.registration.showNotification(title, { body, tag, data: url, icon: `${files}shared/icon-192.png` }));
+});
+
+worker.addEventListener('notificationclick', (event) => {
+  event.notification.close();
+  event.waitUntil(worker.clients.openWindow(event.notification.data));
 });

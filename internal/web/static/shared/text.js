@@ -40,6 +40,8 @@ export const text = {
     network: 'No connection. Check your signal and try again.',
     server: 'The server could not answer. Please try again shortly.',
     start: 'The page did not load properly. Check your signal and try again.',
+    pushDenied: 'This site may not send you notifications. Allow them in the browser’s settings.',
+    pushFailed: 'This browser could not set up notifications. Check your signal and try again.',
     locationDenied: 'This page may not use your location. Allow it in the browser’s settings.',
     locationUnknown: 'Your location could not be found. Check that it is switched on.',
     /** @type {Phrase} */
@@ -172,6 +174,9 @@ export const text = {
     imported: 'Imported',
     lastConfirmed: 'Last confirmed',
     source: 'Source',
+    votes: 'Still dangerous?',
+    /** @type {(yes: number, no: number) => string} */
+    voteTotals: (yes, no) => `Yes: ${yes}. No: ${no}.`,
     position: 'Position',
     rough: 'Approximate. The place is somewhere in the circle.',
     withheld: 'The words of this report are hidden until a moderator has read them. The danger still counts.',
@@ -187,6 +192,40 @@ export const text = {
     copied: 'Link copied.',
     copyThis: 'Copy this link',
     flag: 'Flag',
+  },
+
+  embed: { open: 'Open the full map' },
+
+  watch: {
+    area: 'Watch this area',
+    route: 'Watch this route',
+    radius: 'How far around',
+    promise: 'Get a notification when a danger here is confirmed.',
+    privacy: 'The server stores the area as squares of about 1 km, with your browser’s address for notifications. That is not tied to your reports or votes, and is deleted after 180 days without a visit.',
+    start: 'Notify me',
+    restart: 'Start notifications again',
+    started: 'You will be notified, at most three times an hour.',
+    options: 'Choose which dangers',
+    severity: 'How serious',
+    anySeverity: 'Any',
+    /** @type {Phrase} */
+    atLeast: (severity) => `${severity} or worse`,
+    loneReports: 'Also reports that nobody else has confirmed yet',
+    categories: 'Only these kinds. Tick none for all.',
+    save: 'Save and notify me',
+    watched: 'What you watch',
+    /** @type {Phrase} */
+    unnamedArea: (coordinates) => `Around ${coordinates}`,
+    unnamedRoute: 'A route',
+    stop: 'Stop watching',
+    removed: 'You no longer watch that area.',
+    /** @type {Counted} */
+    tooMany: (max) => `You can watch up to ${max} areas. Stop watching one first.`,
+    stopped: 'Notifications have stopped',
+    pushOff: 'This map sends no notifications. You can follow the area in a feed reader.',
+    noPush: 'This browser cannot show notifications. You can follow the area in a feed reader.',
+    homeScreen: 'An iPhone or iPad notifies you only if this map is on its Home Screen, with iOS 16.4 or later. Tap Share, then Add to Home Screen, and open the map from there. You can also follow the area in a feed reader.',
+    feed: 'Feed of this area',
   },
 
   flag: {
