@@ -28,6 +28,7 @@ tags:
   - {name: Tiles and exports, description: The map in other formats.}
   - {name: Server, description: What this server covers and how it is doing.}
   - {name: Accounts, description: Moderators' sign-in.}
+  - {name: Alerts, description: Webhooks and pushes.}
   - {name: Moderation, description: "Queues, actions and the log. A request without a session spends the `read` budget."}
   - {name: Team and settings, description: For admins only.}
 
@@ -249,6 +250,108 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/watches:
+    post:
+      operationId: addWatch
+      tags: [Alerts]
+      summary: Watch some areas
+      description: |
+        The browser is pushed each new danger in the areas, in the language of `Accept-Language`. Only cells of about 1 km are
+        stored. A new watch takes the place of any with the same subscription. The body may have 1 MiB. While push is off, the
+        reply is 503.
+      x-rate-limits: &watch [watch, watch-net]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewWatch"}
+            example: {subscription: {endpoint: "https://fcm.googleapis.com/fcm/send/abc", keys: {p256dh: "BFL2m027_X0YG8XQicK9UFeyPtYpeLDzn1WZTY3OEnJeIMU5c6KLDnLxQOhppnn9wmV0XP9yCPSdFWWHlF7RpyA", auth: "tCi56it_2I105KgQa32Dyg"}}, areas: [{lat: 0.3476, lng: 32.5825, radius_m: 1000}], min_severity: 3}
+      responses:
+        "201":
+          description: The watch is stored.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [watch, token]
+                properties:
+                  watch: {$ref: "#/components/schemas/Watch"}
+                  token: {type: string, description: Changes or deletes the watch. Keep it private.}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/watches/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    get:
+      operationId: visitWatch
+      tags: [Alerts]
+      summary: Keep a watch alive
+      description: A watch ends after 180 days with no visit and no change.
+      x-rate-limits: *read
+      security: [{watchToken: []}]
+      responses:
+        "200":
+          description: The watch.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [watch]
+                properties:
+                  watch: {$ref: "#/components/schemas/Watch"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: changeWatch
+      tags: [Alerts]
+      summary: Replace a watch
+      x-rate-limits: *watch
+      security: [{watchToken: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewWatch"}
+            example: {subscription: {endpoint: "https://fcm.googleapis.com/fcm/send/abc", keys: {p256dh: "BFL2m027_X0YG8XQicK9UFeyPtYpeLDzn1WZTY3OEnJeIMU5c6KLDnLxQOhppnn9wmV0XP9yCPSdFWWHlF7RpyA", auth: "tCi56it_2I105KgQa32Dyg"}}, areas: [{lat: 0.3476, lng: 32.5825, radius_m: 1000}], min_severity: 3}
+      responses:
+        "200":
+          description: The watch.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [watch]
+                properties:
+                  watch: {$ref: "#/components/schemas/Watch"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: removeWatch
+      tags: [Alerts]
+      summary: Delete a watch
+      x-rate-limits: *read
+      security: [{watchToken: []}]
+      responses:
+        "204": {description: It is deleted., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -789,7 +892,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [name, bounds, country, timezone, categories, category_details, report_bounds, emergency, places_as_you_type, places_built_in, route_modes, data_license, basemap, demo, now]
+                required: [name, bounds, country, timezone, categories, category_details, report_bounds, push_key, emergency, places_as_you_type, places_built_in, route_modes, data_license, basemap, demo, now]
                 properties:
                   name: {type: string}
                   bounds: {type: array, description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number}}
@@ -811,6 +914,7 @@ paths:
                       max_severity: {type: integer}
                       earliest_incident: {type: string, format: date}
                       max_note: {type: integer}
+                  push_key: {type: [string, "null"], description: "The `applicationServerKey` to subscribe with, or null while push is off."}
                   emergency: {type: array, description: Phone numbers., items: {type: string}}
                   route_modes:
                     type: array
@@ -1677,6 +1781,164 @@ paths:
         "429": {$ref: "#/components/responses/Throttled"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/admin/push:
+    put:
+      operationId: subscribeModerator
+      tags: [Alerts]
+      summary: Be told when spots wait for review
+      description: At most one push in five minutes tells of the spots that wait, and of surges.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [subscription], properties: {subscription: {$ref: "#/components/schemas/Subscription"}}}
+            example: {subscription: {endpoint: "https://fcm.googleapis.com/fcm/send/abc", keys: {p256dh: "BFL2m027_X0YG8XQicK9UFeyPtYpeLDzn1WZTY3OEnJeIMU5c6KLDnLxQOhppnn9wmV0XP9yCPSdFWWHlF7RpyA", auth: "tCi56it_2I105KgQa32Dyg"}}}
+      responses:
+        "204": {description: The browser is subscribed., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: unsubscribeModerator
+      tags: [Alerts]
+      summary: Stop those pushes
+      x-rate-limits: *moderator
+      security: *signedIn
+      parameters:
+        - {name: endpoint, in: query, required: true, schema: {type: string}}
+      responses:
+        "204": {description: The browser is not subscribed., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/webhooks:
+    get:
+      operationId: listWebhooks
+      tags: [Alerts]
+      summary: List the webhooks
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200":
+          description: "The webhooks, without their secrets."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [webhooks]
+                properties:
+                  webhooks: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: addWebhook
+      tags: [Alerts]
+      summary: Add a webhook
+      description: Deliveries follow Standard Webhooks. Their `text` is in the language of `Accept-Language`.
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewWebhook"}
+            example: {url: "https://chat.example.org/hooks/abc", events: [spot.confirmed, review.needed]}
+      responses:
+        "201":
+          description: "The webhook, with the secret that is shown only now."
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [webhook]
+                properties:
+                  webhook: {$ref: "#/components/schemas/Webhook"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/webhooks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    patch:
+      operationId: enableWebhook
+      tags: [Alerts]
+      summary: Switch a webhook on or off
+      x-rate-limits: *moderator
+      security: *signedIn
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [enabled], properties: {enabled: {type: boolean}}}
+            example: {enabled: true}
+      responses:
+        "204": {description: It is switched., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: removeWebhook
+      tags: [Alerts]
+      summary: Remove a webhook
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "204": {description: It is removed., headers: *limitHeaders}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/webhooks/{id}/test:
+    parameters:
+      - $ref: "#/components/parameters/Id"
+    post:
+      operationId: testWebhook
+      tags: [Alerts]
+      summary: Send a webhook a test event
+      x-rate-limits: *moderator
+      security: *signedIn
+      responses:
+        "200":
+          description: How it went.
+          headers: *limitHeaders
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [delivery]
+                properties:
+                  delivery: {$ref: "#/components/schemas/Delivery"}
+        "400": {$ref: "#/components/responses/Invalid"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/Throttled"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/admin/team:
     get:
       operationId: listTeam
@@ -1786,6 +2048,7 @@ paths:
 
 components:
   securitySchemes:
+    watchToken: {type: http, scheme: bearer, description: The `token` of a watch.}
     withdrawToken:
       type: http
       scheme: bearer
@@ -2321,6 +2584,75 @@ components:
           items: {$ref: "#/components/schemas/Summary"}
         reporter: {$ref: "#/components/schemas/Label"}
         network: {$ref: "#/components/schemas/Label"}
+    Subscription:
+      type: object
+      description: What a browser's `PushSubscription.toJSON()` gives.
+      required: [endpoint, keys]
+      properties:
+        endpoint: {type: string, maxLength: 2000}
+        keys: {type: object, required: [p256dh, auth], properties: {p256dh: {type: string}, auth: {type: string}}}
+    Interests:
+      type: object
+      properties:
+        min_severity: {$ref: "#/components/schemas/Severity"}
+        categories: {type: [array, "null"], description: Null or empty means all., items: {$ref: "#/components/schemas/Category"}}
+        lone_reports: {type: boolean, description: Also tell of reports that nobody has confirmed yet.}
+    NewWatch:
+      type: object
+      required: [subscription, areas]
+      allOf:
+        - $ref: "#/components/schemas/Interests"
+      properties:
+        subscription: {$ref: "#/components/schemas/Subscription"}
+        areas:
+          type: array
+          description: "Each is a circle, a box or a line. Together they may cover 2,500 cells."
+          minItems: 1
+          maxItems: 5
+          items:
+            type: object
+            properties:
+              lat: {$ref: "#/components/schemas/Latitude"}
+              lng: {$ref: "#/components/schemas/Longitude"}
+              radius_m: {type: number, default: 1000}
+              bbox: {$ref: "#/components/schemas/Bounds"}
+              line: {type: array, minItems: 2, items: {$ref: "#/components/schemas/Point"}}
+    Watch:
+      type: object
+      required: [id, min_severity, categories, lone_reports]
+      allOf:
+        - $ref: "#/components/schemas/Interests"
+      properties:
+        id: {type: integer, format: int64}
+    Bounds: {type: [array, "null"], description: "West, south, east, north.", minItems: 4, maxItems: 4, items: {type: number, format: double}}
+    NewWebhook:
+      type: object
+      required: [url, events]
+      properties:
+        url: {type: string, maxLength: 2000}
+        events: {type: array, minItems: 1, items: {type: string, enum: [spot.published, spot.confirmed, spot.removed, review.needed, surge.started]}}
+        bbox: {$ref: "#/components/schemas/Bounds"}
+        categories: {type: [array, "null"], description: Null or empty means all., items: {$ref: "#/components/schemas/Category"}}
+    Webhook:
+      type: object
+      required: [id, language, enabled, created_at, deliveries]
+      allOf:
+        - $ref: "#/components/schemas/NewWebhook"
+      properties:
+        id: {type: integer, format: int64}
+        secret: {type: string}
+        language: {type: string}
+        enabled: {type: boolean, description: A receiver's 410 switches it off.}
+        created_at: {type: string, format: date-time}
+        deliveries: {type: array, description: The newest 20 attempts., items: {$ref: "#/components/schemas/Delivery"}}
+    Delivery:
+      type: object
+      required: [at, event, outcome, status]
+      properties:
+        at: {type: string, format: date-time}
+        event: {type: string}
+        outcome: {type: string, enum: [delivered, rejected, gone, throttled, unreachable, blocked]}
+        status: {type: integer, description: "The receiver's HTTP status, or 0 if it gave none."}
     Surge:
       type: object
       required: [id, kind, started_at, ends_at, count, sources]
@@ -2436,6 +2768,8 @@ x-rate-limit-policies:
   vote-net: 600/hour
   flag: 20/hour
   flag-net: 200/hour
+  watch: 20/hour
+  watch-net: 300/hour
   route: 20/min
   route-net: 400/min
   search: 120/min

@@ -89,6 +89,7 @@ func (s *Store) ping(ctx context.Context) error {
 	// One dead connection is no outage, but it means that the others are probably dead too.
 	s.pool.Reset()
 	s.side.Reset()
+	s.jobs.Reset()
 	return s.side.Ping(ctx)
 }
 

@@ -190,12 +190,12 @@ func (s *Store) Log(ctx context.Context, filter LogFilter, page Page) ([]ListedE
 	queueEntries(&first, &entries, query.String(), query.args...)
 	queueEntries(&first, &halves, `WHERE action = 'absorb' AND batch_id IN (
 		SELECT id FROM (SELECT id, action FROM moderation_log log `+query.String()+`) page WHERE action = 'merge')`, query.args...)
-	if err := s.read(ctx, &first); err != nil {
+	if err := s.send(ctx, &first); err != nil {
 		return nil, err
 	}
 	all := slices.Concat(entries, halves)
 	queueSince(&second, all)
-	if err := s.read(ctx, &second); err != nil {
+	if err := s.send(ctx, &second); err != nil {
 		return nil, err
 	}
 	listed := make([]ListedEntry, len(entries))

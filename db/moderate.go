@@ -109,5 +109,7 @@ func (s *Store) Erase(id int64, version *int, audit AuditInfo) error {
 func (w *write) erase(r *spot.Record, entry spot.LogEntry) {
 	w.erased[r.ID] = true
 	w.batch.Queue(`DELETE FROM spots WHERE id = $1`, r.ID)
-	w.log(entry, r, nil)
+	if w.log(entry, r, nil); r.Public() {
+		w.raise(spot.SpotRemoved, r.ID, &r.Report)
+	}
 }

@@ -2,6 +2,8 @@ package db
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -57,11 +59,11 @@ func (s *Store) Queue(ctx context.Context, filter QueueFilter, page Page, now ti
 	}
 	var first, second pgx.Batch
 	queueRecords(&first, &records, selectRecords+query.String(), query.args...)
-	if err := s.read(ctx, &first); err != nil {
+	if err := s.send(ctx, &first); err != nil {
 		return nil, err
 	}
 	queueVotesAndFlags(&second, &records, idsOf(records))
-	return records, s.read(ctx, &second)
+	return records, s.send(ctx, &second)
 }
 
 // IndexWords brings the moderators' search up to date. A search does so itself, so calling it only saves a wait.
@@ -87,5 +89,33 @@ func (s *Store) QueueLengths(ctx context.Context, limit int, now time.Time) (map
 		lengths[queue] = new(int)
 		queueRow(&batch, `SELECT count(*) FROM (SELECT FROM spots `+query.String()+`) waiting`, query.args, lengths[queue])
 	}
-	return lengths, s.read(ctx, &batch)
+	return lengths, s.send(ctx, &batch)
+}
+
+// QueueState is how many spots wait in a queue, and since when the oldest has.
+type QueueState struct {
+	Queue  spot.Queue
+	Length int
+	Since  time.Time
+}
+
+// QueueStates measures each queue whole.
+func (s *Store) QueueStates(ctx context.Context, now time.Time) ([]*QueueState, error) {
+	var (
+		batch  pgx.Batch
+		states []*QueueState
+	)
+	for queue, since := range map[spot.Queue]string{
+		spot.QueuePending: "queued_at", spot.QueueFlagged: "queued_at", spot.QueueDisputed: "queued_at", spot.QueueNew: "created_at", spot.QueueStale: "stale_at",
+	} {
+		state, query := &QueueState{Queue: queue}, Page{Size: math.MaxInt32}.query("id")
+		query.inQueue(queue, now)
+		states = append(states, state)
+		queueRow(&batch, fmt.Sprintf(`SELECT count(*), coalesce(min(since), $%d) FROM (SELECT coalesce(%s, created_at) AS since FROM spots %s) waiting`,
+			len(query.args)+1, since, query), append(query.args, now), &state.Length, &state.Since)
+	}
+	if err := s.send(ctx, &batch); err != nil {
+		return nil, err
+	}
+	return states, nil
 }

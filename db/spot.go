@@ -29,7 +29,7 @@ func recordColumns(r *spot.Record) columns {
 		{"flagged", &r.Flagged}, {"dispute_open", &r.DisputeOpen}, {"withdrawal_requested", &r.WithdrawalRequested},
 		{"merged_into", &r.MergedInto}, {"rejected_at", &r.RejectedAt}, {"verified_at", &r.VerifiedAt},
 		{"reviewed_at", &r.ReviewedAt}, {"stale_at", &r.StaleAt}, {"weigh_again", &r.WeighAgain},
-		{"confirmed_after_resolve", &r.ConfirmedAfterResolve},
+		{"confirmed_after_resolve", &r.ConfirmedAfterResolve}, {"corroborated", &r.Corroborated}, {"queued_at", &r.QueuedAt},
 		{"reporter_hash", &r.Reporter.Person}, {"network_hash", &r.Reporter.Network}, {"withdraw_hash", &r.TokenHash},
 		{"carried_confirmations", &r.BaseTally.Confirmations}, {"carried_denials", &r.BaseTally.Denials},
 		{"history", &r.History}, {"import_source", &r.ImportSource},
@@ -125,7 +125,7 @@ func (s *Store) Spot(ctx context.Context, id int64) (r spot.Record, hasDuplicate
 			SELECT $1::bigint, 0
 			UNION ALL SELECT merged_into, merges + 1 FROM chain JOIN spots USING (id) WHERE merged_into IS NOT NULL)
 		SELECT id FROM chain WHERE merges > 0 ORDER BY merges DESC LIMIT 1`, []any{id}, &mergedInto)
-	if err := s.read(ctx, &batch); err != nil {
+	if err := s.send(ctx, &batch); err != nil {
 		return r, false, err
 	}
 	if len(found) == 0 {

@@ -29,6 +29,7 @@ type Store struct {
 	pool *pgxpool.Pool
 	// side serves the change follower and the probe, which must not queue behind requests.
 	side       *pgxpool.Pool
+	jobs       *pgxpool.Pool
 	health     health
 	waiting    waitingChanges
 	categories atomic.Pointer[Categories] // as last read
@@ -48,17 +49,18 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	config.AfterConnect = prepareConnection
 	closeUnusableSessions(config.ConnConfig)
-	sideConfig := config.Copy()
-	sideConfig.MinConns, sideConfig.MaxConns = 0, 2
 
 	s := &Store{waiting: waitingChanges{bySpot: map[int64][]*spotChange{}}}
 	s.health.init()
-	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
-		return nil, err
-	}
-	if s.side, err = pgxpool.NewWithConfig(ctx, sideConfig); err != nil {
-		s.pool.Close()
-		return nil, err
+	// A pool opens no connection yet, so there is nothing to close if the next one fails.
+	for pool, size := range map[**pgxpool.Pool]int32{&s.pool: config.MaxConns, &s.side: 2, &s.jobs: jobConnections} {
+		sized := config.Copy()
+		if sized.MaxConns = size; pool != &s.pool {
+			sized.MinConns = 0
+		}
+		if *pool, err = pgxpool.NewWithConfig(ctx, sized); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.pool.Ping(ctx); err != nil {
 		s.Close()
@@ -79,6 +81,7 @@ func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
 func (s *Store) Close() {
 	s.pool.Close()
 	s.side.Close()
+	s.jobs.Close()
 }
 
 // do runs a request's worth of queries.
@@ -86,8 +89,8 @@ func (s *Store) do(ctx context.Context, work func(context.Context) error) error 
 	return s.within(ctx, workTimeout, work)
 }
 
-// read sends queries in one round trip.
-func (s *Store) read(ctx context.Context, batch *pgx.Batch) error {
+// send sends statements in one round trip, and one transaction.
+func (s *Store) send(ctx context.Context, batch *pgx.Batch) error {
 	return s.do(ctx, func(ctx context.Context) error { return s.pool.SendBatch(ctx, batch).Close() })
 }
 

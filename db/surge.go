@@ -81,12 +81,17 @@ func (w *write) countSent(kind spot.Activity) (*spot.Surge, error) {
 func (w *write) startSurge(kind spot.Activity, watch *rateWatch) error {
 	now := w.rules.Now
 	w.batch.Queue(`SELECT pg_advisory_xact_lock('surges'::regclass::integer, 0)`)
-	w.batch.Queue(`
+	var started bool
+	queueRow(w.batch, `
 		WITH prolonged AS (UPDATE surges SET ends_at = greatest(ends_at, $3), open = true WHERE kind = $1 AND ends_at > $4 RETURNING id)
-		INSERT INTO surges (kind, started_at, ends_at) SELECT $1, $2, $3 WHERE NOT EXISTS (SELECT FROM prolonged)`,
-		kind, cmp.Or(watch.first, &now), now.Add(spot.SurgeWindow), now)
+		INSERT INTO surges (kind, started_at, ends_at) SELECT $1, $2, $3 WHERE NOT EXISTS (SELECT FROM prolonged) RETURNING true`,
+		[]any{kind, cmp.Or(watch.first, &now), now.Add(spot.SurgeWindow), now}, &started)
 	queueRow(w.batch, latestSurge, []any{kind}, surgeColumns(&watch.surge).fields()...)
-	return w.flush()
+	err := w.flush()
+	if started {
+		w.raise(spot.SurgeStarted, watch.surge.ID, nil)
+	}
+	return err
 }
 
 // floods reports whether a report that arrives during a surge must wait. Its network must be locked.

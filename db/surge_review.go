@@ -31,13 +31,13 @@ func (s *Store) Surges(ctx context.Context) (surges []SurgeReport, err error) {
 		})
 		return err
 	})
-	if err := s.read(ctx, &first); err != nil || len(surges) == 0 {
+	if err := s.send(ctx, &first); err != nil || len(surges) == 0 {
 		return nil, err
 	}
 	for i := range surges {
 		queueSurgeSources(&second, &surges[i])
 	}
-	return surges, s.read(ctx, &second)
+	return surges, s.send(ctx, &second)
 }
 
 func queueSurgeSources(batch *pgx.Batch, report *SurgeReport) {
@@ -121,6 +121,6 @@ func (w *write) closeSurge(id int64, entryID *int64) {
 func (s *Store) OpenSurges(ctx context.Context) (count int, err error) {
 	var batch pgx.Batch
 	queueRow(&batch, `SELECT count(*) FROM surges WHERE open`, nil, &count)
-	err = s.read(ctx, &batch)
+	err = s.send(ctx, &batch)
 	return count, err
 }

@@ -70,6 +70,6 @@ func (s *Store) VotesOf(ctx context.Context, person []byte) (map[int64]spot.Vote
 	queueRow(&batch, `
 		SELECT coalesce(json_object_agg(spot_id, value), '{}') FROM votes JOIN spots ON spots.id = spot_id
 		WHERE voter_hash = $1 AND moderation = 'approved'`, []any{person}, &votes)
-	err := s.read(ctx, &batch)
+	err := s.send(ctx, &batch)
 	return votes, err
 }

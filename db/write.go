@@ -38,12 +38,13 @@ type write struct {
 	batch *pgx.Batch
 	err   error // of a flush; the transaction is then lost
 
-	rules   spot.Rules // complete after the first flush
-	records []*spot.Record
-	stored  map[int64]spot.Record // each record as the database has it
-	erased  map[int64]bool
-	rates   map[spot.Activity]*rateWatch
-	hides   map[string]int // by network
+	rules     spot.Rules // complete after the first flush
+	listeners listeners
+	records   []*spot.Record
+	stored    map[int64]spot.Record // each record as the database has it
+	erased    map[int64]bool
+	rates     map[spot.Activity]*rateWatch
+	hides     map[string]int // by network
 }
 
 // write runs work, stores what it changed, and commits. work may be run more than once. The write finishes even if
@@ -53,6 +54,7 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, now time.Time,
 		for {
 			err := s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
 				w := s.newWrite(ctx, conn.Conn(), now, `BEGIN`, setIdleTimeout, setLockTimeout)
+				w.queueListeners()
 				err := w.run(work, `COMMIT`)
 				if err != nil {
 					_, _ = conn.Exec(ctx, `ROLLBACK`) // if this fails, the pool closes the connection
@@ -66,7 +68,7 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, now time.Time,
 	})
 }
 
-// writeWithin is [Store.write] inside a transaction that the caller ends.
+// writeWithin is [Store.write] inside a transaction that the caller ends. It raises no events.
 func (s *Store) writeWithin(ctx context.Context, tx pgx.Tx, now time.Time, work func(*write) error) error {
 	return s.newWrite(ctx, tx.Conn(), now).run(work)
 }
@@ -149,15 +151,16 @@ func (w *write) selectIDs(sql string, args ...any) (ids []int64, err error) {
 func (w *write) save() {
 	for _, r := range w.records {
 		stored, exists := w.stored[r.ID]
-		switch {
-		case w.erased[r.ID]:
+		if w.erased[r.ID] || reflect.DeepEqual(&stored, r) {
 			continue
-		case !exists:
-			w.batch.Queue(insertRecord, recordColumns(r).fields(r.ID)...)
-		case reflect.DeepEqual(&stored, r):
-			continue
-		default:
+		}
+		for _, event := range r.RaiseEvents(&stored, w.rules.Now) {
+			w.raise(event, r.ID, &r.Report)
+		}
+		if exists {
 			w.batch.Queue(updateRecord, recordColumns(r).fields(r.ID)...)
+		} else {
+			w.batch.Queue(insertRecord, recordColumns(r).fields(r.ID)...)
 		}
 		w.saveVotes(r.ID, stored.Votes, r.Votes)
 		w.saveFlags(r.ID, stored.Flags, r.Flags)

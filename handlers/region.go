@@ -30,6 +30,7 @@ func (s *Server) region(c echo.Context) error {
 		"categories":         categories.Open(),
 		"category_details":   categories.All(),
 		"report_bounds":      reportBounds,
+		"push_key":           s.Alerts.PushKey(),
 		"emergency":          region.Emergency,
 		"places_as_you_type": s.Places.AsYouType(),
 		"places_built_in":    s.Places.BuiltIn(),

@@ -11,6 +11,7 @@ import (
 	"spotwatch/handlers/admin"
 	"spotwatch/handlers/rest"
 	"spotwatch/handlers/throttle"
+	"spotwatch/internal/alert/deliver"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/config"
 	"spotwatch/internal/live"
@@ -26,6 +27,7 @@ type Server struct {
 	Config   config.Config
 	Spec     *rest.Spec
 	Store    *db.Store
+	Alerts   *deliver.Service
 	Spots    *live.Map
 	Changes  *changes.Follower
 	Throttle *throttle.Throttle

@@ -31,7 +31,10 @@ func eachOperation(do func(method, path string, operation *openapi3.Operation)) 
 func TestTheSpecIsValidAndServedAsItIs(t *testing.T) {
 	require.NoError(t, apitest.Spec().Validate(t.Context()))
 	client := apitest.Start(t).Visitor()
-	assert.YAMLEq(t, string(apitest.SpecYAML()), string(client.Get("/openapi.yaml").Body), "the default limits must be those of RATE_LIMITS")
+	const categories = "enum: [\"murder\",\"mob_action\",\"boda_gang\",\"robbery\",\"stabbing\",\"kidnapping\",\"other\"], "
+	before, after, found := strings.Cut(string(client.Get("/openapi.yaml").Body), categories)
+	assert.True(t, found, "the categories in force are listed")
+	assert.YAMLEq(t, string(apitest.SpecYAML()), before+after, "the default limits must be those of RATE_LIMITS")
 	assert.Equal(t, "3.1.0", client.Get("/openapi.json").Text("openapi"))
 }
 

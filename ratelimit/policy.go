@@ -15,6 +15,7 @@ const (
 	Report       Rule = "report"
 	Vote         Rule = "vote"
 	Flag         Rule = "flag"
+	Watch        Rule = "watch"
 	Route        Rule = "route"
 	Search       Rule = "search"
 	Geocode      Rule = "geocode"
@@ -72,6 +73,8 @@ var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrid
 	perNetwork("vote-net", 600, time.Hour, "votes", Vote),
 	newPolicy("flag", 20, time.Hour, PerVisitor, "flags and withdrawals", "You have flagged or withdrawn a lot of spots recently. Please try again later.", Flag),
 	perNetwork("flag-net", 200, time.Hour, "flags and withdrawals", Flag),
+	newPolicy("watch", 20, time.Hour, PerVisitor, "new and changed watches", "You have changed your alerts a lot recently. Please try again later.", Watch),
+	perNetwork("watch-net", 300, time.Hour, "new and changed watches", Watch),
 	newPolicy("route", 20, time.Minute, PerVisitor, "route checks", "You have checked a lot of routes. Please wait a little and try again.", Route),
 	perNetwork("route-net", 400, time.Minute, "route checks", Route),
 	newPolicy("search", 120, time.Minute, PerVisitor, "searches", "You are searching very quickly. Please wait a little and try again.", Search),

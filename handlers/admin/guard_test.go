@@ -37,7 +37,7 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 		d.bearer("made-up").Do(method, path, nil).Expect(http.StatusUnauthorized)
 
 		reply := moderator.Do(method, path, nil)
-		if strings.HasPrefix(path, "/api/admin/team") || path == "/api/admin/settings" || path == "/api/admin/categories" {
+		if strings.HasPrefix(path, "/api/admin/team") || path == "/api/admin/settings" || path == "/api/admin/categories" || strings.HasPrefix(path, "/api/admin/webhooks") {
 			reply.Expect(http.StatusForbidden)
 		} else {
 			assert.Contains(t, admitted, reply.Status, route)

@@ -10,6 +10,7 @@ import (
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
 	"spotwatch/handlers/throttle"
+	"spotwatch/internal/alert/deliver"
 	"spotwatch/internal/auth"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/config"
@@ -24,6 +25,7 @@ type Deps struct {
 	Config   config.Config
 	Spec     *rest.Spec
 	Store    *db.Store
+	Alerts   *deliver.Service
 	Auth     *auth.Service
 	Browsers auth.Browsers
 	Spots    *live.Map
@@ -75,6 +77,8 @@ func Register(e *echo.Echo, d Deps) {
 	e.GET("/api/admin/surges", s.surges, moderator...)
 	e.POST("/api/admin/surges/:id/reject", s.rejectSurge, moderator...)
 	e.POST("/api/admin/surges/:id/dismiss", s.dismissSurge, moderator...)
+	e.PUT("/api/admin/push", s.subscribe, moderator...)
+	e.DELETE("/api/admin/push", s.unsubscribe, moderator...)
 	e.GET("/api/admin/log", s.log, moderator...)
 	e.POST("/api/admin/log/:id/revert", s.revert, moderator...)
 	e.GET("/api/admin/throttled", s.refusals, moderator...)
@@ -83,6 +87,11 @@ func Register(e *echo.Echo, d Deps) {
 	e.PUT("/api/admin/settings", s.changeSettings, admin...)
 	e.GET("/api/admin/categories", s.categories, admin...)
 	e.PUT("/api/admin/categories", s.replaceCategories, admin...)
+	e.GET("/api/admin/webhooks", s.webhooks, admin...)
+	e.POST("/api/admin/webhooks", s.addWebhook, admin...)
+	e.PATCH("/api/admin/webhooks/:id", s.enableWebhook, admin...)
+	e.DELETE("/api/admin/webhooks/:id", s.removeWebhook, admin...)
+	e.POST("/api/admin/webhooks/:id/test", s.testWebhook, admin...)
 	e.GET("/api/admin/team", s.team, admin...)
 	e.POST("/api/admin/team", s.addAccount, admin...)
 	e.PATCH("/api/admin/team/:id", s.changeAccount, admin...)

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/db"
+	"spotwatch/internal/alert"
 	"spotwatch/internal/auth"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/spot"
@@ -54,6 +55,9 @@ var replies = []struct {
 	{spot.ErrMergeHidden, Error{Status: http.StatusConflict, Message: "The spot to keep is not on the map. Approve it first, or merge the other way."}},
 	{spot.ErrNoSource, Error{Status: http.StatusConflict, Message: "This spot has no known source: it was imported, or is over 90 days old."}},
 	{spot.ErrNoSurge, Error{Status: http.StatusNotFound, Message: "There is no such surge."}},
+	{alert.ErrPushOff, Error{Status: http.StatusServiceUnavailable, Message: "Push alerts are not set up on this server. Its operator can set PUSH_CONTACT."}},
+	{alert.ErrNoWatch, Error{Status: http.StatusNotFound, Message: "That watch has ended, or that is not its token."}},
+	{alert.ErrNoWebhook, Error{Status: http.StatusNotFound, Message: "There is no such webhook."}},
 	{spot.ErrNoEntry, Error{Status: http.StatusNotFound, Message: "There is no such log entry."}},
 	{spot.ErrIrreversible, Error{Status: http.StatusConflict, Message: "That kind of change cannot be reverted."}},
 	{spot.ErrReverted, Error{Status: http.StatusConflict, Message: "That change has been reverted already."}},

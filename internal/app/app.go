@@ -97,6 +97,9 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 	if err := a.openRoads(ctx); err != nil {
 		return nil, err
 	}
+	if err := a.setUpAlerts(ctx); err != nil {
+		return nil, err
+	}
 	if err := a.setUpModeration(ctx); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ func (a *App) setUpModeration(ctx context.Context) error {
 	accounts := auth.NewService(s.Store, s.Now)
 	s.Admin = admin.Deps{
 		Config: s.Config, Spec: s.Spec, Store: s.Store, Auth: accounts, Browsers: accounts.Browsers(s.Keys.Secret("browser")),
-		Spots: s.Spots, Changes: s.Changes, Throttle: s.Throttle, Limiter: a.limiter, Visitors: s.Visitors, Now: s.Now,
+		Spots: s.Spots, Changes: s.Changes, Throttle: s.Throttle, Limiter: a.limiter, Visitors: s.Visitors, Now: s.Now, Alerts: s.Alerts,
 		Roads: s.Roads,
 	}
 	if s.Config.AdminEmail != "" {

@@ -14,7 +14,7 @@ const purgeInterval = 10 * time.Minute
 func (a *App) purgeForever(ctx context.Context) {
 	store, ticks := a.server.Store, time.Tick(purgeInterval)
 	for {
-		for _, purge := range []func(context.Context, time.Time) error{store.Reweigh, store.PurgeReports, store.PurgeSessions, store.PurgePlaces} {
+		for _, purge := range []func(context.Context, time.Time) error{store.Reweigh, store.PurgeReports, store.PurgeSessions, store.PurgeAlerts, store.PurgePlaces} {
 			a.logFailure(ctx, "purge failed", purge(ctx, a.server.Now()))
 		}
 		select {

@@ -22,7 +22,11 @@ var records = []struct {
 	{"setup_links", 1},
 	{"turns", 0},
 	{"source_holds", 2},
+	{"webhook_deliveries", 7},
 	{"sessions", 14},
+	{"surges", 90},
+	{"watches", 180},
+	{"watches WHERE pushed_at <> '{}'", 0},
 	{"idempotency_keys", 30},
 	{"place_cache", 90},
 	{"spots WHERE reporter_hash IS NOT NULL OR network_hash IS NOT NULL", 90},
@@ -54,6 +58,11 @@ func TestEveryPurgeHappensOnTime(t *testing.T) {
 	s.Visitor().Get(rejected.Path("")).Expect(http.StatusNotFound)
 	admin.Post("/api/admin/spots/3/merge", apitest.JSON{"into": kept.ID}).Expect(http.StatusOK)
 	_, err := conn.Exec(t.Context(), `
+		INSERT INTO surges (kind, started_at, ends_at) VALUES ('votes', now(), now());
+		INSERT INTO webhooks (url, secret, events, language, enabled, created_at) VALUES ('', '', '{}', 'en', false, now());
+		INSERT INTO webhook_deliveries (webhook_id, at, event, outcome, status) VALUES (1, now(), 'test', 'delivered', 200);
+		INSERT INTO watches (token_hash, endpoint, p256dh, auth, language, cells, min_severity, lone_reports, visited_on, pushed_at)
+		VALUES ('', '', '', '', 'en', '{}', 1, false, now() AT TIME ZONE 'UTC', ARRAY[now()]);
 		INSERT INTO setup_links VALUES ('a', now() + interval '1 day');
 		INSERT INTO turns VALUES ('a', now() - interval '1 hour');
 		INSERT INTO source_holds VALUES ('a', now() + interval '2 days', 1);
@@ -61,7 +70,7 @@ func TestEveryPurgeHappensOnTime(t *testing.T) {
 	require.NoError(t, err)
 
 	started := time.Now()
-	for _, day := range []float64{0.5, 1.5, 2.5, 13.5, 14.5, 29.5, 30.5, 89.5, 90.5, 91.5} {
+	for _, day := range []float64{0.5, 1.5, 2.5, 6.5, 7.5, 13.5, 14.5, 29.5, 30.5, 89.5, 90.5, 91.5, 179.5, 181.5} {
 		s.Advance(started.Add(time.Duration(day * float64(24*time.Hour))).Sub(s.Now()))
 		replica := s.Replica() // purges as it starts
 		require.EventuallyWithT(t, func(t *assert.CollectT) {

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"spotwatch/handlers/throttle"
+	"spotwatch/internal/alert"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/visitor"
 	"spotwatch/osm"
@@ -49,6 +50,7 @@ type Config struct {
 
 	OSM    osm.Settings
 	Region spot.Region
+	Alerts alert.Settings
 
 	BasemapURL         string
 	BasemapAttribution string
@@ -91,6 +93,7 @@ func Load(getenv func(string) string) (Config, error) {
 			RouterPace:   read(env, "ROUTER_RATE", nil, parsePace),
 		},
 		Region: readRegion(env),
+		Alerts: readAlerts(env),
 
 		BasemapURL:         read(env, "BASEMAP_URL", osmTiles, parseTileURL),
 		BasemapAttribution: cmp.Or(env.text("BASEMAP_ATTRIBUTION"), osmAttribution),

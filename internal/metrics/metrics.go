@@ -23,6 +23,7 @@ type Metrics struct {
 	fallbacks      prometheus.Counter
 	batchSizes     prometheus.Histogram
 	upstream       *prometheus.HistogramVec
+	deliveries     *prometheus.CounterVec
 }
 
 // New starts every counter at zero.
@@ -48,6 +49,9 @@ func New() *Metrics {
 		batchSizes: factory.NewHistogram(prometheus.HistogramOpts{
 			Name: "ratelimit_batch_size", Help: "Requests judged by one statement.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
 		}),
+		deliveries: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "deliveries_total", Help: "Attempts to send a webhook or a push.",
+		}, []string{"channel", "outcome"}),
 		upstream: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "upstream_call_duration_seconds", Help: "Calls to the geocoder and the router.",
 		}, []string{"service", "outcome"}),
@@ -78,6 +82,11 @@ func (m *Metrics) Fallback() { m.fallbacks.Inc() }
 
 // Batch counts one statement of the limiter.
 func (m *Metrics) Batch(size int) { m.batchSizes.Observe(float64(size)) }
+
+// Delivery counts one attempt to send a webhook or a push.
+func (m *Metrics) Delivery(channel, outcome string) {
+	m.deliveries.WithLabelValues(channel, outcome).Inc()
+}
 
 // UpstreamCall counts one call to a geocoder or router.
 func (m *Metrics) UpstreamCall(service, outcome string, took time.Duration) {

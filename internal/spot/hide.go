@@ -48,18 +48,13 @@ func (r *Record) flagVerdict(weighty []*StoredFlag, rules Rules) (hide, withhold
 	if r.ModeratorVerified || rules.AutoHideThreshold == 0 {
 		return false, false
 	}
-	flagging, aboutText, confirming := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	flagging, aboutText := map[string]bool{}, map[string]bool{}
 	for _, f := range weighty {
 		if flagging[string(f.Flagger.Network)] = true; f.aboutText() {
 			aboutText[string(f.Flagger.Network)] = true
 		}
 	}
-	for _, v := range r.Votes {
-		if v.confirms() {
-			confirming[string(v.Voter.Network)] = true
-		}
-	}
-	hide = !r.Seeded && len(flagging) >= rules.AutoHideThreshold && len(flagging) > len(confirming)+r.BaseTally.Confirmations
+	hide = !r.Seeded && len(flagging) >= rules.AutoHideThreshold && len(flagging) > r.confirmingNetworks()+r.BaseTally.Confirmations
 	return hide, len(aboutText) >= rules.AutoHideThreshold
 }
 

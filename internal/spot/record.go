@@ -50,6 +50,8 @@ type Record struct {
 	RejectedAt, VerifiedAt *time.Time
 	ReviewedAt             *time.Time // when a moderator last acted on it
 	StaleAt                *time.Time // when it enters the stale queue, if it ever does
+	QueuedAt               *time.Time // since when it has been pending, flagged or disputed
+	Corroborated           bool       // a second network or a moderator has backed it at some time
 
 	Reporter  Author
 	TokenHash []byte // of the withdrawal token

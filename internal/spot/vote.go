@@ -130,6 +130,16 @@ func (r *Record) voteBy(person []byte) int {
 	return slices.IndexFunc(r.Votes, func(v StoredVote) bool { return bytes.Equal(v.Voter.Person, person) })
 }
 
+func (r *Record) confirmingNetworks() int {
+	networks := map[string]bool{}
+	for _, v := range r.Votes {
+		if v.confirms() {
+			networks[string(v.Voter.Network)] = true
+		}
+	}
+	return len(networks)
+}
+
 // byReporter reports whether v came with a report, either r's or that of a duplicate.
 func (r *Record) byReporter(v *StoredVote) bool {
 	return v.MergedReport != nil || bytes.Equal(v.Voter.Person, r.Reporter.Person)

@@ -37,7 +37,7 @@ func ParseProxies(text string) (Proxies, error) {
 		case "cloudflare":
 			p.cloudflare = cloudflareRanges
 		default:
-			prefix, err := parseRange(item)
+			prefix, err := ParseRange(item)
 			if err != nil {
 				return Proxies{}, fmt.Errorf("%q is not an address such as 127.0.0.1, a range such as 10.0.0.0/8, or the word cloudflare", item)
 			}
@@ -101,7 +101,8 @@ func (r ranges) contain(addr netip.Addr) bool {
 	return slices.ContainsFunc(r, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
-func parseRange(text string) (netip.Prefix, error) {
+// ParseRange reads a CIDR range, or one address as a range.
+func ParseRange(text string) (netip.Prefix, error) {
 	if !strings.Contains(text, "/") {
 		addr, err := netip.ParseAddr(text)
 		return netip.PrefixFrom(addr.Unmap(), addr.Unmap().BitLen()), err

@@ -1,0 +1,80 @@
+package handlers
+
+import (
+	"crypto/rand"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"spotwatch/handlers/rest"
+	"spotwatch/internal/alert"
+)
+
+// maxWatchBytes allows for the lines of a few routes.
+const maxWatchBytes = 1 << 20
+
+func (s *Server) readWatch(c echo.Context) (watch alert.Watch, err error) {
+	if s.Alerts.PushKey() == nil {
+		return watch, alert.ErrPushOff
+	}
+	var request alert.WatchRequest
+	err = s.Spec.BindUpTo(c, maxWatchBytes, &request, func() (err error) {
+		watch, err = request.Check(s.Config.Alerts, s.Config.Region.With(s.Spots.Categories()))
+		return err
+	})
+	watch.Subscription.Language = "en"
+	return watch, err
+}
+
+func (s *Server) addWatch(c echo.Context) error {
+	watch, err := s.readWatch(c)
+	if err != nil {
+		return err
+	}
+	token := rand.Text()
+	if err := s.Store.AddWatch(c.Request().Context(), &watch, hashToken(token), s.Now()); err != nil {
+		return err
+	}
+	rest.KeepPrivate(c)
+	return c.JSON(http.StatusCreated, echo.Map{"watch": watch, "token": token})
+}
+
+func (s *Server) changeWatch(c echo.Context) error {
+	id, err := rest.ID(c)
+	if err != nil {
+		return err
+	}
+	watch, err := s.readWatch(c)
+	if watch.ID = id; err == nil {
+		err = s.Store.ChangeWatch(c.Request().Context(), &watch, hashToken(rest.Bearer(c)), s.Now())
+	}
+	return sendWatch(c, watch, err)
+}
+
+func (s *Server) visitWatch(c echo.Context) error {
+	id, err := rest.ID(c)
+	if err != nil {
+		return err
+	}
+	watch, err := s.Store.VisitWatch(c.Request().Context(), id, hashToken(rest.Bearer(c)), s.Now())
+	return sendWatch(c, watch, err)
+}
+
+func sendWatch(c echo.Context, watch alert.Watch, err error) error {
+	if err != nil {
+		return err
+	}
+	rest.KeepPrivate(c)
+	return c.JSON(http.StatusOK, echo.Map{"watch": watch})
+}
+
+func (s *Server) removeWatch(c echo.Context) error {
+	id, err := rest.ID(c)
+	if err != nil {
+		return err
+	}
+	if err := s.Store.RemoveWatch(c.Request().Context(), id, hashToken(rest.Bearer(c))); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}

@@ -1,0 +1,69 @@
+package alert
+
+import (
+	"crypto/ecdh"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"spotwatch/internal/spot"
+)
+
+// ModeratorGap is the least time between two pushes to a moderator.
+const ModeratorGap = 5 * time.Minute
+
+// The hosts of the browsers' push services. One that starts with a dot stands for its subdomains.
+var knownPushHosts = []string{"fcm.googleapis.com", "jmt17.google.com", "updates.push.services.mozilla.com", ".push.apple.com", ".notify.windows.com"}
+
+// Subscription is where and how to push to one browser, as PushSubscription.toJSON gives it.
+type Subscription struct {
+	Endpoint string `json:"endpoint"`
+	Keys     struct {
+		P256dh string `json:"p256dh"`
+		Auth   string `json:"auth"`
+	} `json:"keys"`
+	Language string `json:"-"`
+}
+
+// Check returns [spot.Issues] for a subscription that cannot be pushed to, or must not be.
+func (s *Subscription) Check(settings Settings) error {
+	var issues spot.Issues
+	s.check(&issues, settings)
+	return issues.Err()
+}
+
+func (s *Subscription) check(issues *spot.Issues, settings Settings) {
+	if !settings.AllowsEndpoint(s.Endpoint) {
+		issues.Add(spot.CodeInvalidValue, "subscription", "must have the endpoint of a browser's push service, or of one in PUSH_HOSTS")
+	}
+	if _, err := ecdh.P256().NewPublicKey(respell(&s.Keys.P256dh)); err != nil || len(respell(&s.Keys.Auth)) != 16 {
+		issues.Add(spot.CodeInvalidValue, "subscription", "must have the keys p256dh and auth, as the browser gave them")
+	}
+}
+
+// respell decodes a key in either base64 alphabet, and leaves it in one spelling.
+func respell(key *string) []byte {
+	decoded, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(*key))
+	if err != nil {
+		return nil
+	}
+	*key = base64.RawURLEncoding.EncodeToString(decoded)
+	return decoded
+}
+
+// AllowsEndpoint reports whether a push may go to a URL. Anyone can subscribe, so the server must not call just any.
+func (s Settings) AllowsEndpoint(endpoint string) bool {
+	link, err := url.Parse(endpoint)
+	if err != nil || link.User != nil || len(endpoint) > maxURL {
+		return false
+	}
+	host := strings.ToLower(link.Host)
+	if slices.Contains(s.PushHosts, host) || slices.Contains(s.PushHosts, strings.ToLower(link.Hostname())) {
+		return link.Scheme == "https" || link.Scheme == "http"
+	}
+	return link.Scheme == "https" && slices.ContainsFunc(knownPushHosts, func(known string) bool {
+		return host == known || known[0] == '.' && strings.HasSuffix(host, known)
+	})
+}

@@ -1,0 +1,25 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"spotwatch/internal/alert"
+	"spotwatch/internal/alert/deliver"
+)
+
+// setUpAlerts wires the jobs that send webhooks and pushes, and the metrics on what waits for moderators.
+func (a *App) setUpAlerts(ctx context.Context) (err error) {
+	s := a.server
+	s.Metrics.WatchQueues(func(report func(queue string, length int, age time.Duration)) {
+		states, _ := s.Store.QueueStates(context.Background(), s.Now()) // during an outage they are left out
+		for _, state := range states {
+			report(string(state.Queue), state.Length, s.Now().Sub(state.Since))
+		}
+	})
+	s.Alerts, err = deliver.New(ctx, deliver.Options{
+		Settings: s.Config.Alerts, Store: s.Store, PublicURL: s.Config.PublicURL, Now: s.Now, Log: s.Log,
+		OnDelivery: func(channel string, outcome alert.Outcome) { s.Metrics.Delivery(channel, string(outcome)) },
+	})
+	return err
+}
