@@ -8,11 +8,14 @@ const OPTIONAL_PROPERTIES = /^(accent-color|color-scheme|overscroll-behavior|scr
 /** A browser drops a whole rule for one unknown selector, so these are optional only where every selector has one. */
 const OPTIONAL_SELECTORS = ['focus-visible', 'backdrop'];
 
+/** Flex layout got `start` and `end` for all its alignments together, and the data lists them for only some. */
+const keyword = (property, name) => feature(`css.properties.${/^(align-|justify-content)/.test(property) && /^(start|end)$/.test(name) ? 'align-self' : property}.${name}`);
+
 /** The features that a declaration uses, as [name, data]. */
 function featuresOf({ property, value }) {
   const used = [[property, feature(`css.properties.${property}`)]];
   walk(value, ({ type, name, unit }) => {
-    if (type === 'Identifier') used.push([`${property}: ${name}`, feature(`css.properties.${property}.${name}`)]);
+    if (type === 'Identifier') used.push([`${property}: ${name}`, keyword(property, name)]);
     if (type === 'Function') used.push([`${name}()`, feature(`css.types.${name}`) ?? search(data.css.types, name)]);
     if (type === 'Dimension') used.push([unit, feature(`css.types.length.${/^[dsl]v/.test(unit) ? 'viewport_percentage_units_dynamic' : unit}`)]);
   });

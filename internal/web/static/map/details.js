@@ -71,6 +71,7 @@ export function showSpot(id, show = pushOrReplace) {
     body,
     size: 'half',
     spotId: id,
+    movesMap: true,
     onShow(hidden) {
       highlight.addTo(map);
       hidden.addEventListener('abort', () => highlight.remove());

@@ -14,6 +14,7 @@ import { rememberView } from './map.js';
  * @property {string} [tab] the tab that it belongs to
  * @property {'half' | 'tall'} [size] on a phone; otherwise it is as high as its content
  * @property {number} [spotId] the spot that it shows, which goes into the page's address
+ * @property {boolean} [movesMap] whether Back should put the map where it was before this view
  * @property {(hidden: AbortSignal) => void} [onShow] runs each time that it comes to the top
  * @property {() => void} [onClose]
  */
@@ -100,8 +101,8 @@ export const backTo = (view) => returnTo(stack.findIndex((layer) => layer.view =
 function returnTo(depth, retrace) {
   const layer = stack[depth];
   drop(depth);
-  // A spot moves the map to itself, which would change the list that it was chosen from.
-  render(retrace && layer?.view.spotId && (depth > 0 || wide.matches) ? layer.restoreMap : undefined);
+  // Left where such a view moved it, the map would change the list underneath.
+  render(retrace && layer?.view.movesMap && (depth > 0 || wide.matches) ? layer.restoreMap : undefined);
   if (retrace && layer) sheet.lastElementChild?.scrollTo(0, layer.scrollBelow);
   (layer?.opener instanceof HTMLElement && layer.opener.isConnected ? layer.opener : heading).focus({ preventScroll: retrace });
 }

@@ -127,6 +127,7 @@ export function watchView(target) {
   return {
     title: target ? words[target.line ? 'route' : 'area'] : words.watched,
     size: 'half',
+    movesMap: true,
     body: el('div', { class: 'stack' }, whyNoPush
       ? [el('p', { class: 'callout' }, whyNoPush), radiusField, feed]
       : [el('p', { class: 'muted' }, words.promise, ' ', words.privacy), radiusField, ...pushControls(newPlace)]),
