@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -35,6 +36,9 @@ type importCommand struct {
 	Undo      string   `placeholder:"SOURCE" help:"Remove the spots imported under this --source, or 'unnamed' for none. Takes no file."`
 }
 
+// importMemory is the point from which garbage is collected early, so that a large import fits beside the server.
+const importMemory = 240 << 20
+
 var errDryRun = errors.New("dry run")
 
 // transact runs work in an import's transaction, and rolls it back after a dry run.
@@ -57,6 +61,9 @@ func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
 	}
 	if c.File == "" {
 		return errors.New("name the file to import, or - for standard input")
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(importMemory)
 	}
 	file, size, err := openRereadable(ctx, c.File)
 	if err != nil {

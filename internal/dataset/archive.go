@@ -23,8 +23,8 @@ const (
 
 	// These bound the memory that excelize takes. The costs are measured.
 	maxWorkbookMemory = 128 << 20
-	elementCost       = 250 // in a part that it parses whole
-	stringCost        = 64  // in a table of strings that it reads piece by piece
+	elementCost       = 400 // in a part that it parses whole
+	stringCost        = 96  // in a table of strings that it reads piece by piece
 )
 
 var (

@@ -41,7 +41,7 @@ var dateLayouts = []struct {
 
 var (
 	// spareLetters matches weekdays, small words, and all but the number of "31st" or the first letters of a month.
-	spareLetters = regexp.MustCompile(`\b(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|OF|AT)\b|(\d)(?:ST|ND|RD|TH|T$)|([A-Z]{3})[A-Z]+`)
+	spareLetters = regexp.MustCompile(`\b(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|OF|AT)\b|(\d)(?:ST|ND|RD|TH)|([A-Z]{3})[A-Z]+`)
 	clockWords   = strings.NewReplacer(" ", "", "UTC+", "+", "GMT+", "+", "UTC-", "-", "GMT-", "-", "UTC", "Z", "GMT", "Z")
 )
 
@@ -157,7 +157,7 @@ func (c calendar) cutClock(text string) (date string, clock time.Duration, zone 
 				if zone = t.Location(); offset == "" {
 					zone = c.zone
 				}
-				return date, t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, t.Location())), zone, true
+				return strings.TrimSuffix(date, "T"), t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, t.Location())), zone, true
 			}
 		}
 	}

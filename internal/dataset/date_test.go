@@ -3,8 +3,12 @@ package dataset_test
 import (
 	"slices"
 	"testing"
+	"time"
+	_ "time/tzdata"
 
 	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/spot"
 )
 
 func fileOfDates(dates ...string) string {
@@ -65,4 +69,14 @@ func TestBadDates(t *testing.T) {
 	} {
 		d.refuses(t, fileOfDates(date), options{}, want)
 	}
+}
+
+func TestADayWhoseMidnightTheClocksSkipIsADate(t *testing.T) {
+	t.Parallel()
+	zone, err := time.LoadLocation("America/Sao_Paulo")
+	require.NoError(t, err)
+	region := spot.Uganda()
+	region.Zone = zone
+	reports := newDatabase(t).read(t, fileOfDates("18/10/2015"), options{Region: region})
+	require.Equal(t, "2015-10-18", *reports[0].IncidentDate)
 }

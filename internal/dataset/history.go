@@ -66,6 +66,9 @@ func (h *history) pair(taken []bool, earlierKey matchKey, candidates []candidate
 	unmatched := sortedKeys(len(candidates), func(i int) (uint64, bool) {
 		return candidateKey(candidates[i].Fingerprint), candidates[i].earlier == nil
 	})
+	if len(unmatched) == 0 {
+		return
+	}
 	earlier := sortedKeys(len(h.rows), func(i int) (uint64, bool) { return earlierKey(h.rows[i].Fingerprint), !taken[i] })
 	for _, c := range unmatched {
 		for len(earlier) > 0 && earlier[0].key < c.key {
@@ -84,7 +87,8 @@ type indexedKey struct {
 }
 
 // sortedKeys lists the keys of the rows that are still free. For a million rows, a map would take three times the memory.
-func sortedKeys(count int, at func(int) (key uint64, free bool)) (keys []indexedKey) {
+func sortedKeys(count int, at func(int) (key uint64, free bool)) []indexedKey {
+	keys := make([]indexedKey, 0, count)
 	for i := range count {
 		if key, free := at(i); free && key != 0 {
 			keys = append(keys, indexedKey{key, i})

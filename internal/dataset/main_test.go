@@ -52,7 +52,9 @@ func (o outcome) messages() string {
 }
 
 func (d database) try(t *testing.T, content string, with options) (o outcome) {
-	with.Region, with.Now = spot.Uganda(), now
+	if with.Now = now; with.Region.Zone == nil {
+		with.Region = spot.Uganda()
+	}
 	with.OnProblem = func(message string) { o.problems = append(o.problems, message) }
 	if with.OnProgress == nil {
 		with.OnProgress = func(float64) {}
