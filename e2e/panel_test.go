@@ -1,12 +1,17 @@
 package e2e
 
 import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/launch"
@@ -35,6 +40,25 @@ func TestPanelWithImportedSpots(t *testing.T) {
 		require.NoError(t, err, "%s", output)
 	}
 	browse(t, serveWithAdmin(t, data), "panel-imports.test.js")
+}
+
+func TestPanelAlerts(t *testing.T) {
+	var (
+		mu    sync.Mutex
+		paths []string
+	)
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		if r.Method == http.MethodPost {
+			paths = append(paths, r.URL.Path)
+		} else {
+			assert.NoError(t, json.NewEncoder(w).Encode(paths))
+		}
+	}))
+	t.Cleanup(receiver.Close)
+	server := serveWithAdmin(t, "WEBHOOK_ALLOW=127.0.0.1", "PUSH_CONTACT=ops@example.org", "PUSH_HOSTS="+receiver.Listener.Addr().String())
+	browse(t, server, "panel-alerts.test.js", "RECEIVER="+receiver.URL)
 }
 
 func serveWithAdmin(t *testing.T, env ...string) *launch.Process {

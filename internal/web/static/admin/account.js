@@ -3,7 +3,8 @@
 import { api, asApiError } from '../shared/api.js';
 import { button, el, oneAtATime } from '../shared/dom.js';
 import { showError, showNotice } from '../shared/notice.js';
-import { keepOpen, showDialog } from './dialog.js';
+import { turnAlertsOff } from './alerts.js';
+import { showSecret } from './dialog.js';
 import { input, openForm, passwordInput, submit } from './form.js';
 import { heading } from './page.js';
 import { setUser } from './session.js';
@@ -24,7 +25,7 @@ export function accountPage({ name, user }) {
   const row = (title, about, control) =>
     el('li', {}, el('div', { class: 'about' }, el('h2', {}, title), el('p', { class: 'muted' }, about)), control);
   return [heading(name), el('ul', { class: 'card rows' },
-    row(user.email, words.team.roles[user.role], button(words.account.signOut, oneAtATime(signOut), 'small')),
+    row(user.email, words.team.roles[user.role], button(words.account.signOut, oneAtATime(() => signOut(user)), 'small')),
     row(words.password, words.account.passwordAdvice, button(words.team.change, openPassword, 'small')),
     user.totp
       ? row(words.fields.totp, words.account.totpOn, button(words.account.turnOff, () => openTurnOff(user), 'small'))
@@ -32,8 +33,10 @@ export function accountPage({ name, user }) {
     user.totp && row(words.account.recovery, words.account.renewAdvice, button(words.account.renew, openRenewal, 'small')))];
 }
 
-async function signOut() {
+/** @param {Account} user */
+async function signOut(user) {
   try {
+    await turnAlertsOff(user);
     await api('/api/auth/logout', { method: 'POST' });
   } catch (error) {
     if (asApiError(error).status !== 401) return showError(asApiError(error));
@@ -83,13 +86,7 @@ function openRenewal() {
 }
 
 /** @param {string[]} codes */
-function showRecoveryCodes(codes) {
-  const dialog = showDialog(words.account.recovery,
-    el('p', {}, words.account.recoveryAdvice),
-    el('pre', { class: 'callout codes' }, codes.join('\n')),
-    button(words.account.kept, () => dialog.close(), 'primary'));
-  keepOpen(dialog); // A stray tap would lose the codes for good.
-}
+const showRecoveryCodes = (codes) => showSecret(words.account.recovery, words.account.recoveryAdvice, codes.join('\n'), words.account.kept);
 
 /** @param {Account} user */
 function openTurnOff(user) {

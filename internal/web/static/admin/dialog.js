@@ -1,6 +1,6 @@
 // Dialogs that a stray tap cannot close once something has been typed in them.
 
-import { openDialog } from '../shared/dom.js';
+import { button, el, openDialog } from '../shared/dom.js';
 
 /**
  * Leaves a dialog's own buttons as the only way to close it.
@@ -23,6 +23,18 @@ export function showDialog(...content) {
     if (isKeptOpen(dialog) || dialog.hasAttribute('data-settling')) event.preventDefault();
   });
   return dialog;
+}
+
+/**
+ * Shows a secret that the server gives only once. A stray tap would lose it for good.
+ * @param {string} title
+ * @param {string} advice
+ * @param {string} secret
+ * @param {string} closeLabel
+ */
+export function showSecret(title, advice, secret, closeLabel) {
+  const dialog = showDialog(title, el('p', {}, advice), el('pre', { class: 'callout codes' }, secret), button(closeLabel, () => dialog.close(), 'primary'));
+  keepOpen(dialog);
 }
 
 /** @param {{keepEdited: boolean}} options */

@@ -98,7 +98,7 @@ function markIssues(form, { message, body }) {
     control.setAttribute('aria-invalid', String(invalid));
     if (!invalid) continue;
     control.closest('details')?.setAttribute('open', '');
-    const label = control.closest('.field, fieldset')?.firstElementChild?.textContent;
+    const label = (control.closest('fieldset') ?? control.closest('.field'))?.firstElementChild?.textContent;
     // In a list, the name comes after its item's place, as in "categories.3.radius_m".
     if (label) message = message.replace(new RegExp(`(^|; )(\\w+\\.\\d+\\.)?${name}\\b`, 'g'), `$1${label}`);
   }

@@ -53,6 +53,7 @@ function subject({ id, action, spot_id: spotId, spot_title: title, before, after
   const batch = (label) => el('a', { href: address('log', { batch_id: id }) }, label);
   if (spotId) return title === null ? words.log.erased(spotId) : el('a', { href: spotAddress(spotId) }, title);
   if (action === 'reject_source' || action === 'reject_surge') return batch(words.source.count(state));
+  if (state?.webhook_id) return `#${state.webhook_id}`;
   if (action === 'categories') return changedCategories(before?.categories, after?.categories);
   return state?.spot_ids ? batch(words.spots(state.spot_ids.length)) : state?.email;
 }

@@ -4,6 +4,7 @@ import { api, asApiError } from '../shared/api.js';
 import { setCategories } from '../shared/categories.js';
 import { el, fill } from '../shared/dom.js';
 import { accountPage } from './account.js';
+import { alertsPage, refreshAlerts } from './alerts.js';
 import { categoriesPage } from './categories.js';
 import { closeDialogs } from './dialog.js';
 import { logPage } from './log.js';
@@ -19,6 +20,7 @@ import { guardTaps } from './taps.js';
 import { teamPage } from './team.js';
 import { skippedSpots } from './undo.js';
 import { warnings } from './warnings.js';
+import { webhooksPage } from './webhooks.js';
 import { words } from './words.js';
 import { setServerTime } from './write.js';
 
@@ -31,6 +33,8 @@ const pages = new Map(Object.entries({
   refusals: refusalsPage,
   team: teamPage,
   categories: categoriesPage,
+  webhooks: webhooksPage,
+  alerts: alertsPage,
   settings: settingsPage,
   account: accountPage,
 }));
@@ -80,6 +84,7 @@ loadInto(main, async () => {
   session.addEventListener('change', () => {
     closeDialogs({ keepEdited: false });
     show(region);
+    if (session.user && region.push_key) refreshAlerts(session.user);
   });
   setTimeout(setUser, 0, user); // This must wait until loadInto has finished with the page.
   return null;

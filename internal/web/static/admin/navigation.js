@@ -24,7 +24,7 @@ export const surgeBanner = el('a', { class: 'callout bad surge-banner', href: ad
 let lengths = {};
 
 /** @param {Schemas['Account']} user */
-const morePages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'categories', 'settings'] : []), 'account'];
+const morePages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'categories', 'webhooks', 'settings'] : []), 'alerts', 'account'];
 
 /** @param {HTMLElement} badge */
 function showLength(badge) {
