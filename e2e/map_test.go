@@ -22,6 +22,10 @@ func TestMapPage(t *testing.T) {
 	}
 }
 
+func TestWatchingAnArea(t *testing.T) {
+	browse(t, serveForBrowser(t, "PUSH_CONTACT=ops@example.org", "PUSH_HOSTS=127.0.0.1"), "watch.test.js")
+}
+
 func TestMapPageWithOwnCategories(t *testing.T) {
 	rows := "title,lat,lng,category,severity,incident_date\nFrom 2012,1.0005,31,robbery,4,2012-01-01\nFrom today,0.9995,31,robbery,4,\n"
 	file, data := filepath.Join(t.TempDir(), "spots.csv"), "DATA_DIR="+t.TempDir()

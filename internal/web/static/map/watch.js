@@ -140,6 +140,15 @@ export function watchView(target) {
 }
 
 /**
+ * The server's objections name its fields and settings, which visitors do not know.
+ * @param {Error & {body?: Schemas['Error']}} error
+ */
+function explain({ message, body }) {
+  const name = body?.issues?.[0]?.path[0];
+  return name === 'areas' ? words.tooLarge : name === 'subscription' ? words.unknownService : message;
+}
+
+/**
  * The button that starts the notifications, their options, and the list of what is watched already.
  * @param {() => Watch['places'][number] | undefined} newPlace
  */
@@ -165,7 +174,7 @@ function pushControls(newPlace) {
       await store({ ...savedWatch(), ...changed }, await subscription);
       showNotice(done);
     } catch (error) {
-      problem.textContent = /** @type {Error} */ (error).message;
+      problem.textContent = explain(/** @type {Error} */ (error));
       problem.scrollIntoView({ block: 'nearest' });
     }
     drawList();

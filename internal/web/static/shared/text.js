@@ -221,6 +221,8 @@ export const text = {
     removed: 'You no longer watch that area.',
     /** @type {Counted} */
     tooMany: (max) => `You can watch up to ${max} areas. Stop watching one first.`,
+    tooLarge: 'Together, these areas are too large to watch. Stop watching one, or choose a smaller one.',
+    unknownService: 'This map cannot send notifications to this browser. Try another browser.',
     stopped: 'Notifications have stopped',
     pushOff: 'This map sends no notifications. You can follow the area in a feed reader.',
     noPush: 'This browser cannot show notifications. You can follow the area in a feed reader.',
