@@ -22,6 +22,7 @@ import (
 type plannedRoute struct {
 	Distance, Duration float64
 	Line               geo.Line
+	Exposure           float64
 	Risk               int
 	Avoids             bool
 	Steps              []travel.Step
@@ -153,7 +154,7 @@ func TestValhallaGoesAroundSpots(t *testing.T) {
 			if routes[0].Avoids {
 				assert.LessOrEqual(t, routes[0].Duration, 1.5*quickest.Duration)
 			}
-			assert.LessOrEqual(t, routes[0].Risk, plain[0].Risk)
+			assert.LessOrEqual(t, routes[0].Exposure, plain[0].Exposure+0.01)
 			plainRisk, firstRisk = plainRisk+plain[0].Risk, firstRisk+routes[0].Risk
 		}
 		t.Logf("%d spots: summed risk falls from %d to %d", spots, plainRisk, firstRisk)

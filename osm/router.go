@@ -124,10 +124,7 @@ func readPaths(answer reply, withSteps bool) ([]travel.Path, error) {
 			return nil, ErrFailed
 		}
 		path := travel.Path{Meters: *route.Distance, Seconds: *route.Duration, Line: line}
-		if withSteps {
-			if len(route.Legs) != 1 || len(route.Legs[0].Steps) == 0 {
-				return nil, ErrFailed
-			}
+		if withSteps && len(route.Legs) == 1 {
 			path.Steps = route.Legs[0].Steps
 		}
 		paths = append(paths, path)

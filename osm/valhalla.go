@@ -5,11 +5,14 @@ import (
 	"spotwatch/internal/travel"
 )
 
-// MaxZones and MaxZoneMeters are how many zones one trip can avoid, and their largest radius, under Valhalla's default limits.
+// Valhalla's default limits on the zones that one trip can avoid.
 //
 // A zone is sent as an excluded location with a radius, which excludes every road that passes within it. Polygons are
 // the better known way, but their 10 km of perimeter go round only ten zones, and they exclude roads near their corners.
-const MaxZones, MaxZoneMeters = 50, 200
+const (
+	MaxZones      = 50
+	MaxZoneMeters = 200
+)
 
 var valhallaCostings = map[travel.Mode]string{travel.Car: "auto", travel.Motorcycle: "motorcycle", travel.Bicycle: "bicycle", travel.Foot: "pedestrian"}
 

@@ -25,7 +25,6 @@ type Corridor struct {
 	ends         [2]tripEnd
 	arcWeights   sparse[float32]
 	pieceWeights []float32
-	visits       []visit // by label
 }
 
 // visit is what Cheapest knows of the way from a label to the finish.
@@ -35,7 +34,7 @@ type visit struct {
 	settled       bool
 }
 
-// Corridor finds the roads for paths of up to maxSeconds. It fails only with the context's error.
+// Corridor finds the roads for paths of up to maxSeconds. Close it when done. It fails only with the context's error.
 func (t *Trip) Corridor(ctx context.Context, maxSeconds float64) (*Corridor, error) {
 	limit, settled := float32(maxSeconds), 0
 	err := t.bounds.extend(ctx, func(_ junction, tripSeconds float32) bool {
@@ -47,14 +46,13 @@ func (t *Trip) Corridor(ctx context.Context, maxSeconds float64) (*Corridor, err
 	}
 	line := t.Quickest.Line
 	c := &Corridor{
-		search: t.newSearch(), ends: [2]tripEnd{t.newEnd(t.from, line[0], true), t.newEnd(t.to, line[len(line)-1], false)},
+		search: t.newSearch(true), ends: [2]tripEnd{t.newEnd(t.from, line[0], true), t.newEnd(t.to, line[len(line)-1], false)},
 		arcWeights: newSparse[float32](len(t.tails), 0), pieceWeights: make([]float32, len(t.pieces)),
 	}
-	c.links = make([]link, 0, 1024)
 	if err := c.grow(ctx, limit); err != nil {
 		return nil, err
 	}
-	c.visits = make([]visit, len(c.labels))
+	c.visits = slices.Grow(c.visits[:0], len(c.labels))[:len(c.labels)]
 	return c, nil
 }
 
@@ -77,7 +75,7 @@ func (c *Corridor) grow(ctx context.Context, limit float32) error {
 			if m.lastResort && !slices.Contains(c.lastResorts, turn{c.labels[from].state, m.arc}) {
 				continue
 			}
-			if spent < allRoadsBudget || c.class(m.arc).rank >= mainRoadRank || c.labelOf.get(uint32(m.to)) != none {
+			if spent < allRoadsBudget || c.traits(m.arc).rank >= mainRoadRank || c.labelOf.get(uint32(m.to)) != none {
 				c.take(from, m)
 			}
 		}

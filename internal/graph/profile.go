@@ -13,24 +13,35 @@ type profile struct {
 	*Graph
 	*modeRules
 	bit       modeSet
-	paces     []float32 // seconds per metre by kind and direction, or 0 where closed
+	byKind    []traits
 	leastPace float32
 }
 
+// traits is what the innermost loops need of a kind, worked out for one mode.
+type traits struct {
+	paces                     [2]float32 // seconds per metre by direction, or 0 where closed
+	rank                      uint8
+	ferry, noThrough, builtUp bool
+}
+
 func newProfile(g *Graph, m mode) profile {
-	p := profile{Graph: g, modeRules: &modes[m], bit: m.bit(), paces: make([]float32, 2*len(g.kinds)), leastPace: math.MaxFloat32}
-	for id, k := range g.kinds {
+	p := profile{Graph: g, modeRules: &modes[m], bit: m.bit(), leastPace: math.MaxFloat32}
+	for _, k := range g.kinds {
+		c := &classes[k.Class]
+		t := traits{rank: c.rank, ferry: c.isFerry(), noThrough: k.NoThrough&p.bit != 0, builtUp: k.BuiltUp}
 		for direction, speed := range k.Speeds[m] {
 			if speed > 0 {
-				pace := 3.6 / float32(speed)
-				p.paces[2*id+direction], p.leastPace = pace, min(p.leastPace, pace)
+				t.paces[direction] = 3.6 / float32(speed)
+				p.leastPace = min(p.leastPace, t.paces[direction])
 			}
 		}
+		p.byKind = append(p.byKind, t)
 	}
 	return p
 }
 
-func (p *profile) pace(a arc) float32    { return p.paces[2*int(p.kindIDs[a.segment()])+a.direction()] }
+func (p *profile) traits(a arc) *traits  { return &p.byKind[p.kindIDs[a.segment()]] }
+func (p *profile) pace(a arc) float32    { return p.traits(a).paces[a.direction()] }
 func (p *profile) isOpen(a arc) bool     { return p.pace(a) > 0 }
 func (p *profile) seconds(a arc) float32 { return p.pace(a) * p.meters[a.segment()] }
 
@@ -47,7 +58,7 @@ type move struct {
 func (p *profile) moves(from state, buffer []move) []move {
 	in := p.arcOf(from)
 	at, moves := p.head(in), buffer[:0]
-	barred, inNoThrough := p.barriers[at]&p.bit != 0, p.kind(in).NoThrough&p.bit != 0
+	barred, inNoThrough := p.barriers[at]&p.bit != 0, p.traits(in).noThrough
 	for _, out := range p.exitsOf(at) {
 		if !p.isOpen(out) || barred && out != in.reverse() {
 			continue
@@ -60,7 +71,7 @@ func (p *profile) moves(from state, buffer []move) []move {
 				}
 			}
 		}
-		lastResort := out == in.reverse() || !inNoThrough && p.kind(out).NoThrough&p.bit != 0
+		lastResort := out == in.reverse() || !inNoThrough && p.traits(out).noThrough
 		moves = append(moves, move{arc: out, to: to, turnSeconds: p.timeToTurn(in, out), lastResort: lastResort})
 	}
 	if len(moves) == 1 && moves[0].arc == in.reverse() {
@@ -74,8 +85,8 @@ func (p *profile) timeToTurn(in, out arc) (seconds float32) {
 	if out == in.reverse() {
 		return p.uTurnSeconds
 	}
-	at, from, to := p.tail(out), p.class(in), p.class(out)
-	if to.isFerry() && !from.isFerry() {
+	at, from, to := p.tail(out), p.traits(in), p.traits(out)
+	if to.ferry && !from.ferry {
 		return boardingSeconds
 	}
 	if len(p.exitsOf(at)) <= 2 {
@@ -87,7 +98,7 @@ func (p *profile) timeToTurn(in, out arc) (seconds float32) {
 	if from.rank < p.crossings[at].topRank {
 		seconds += p.giveWaySeconds
 	}
-	if !p.kind(in).BuiltUp {
+	if !from.builtUp {
 		seconds /= 2 // there is less traffic to wait for
 	}
 	return seconds

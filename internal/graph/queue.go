@@ -4,18 +4,19 @@ import "math"
 
 var infinity = float32(math.Inf(1))
 
-// queue is a 4-ary min-heap of ids by cost. An entry holds the cost's bits above the id: floats that are not
-// negative sort as their bits do. Searches spend most of their time here, where container/heap would allocate.
+// queue is a 4-ary min-heap of ids by cost. Searches spend most of their time here, where container/heap would allocate.
+// An entry holds the cost's bits above the id, since floats that are not negative sort as their bits do.
+// Its two lowest bits are free, so ids must be below 2³⁰.
 type queue []uint64
 
 func (q *queue) push(cost float32, id uint32) {
-	entry := uint64(math.Float32bits(cost))<<32 | uint64(id)
-	heap := append(*q, entry)
-	i := len(heap) - 1
+	entry := uint64(math.Float32bits(cost))<<32 | uint64(id)<<2
+	*q = append(*q, entry)
+	heap, i := *q, len(*q)-1
 	for ; i > 0 && heap[(i-1)/4] > entry; i = (i - 1) / 4 {
 		heap[i] = heap[(i-1)/4]
 	}
-	heap[i], *q = entry, heap
+	heap[i] = entry
 }
 
 // least is the lowest cost, which is infinite if the queue is empty.
@@ -28,22 +29,20 @@ func (q queue) least() float32 {
 
 func (q *queue) pop() (cost float32, id uint32) {
 	heap := *q
-	cost, id = heap.least(), uint32(heap[0])
+	cost, id = heap.least(), uint32(heap[0])>>2
 	last := len(heap) - 1
 	entry, i := heap[last], 0
 	for first := 1; first < last; first = 4*i + 1 {
-		child := first
-		for other := first + 1; other < min(first+4, last); other++ {
-			if heap[other] < heap[child] {
-				child = other
-			}
-		}
-		if heap[child] >= entry {
+		// Each child is tagged with its place in the row, so that finding the least takes no branch to mispredict.
+		// The entry that is moving pads a short row.
+		child := min(heap[first], heap[min(first+1, last)]|1, heap[min(first+2, last)]|2, heap[min(first+3, last)]|3)
+		if child >= entry {
 			break
 		}
-		heap[i], i = heap[child], child
+		heap[i], i = child&^3, first+int(child&3)
 	}
-	heap[i], *q = entry, heap[:last]
+	heap[i] = entry
+	*q = (*q)[:last]
 	return cost, id
 }
 

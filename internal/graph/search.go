@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"spotwatch/geo"
 	"spotwatch/internal/travel"
@@ -51,7 +52,8 @@ func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) e
 		return err
 	}
 
-	s := t.newSearch()
+	s := t.newSearch(false)
+	defer s.Close()
 	for s.queue.least() < infinity {
 		from, err := s.settleNext(ctx)
 		switch {
@@ -110,16 +112,37 @@ type link struct {
 // search is A* over states, from the start towards the finish. Its labels and links are the part of the graph that it saw.
 type search struct {
 	*Trip
-	labels  []label
-	links   []link         // nil unless they are wanted
-	labelOf sparse[uint32] // by state
-	queue   queue
-	settled int
-	buffer  []move
+	*workspace
+	keepLinks bool
+	labelOf   sparse[uint32] // by state
+	queue     queue
+	settled   int
+	buffer    []move
 }
 
-func (t *Trip) newSearch() *search {
-	s := &search{Trip: t, labelOf: newSparse[uint32](t.stateCount(), none)}
+// workspace is the megabytes that a search writes. Reusing them spares the server a garbage collection for each trip.
+type workspace struct {
+	labels []label
+	links  []link
+	visits []visit // by label, in a corridor
+}
+
+// maxReusedLabels keeps short trips from holding on to the memory of a long one.
+const maxReusedLabels = 150_000
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// Close frees the search's memory for another. It cannot be used again.
+func (s *search) Close() {
+	if cap(s.labels) <= maxReusedLabels {
+		s.labels, s.links = s.labels[:0], s.links[:0]
+		workspaces.Put(s.workspace)
+	}
+	s.workspace = nil
+}
+
+func (t *Trip) newSearch(keepLinks bool) *search {
+	s := &search{Trip: t, workspace: workspaces.Get().(*workspace), keepLinks: keepLinks, labelOf: newSparse[uint32](t.stateCount(), none)}
 	for i, piece := range t.pieces {
 		s.labels = append(s.labels, label{state: state(piece.arc), seconds: infinity, lastLink: none})
 		if piece.starts {
@@ -166,7 +189,7 @@ func (s *search) take(from uint32, m move) {
 }
 
 func (s *search) connect(from, to uint32, seconds float32) {
-	if s.links != nil {
+	if s.keepLinks {
 		s.links = appendDoubling(s.links, link{from: from, next: s.labels[to].lastLink, seconds: seconds})
 		s.labels[to].lastLink = uint32(len(s.links) - 1)
 	}

@@ -15,6 +15,7 @@ import (
 	"spotwatch/geo"
 	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/travel"
 	"spotwatch/osm"
 	"spotwatch/osm/osmtest"
 )
@@ -82,6 +83,19 @@ func TestARepeatedTripCostsNoCallButIsScoredAfresh(t *testing.T) {
 	author.With("Authorization", "Bearer "+report.Token).Do(http.MethodDelete, report.Path(""), nil).Expect(http.StatusNoContent)
 	assert.Equal(t, []string{"600s risk 0"}, plan(server, "").outline())
 	assert.Len(t, router.Calls(), 1)
+}
+
+func TestAnOutsideRoutersStepsArePassedOn(t *testing.T) {
+	const answer = `{"code": "Ok", "routes": [{"distance": 9, "duration": 2, "geometry": {"coordinates": [[32.55, 0.3], [32.6, 0.3]]}, "legs": [{"steps": [
+		{"distance": 9, "duration": 2, "name": "Ggaba Road", "mode": "driving", "maneuver": {"type": "rotary", "exit": 2, "location": [32.55, 0.3]}}]}]}]}`
+	server, router := start(t, "OSRM_URL", osmtest.Reply(http.StatusOK, answer))
+	want := travel.Step{Meters: 9, Seconds: 2, Name: "Ggaba Road", Mode: "driving", Maneuver: travel.Maneuver{Type: "rotary", Exit: 2, Location: [2]float64{32.55, 0.3}}}
+	assert.Equal(t, []travel.Step{want}, plan(server, "&steps=1").Routes[0].Steps)
+	assert.Equal(t, "true", router.Calls()[0].URL.Query().Get("steps"))
+	assert.Nil(t, plan(server, "").Routes[0].Steps)
+
+	server, _ = start(t, "OSRM_URL", osmtest.OSRM(road(0, 600)))
+	assert.Nil(t, plan(server, "&steps=1").Routes[0].Steps, "a route without steps is better than none")
 }
 
 func TestValhallaKnowsEveryMode(t *testing.T) {

@@ -76,6 +76,7 @@ func (s *roadSearch) findDetours(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer corridor.Close()
 	if err := s.roads.charge(ctx, corridor, s.scorer); err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package route_test
 
 import (
+	"bytes"
+	"context"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -15,6 +17,9 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/internal/apitest"
+	"spotwatch/internal/graph"
+	"spotwatch/internal/live"
+	"spotwatch/internal/route"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/travel"
 	"spotwatch/osm/osmtest"
@@ -150,12 +155,12 @@ func TestBuiltInRouteWithStepsAndGaps(t *testing.T) {
 	path := fmt.Sprintf("/api/route?from=%f,%f&to=%f,%f", from.Lat, from.Lng, to.Lat, to.Lng)
 	server.Visitor().Get(path + "&steps=1").Expect(http.StatusOK).Decode(&reply)
 
-	route := reply.Routes[0]
-	assert.Equal(t, [2]float64{300, 700}, [2]float64{route.Gap.From, route.Gap.To})
-	assert.Equal(t, 5, route.Risk)
-	assert.InDelta(t, 6000, route.Distance, 1)
+	first := reply.Routes[0]
+	assert.Equal(t, [2]float64{300, 700}, [2]float64{first.Gap.From, first.Gap.To})
+	assert.Equal(t, 5, first.Risk)
+	assert.InDelta(t, 6000, first.Distance, 1)
 	var told []string
-	for _, step := range route.Steps {
+	for _, step := range first.Steps {
 		told = append(told, fmt.Sprintf("%s %s %s %.0f", step.Maneuver.Type, step.Maneuver.Modifier, step.Name, step.Meters))
 	}
 	assert.Equal(t, []string{"depart  Road 0 500", "turn left Road 250 4500", "turn left Road 0 1000", "arrive  Road 0 0"}, told)
@@ -204,6 +209,24 @@ func TestANamedRouterComesBeforeTheBuiltInRoads(t *testing.T) {
 	server.LoadRoads(writeSideRoads)
 	assert.Equal(t, []string{"600s risk 0"}, plan(server, "").outline())
 	assert.Len(t, router.Calls(), 1)
+}
+
+func TestASearchThatRunsOutOfTimeSaysSo(t *testing.T) {
+	var extract bytes.Buffer
+	require.NoError(t, writeSideRoads(&extract))
+	builder := graph.NewBuilder(spot.Uganda().Bounds)
+	for _, pass := range []pbf.Handler{{Way: builder.Way}, {Node: builder.Node}} {
+		require.NoError(t, pbf.Read(t.Context(), bytes.NewReader(extract.Bytes()), pass))
+	}
+	roads, err := builder.Build(t.Context())
+	require.NoError(t, err)
+	planner := route.NewPlanner(nil, live.New(), time.Now)
+	planner.SetRoads(roads)
+
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	_, err = planner.Plan(late, route.Trip{From: home, To: work})
+	assert.ErrorIs(t, err, route.ErrTimeout)
 }
 
 func TestManyTripsAtOnceWhileSpotsChange(t *testing.T) {
