@@ -131,7 +131,7 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 			im.unapproved++
 		case r.problems != nil:
 			im.skipBad(r.problems)
-		case im.isOwnSpot(&r.spot) && !(im.Update && knownID):
+		case im.isOwnSpot(&r.spot) && (!im.Update || !knownID):
 			im.Unchanged++
 		case knownID, im.history.holds(r.fingerprint.ValuesHash):
 			im.candidates = append(im.candidates, candidate{Fingerprint: r.fingerprint, number: int32(r.number), approved: r.approved})

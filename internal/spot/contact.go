@@ -29,5 +29,5 @@ func mayHoldContact(text string) bool {
 			digits++
 		}
 	}
-	return digits >= fewestPhoneDigits-2 // Two may be written as the letter O.
+	return digits >= minPhoneDigits-2 // Two may be written as the letter O.
 }

@@ -39,7 +39,7 @@ func outsideCoordinates(text string, region Region, change func(string) string) 
 	for _, at := range coordinatePair.FindAllStringSubmatchIndex(text, -1) {
 		group := func(n int) string { return text[at[2*n]:at[2*n+1]] }
 		before, decimals := text[copied:at[2]], max(len(group(3)), len(group(6)))
-		if isCoordinatePair(group(2), group(4), group(5), decimals, region) && !callLead.MatchString(before) {
+		if isCoordinatePair(group(2), group(4), group(5), decimals, region) && !endsInCallWord.MatchString(before) {
 			out.WriteString(change(before) + group(1))
 			copied = at[3]
 		}
@@ -65,7 +65,7 @@ func removeAnnouncedPhones(text string, region Region) string {
 		if findPhones(run, region.Country) != nil {
 			continue
 		}
-		start, end := run[0].start-len(leadOf(run[0])), run[len(run)-1].end
+		start, end := run[0].start-len(phonePrefix(run[0])), run[len(run)-1].end
 		if last, ok := announcedPhone(text, run, region); ok {
 			if !strings.Contains(text[start:last.end], ")") && text[start] == '(' {
 				start++
@@ -92,16 +92,16 @@ func announcedPhone(text string, run []digitGroup, region Region) (last digitGro
 		}
 		last, digits = group, digits+group.digits
 	}
-	const leadBytes = 2 * longestLead
-	lead, written := text[max(0, run[0].start-leadBytes):run[0].start], text[run[0].start:last.end]
-	announced := announcesPhone.MatchString(lead)
+	const beforeBytes = 2 * maxBytesBefore
+	before, written := text[max(0, run[0].start-beforeBytes):run[0].start], text[run[0].start:last.end]
+	announced := announcesPhone.MatchString(before)
 	switch grouped := thousands.MatchString(written); {
-	case len(digits) < fewestPhoneDigits, len(digits) > mostPhoneDigits, run[0].figure == sureFigure && !grouped,
+	case len(digits) < minPhoneDigits, len(digits) > maxPhoneDigits, run[0].figure == sureFigure && !grouped,
 		hasCurrency.MatchString(text[last.end:]), slices.Contains(region.Emergency, run[0].digits):
 		return last, false
 	case validPhone(digits, region.Country):
-		return last, announced || suggestsPhone.MatchString(lead)
+		return last, announced || suggestsPhone.MatchString(before)
 	default: // "stole a phone 1,500,000" gives its price
-		return last, announced && !(grouped && strings.HasSuffix(digits, "000"))
+		return last, announced && (!grouped || !strings.HasSuffix(digits, "000"))
 	}
 }

@@ -9,7 +9,7 @@ import (
 // digitsOrO lets the letter O stand for a zero among digits, as people type it to slip past filters.
 var digitsOrO = regexp.MustCompile(`(?:\b[oO])?\p{Nd}+(?:[oO]+\p{Nd}+)*(?:[oO]+\b)?`)
 
-// digitGroup is an unbroken row of digits, at text[start:end].
+// digitGroup is consecutive digits, at text[start:end].
 type digitGroup struct {
 	start, end int
 	digits     string // in ASCII
@@ -17,11 +17,9 @@ type digitGroup struct {
 	figure     certainty
 }
 
-// digitRuns lists the rows of groups that only separators divide, if they have enough digits for a phone number.
+// digitRuns lists the sequences of groups with only spaces and punctuation between them that have enough digits for
+// a phone number.
 func digitRuns(text string) (runs [][]digitGroup) {
-	if countDigits(text) < fewestPhoneDigits-2 { // two may be written as the letter O
-		return nil
-	}
 	var (
 		run         []digitGroup
 		length, end int
@@ -29,14 +27,14 @@ func digitRuns(text string) (runs [][]digitGroup) {
 	for _, at := range digitsOrO.FindAllStringIndex(text, -1) {
 		group := digitGroup{start: at[0], end: at[1], digits: strings.Map(asciiDigit, text[at[0]:at[1]]), gap: text[end:at[0]]}
 		if strings.ContainsFunc(group.gap, endsRun) {
-			if length >= fewestPhoneDigits {
+			if length >= minPhoneDigits {
 				runs = append(runs, run)
 			}
 			run, length = nil, 0
 		}
 		run, length, end = append(run, group), length+len(group.digits), group.end
 	}
-	if length >= fewestPhoneDigits {
+	if length >= minPhoneDigits {
 		runs = append(runs, run)
 	}
 	return runs
@@ -45,15 +43,6 @@ func digitRuns(text string) (runs [][]digitGroup) {
 // endsRun is true of words and units. Anything else may space a number, even the letters that look like ' and -.
 func endsRun(r rune) bool {
 	return (unicode.IsLetter(r) && !unicode.Is(unicode.Lm, r)) || unicode.Is(unicode.Sc, r) || strings.ContainsRune("°%&", r)
-}
-
-func countDigits(text string) (count int) {
-	for _, r := range text {
-		if unicode.IsDigit(r) {
-			count++
-		}
-	}
-	return count
 }
 
 // asciiDigit relies on Unicode laying out every script's digits in runs of ten, from zero.

@@ -34,7 +34,7 @@ func removeEmails(text string) string {
 		}
 		before := strings.TrimRightFunc(text[copied:at[0]], unicode.IsSpace)
 		kept := strings.TrimRightFunc(before, inMailbox)
-		after := strings.TrimLeftFunc(text[at[1]:], func(r rune) bool { return unicode.IsSpace(r) || isOrnament(r) })
+		after := strings.TrimLeftFunc(text[at[1]:], func(r rune) bool { return unicode.IsSpace(r) || isAccentOrInvisible(r) })
 		domain := mailDomain.FindString(after)
 		spaced := strings.ContainsFunc(text[copied+len(before):len(text)-len(after)], unicode.IsSpace)
 		if kept != before && domain != "" && isMailDomain(domain, spaced) {
@@ -46,15 +46,15 @@ func removeEmails(text string) string {
 }
 
 func inMailbox(r rune) bool {
-	return unicode.In(r, unicode.L, unicode.N) || isOrnament(r) || strings.ContainsRune("._%+'’-", r)
+	return unicode.In(r, unicode.L, unicode.N) || isAccentOrInvisible(r) || strings.ContainsRune("._%+'’-", r)
 }
 
-// isOrnament is true of accents and invisible characters, which leave an address readable.
-func isOrnament(r rune) bool { return unicode.In(r, unicode.M, unicode.Cf) }
+// isAccentOrInvisible is true of accents and invisible characters, which leave an address readable.
+func isAccentOrInvisible(r rune) bool { return unicode.In(r, unicode.M, unicode.Cf) }
 
 // isMailDomain tells an address from "robbed @ night.They ran", where @ means "at" and a space is missing.
 func isMailDomain(domain string, spaced bool) bool {
-	domain = strings.Join(strings.FieldsFunc(domain, isOrnament), "")
+	domain = strings.Join(strings.FieldsFunc(domain, isAccentOrInvisible), "")
 	switch {
 	case commonDomain.MatchString(domain):
 		return true

@@ -16,8 +16,8 @@ const (
 )
 
 const (
-	longestFigure = 64 // bytes; looking no further keeps the work linear
-	longestLead   = 24 // of the words before a figure
+	maxFigureBytes = 64 // Looking no further keeps the work linear.
+	maxBytesBefore = 24
 
 	rangeDash = ` ?[\p{Pd}−~] ?`
 
@@ -66,8 +66,8 @@ var (
 		roundAmount, yearPattern,
 	)
 	priceAfterCurrency = figurePattern(amount)
-	currencyLead       = regexp.MustCompile(`(?i)(?:\b` + currency + `[.:]?|\p{Sc}) ?$`)
-	callLead           = regexp.MustCompile(`(?i)\b(?:call|ring|dial|tel|phone|whatsapp|contact|number)(?: (?:me|us|him|her|them))?(?: (?:on|is))?[.: ]*$`)
+	endsInCurrency     = regexp.MustCompile(`(?i)(?:\b` + currency + `[.:]?|\p{Sc}) ?$`)
+	endsInCallWord     = regexp.MustCompile(`(?i)\b(?:call|ring|dial|tel|phone|whatsapp|contact|number)(?: (?:me|us|him|her|them))?(?: (?:on|is))?[.: ]*$`)
 )
 
 // figurePattern matches the first of forms that opens a text and leaves no digit over.
@@ -77,14 +77,14 @@ func figurePattern(forms ...string) *regexp.Regexp {
 
 // markFigures says of each group in a run whether it belongs to a figure.
 func markFigures(text string, run []digitGroup) {
-	lead := leadingWords(run[0])
-	if currencyLead.MatchString(lead) {
+	before := textBefore(run[0])
+	if endsInCurrency.MatchString(before) {
 		markFigure(text, run, 0, priceAfterCurrency, sureFigure)
 	}
 	for i := range run {
 		markFigure(text, run, i, sureFigures, sureFigure)
 	}
-	if callLead.MatchString(lead) { // it settles the doubt
+	if endsInCallWord.MatchString(before) { // After "call", a doubtful figure is a phone number.
 		return
 	}
 	for i := range run {
@@ -92,7 +92,7 @@ func markFigures(text string, run []digitGroup) {
 	}
 }
 
-func leadingWords(group digitGroup) string { return group.gap[max(0, len(group.gap)-longestLead):] }
+func textBefore(group digitGroup) string { return group.gap[max(0, len(group.gap)-maxBytesBefore):] }
 
 // markFigure marks the figure that starts at run[first], if there is one.
 func markFigure(text string, run []digitGroup, first int, pattern *regexp.Regexp, figure certainty) {
@@ -100,7 +100,7 @@ func markFigure(text string, run []digitGroup, first int, pattern *regexp.Regexp
 		return
 	}
 	start := run[first].start
-	match := pattern.FindStringSubmatchIndex(text[start:min(len(text), start+longestFigure)])
+	match := pattern.FindStringSubmatchIndex(text[start:min(len(text), start+maxFigureBytes)])
 	if match == nil {
 		return
 	}
@@ -108,7 +108,7 @@ func markFigure(text string, run []digitGroup, first int, pattern *regexp.Regexp
 	for last+1 < len(run) && run[last+1].end <= start+match[3] {
 		last++
 	}
-	if last > first && (chained(run, first) || chained(run, last)) {
+	if last > first && (isMidNumber(run, first) || isMidNumber(run, last)) {
 		return
 	}
 	for i := first; i <= last; i++ {
@@ -116,7 +116,7 @@ func markFigure(text string, run []digitGroup, first int, pattern *regexp.Regexp
 	}
 }
 
-// chained is true of a group with the same punctuation on both sides. No figure ends there: 07.01.12.34.56 holds no date.
-func chained(run []digitGroup, i int) bool {
+// isMidNumber is true of a group with the same punctuation on both sides. No figure ends there: 07.01.12.34.56 holds no date.
+func isMidNumber(run []digitGroup, i int) bool {
 	return i > 0 && i+1 < len(run) && run[i].gap == run[i+1].gap && run[i].gap != " "
 }

@@ -76,10 +76,11 @@ func holdsContact(link string, region Region) (found bool) {
 func isMobileNumber(text string, phone []digitGroup, country string) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:phone[0].start])
 	after, _ := utf8.DecodeRuneInString(text[phone[len(phone)-1].end:])
-	var digits string
+	var joined strings.Builder
 	for _, group := range phone {
-		digits += group.digits
+		joined.WriteString(group.digits)
 	}
+	digits := joined.String()
 	if unicode.IsLetter(before) || unicode.IsLetter(after) {
 		return false
 	}

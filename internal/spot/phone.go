@@ -10,12 +10,12 @@ import (
 )
 
 const (
-	fewestPhoneDigits = 7
-	usualPhoneDigits  = 10
-	mostPhoneDigits   = 17 // E.164 allows 15, after a 00
+	minPhoneDigits   = 7
+	usualPhoneDigits = 10
+	maxPhoneDigits   = 17 // E.164 allows 15, after a 00
 )
 
-// How much a digit counts when readings of a run compete.
+// A run of digits can be split into phone numbers in several ways. Each gets a score, and these weigh its digits.
 const (
 	guessWeight    = 4  // the number only has the right form
 	knownWeight    = 5  // the numbering plans know it, so it beats a guess that takes in a stray digit
@@ -23,12 +23,12 @@ const (
 )
 
 var (
-	// digitWorth favours the reading of a run that takes the loose digits and leaves the figures.
-	digitWorth = [...]int{noFigure: 8, likelyFigure: 2, sureFigure: 1}
+	// digitScore favours the split that removes unexplained digits, and leaves dates, times and prices.
+	digitScore = [...]int{noFigure: 8, likelyFigure: 2, sureFigure: 1}
 	// exitCodes are what callers in most countries dial for a plus.
 	exitCodes = []string{"00", "000", "011", "0011", "009"}
-	// phoneLead is the plus and brackets that open a number.
-	phoneLead = regexp.MustCompile(`\(?(?:[+＋][\p{Zs}\p{Cf}]*\(?)?$`)
+	// plusAndBrackets is the plus and brackets that open a number.
+	plusAndBrackets = regexp.MustCompile(`\(?(?:[+＋][\p{Zs}\p{Cf}]*\(?)?$`)
 )
 
 func removePhones(text, country string) string {
@@ -39,29 +39,29 @@ func removePhones(text, country string) string {
 	for _, run := range digitRuns(text) {
 		markFigures(text, run)
 		for _, phone := range findPhones(run, country) {
-			start, end, lead := phone[0].start, phone[len(phone)-1].end, leadOf(phone[0])
+			start, end, prefix := phone[0].start, phone[len(phone)-1].end, phonePrefix(phone[0])
 			if !strings.Contains(text[start:end], ")") {
-				lead = strings.TrimPrefix(lead, "(")
+				prefix = strings.TrimPrefix(prefix, "(")
 			}
-			out.WriteString(text[copied:start-len(lead)] + removedMarker)
+			out.WriteString(text[copied:start-len(prefix)] + removedMarker)
 			copied = end
 		}
 	}
 	return out.String() + text[copied:]
 }
 
-func leadOf(group digitGroup) string { return phoneLead.FindString(leadingWords(group)) }
+func phonePrefix(group digitGroup) string { return plusAndBrackets.FindString(textBefore(group)) }
 
-// findPhones picks the best reading of a whole run, as the first number to fit may be the wrong one:
+// findPhones picks the best split of a whole run by dynamic programming, as the first number to fit may be the wrong one:
 // "45 0772 123 456" opens with the landline 450772123.
 func findPhones(run []digitGroup, country string) (phones [][]digitGroup) {
-	// best[i] is the best reading of run[i:]. It opens with a phone number of so many groups, or with none.
+	// best[i] is the best split of run[i:]. It opens with a phone number of so many groups, or with none.
 	best := make([]struct{ score, groups int }, len(run)+1)
 	for i, first := range slices.Backward(run) {
 		best[i].score = best[i+1].score
-		digits, plus := "", strings.ContainsAny(leadOf(first), "+＋")
+		digits, plus := "", strings.ContainsAny(phonePrefix(first), "+＋")
 		for end := i + 1; end <= len(run); end++ {
-			if digits += run[end-1].digits; len(digits) > mostPhoneDigits && end > i+1 {
+			if digits += run[end-1].digits; len(digits) > maxPhoneDigits && end > i+1 {
 				break
 			}
 			if score := phoneScore(run[i:end], digits, plus, country); score > 0 && score+best[end].score > best[i].score {
@@ -79,29 +79,29 @@ func findPhones(run []digitGroup, country string) (phones [][]digitGroup) {
 
 // phoneScore judges groups as one phone number; 0 means it is none. The more they look like figures, the more proof it asks for.
 func phoneScore(groups []digitGroup, digits string, plus bool, country string) int {
-	if len(digits) < fewestPhoneDigits {
+	if len(digits) < minPhoneDigits {
 		return 0
 	}
-	first, least, most := groups[0].figure, sureFigure, noFigure
+	first, lowest, highest := groups[0].figure, sureFigure, noFigure
 	score, listed := 0, false
 	for i, group := range groups {
-		least, most = min(least, group.figure), max(most, group.figure)
-		score += digitWorth[group.figure] * len(group.digits)
+		lowest, highest = min(lowest, group.figure), max(highest, group.figure)
+		score += digitScore[group.figure] * len(group.digits)
 		listed = listed || (i > 0 && endsClause(group.gap))
 	}
 	dialled := plus || digits[0] == '0'
 	prefixed := dialled || hasCountryCode(digits, country)
 	switch {
-	case least == sureFigure, !plus && (first == sureFigure || least != noFigure), !dialled && listed && most != noFigure:
+	case lowest == sureFigure, !plus && (first == sureFigure || lowest != noFigure), !dialled && listed && highest != noFigure:
 		return 0
-	case len(digits) > mostPhoneDigits: // several numbers run together
+	case len(digits) > maxPhoneDigits: // several numbers run together
 		return score * guessWeight
 	case prefixed && knownPhone(digits, plus, country):
 		if plus || first == noFigure {
 			return score * prefixedWeight
 		}
 		return score * knownWeight
-	case most == sureFigure:
+	case highest == sureFigure:
 		return 0
 	case !prefixed && validPhone(digits, country):
 		return score * knownWeight
