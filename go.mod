@@ -17,6 +17,7 @@ require (
 	github.com/labstack/echo/v4 v4.16.6
 	github.com/matthewhartstonge/argon2 v1.5.6
 	github.com/maypok86/otter/v2 v2.4.0
+	github.com/nicksnyder/go-i18n/v2 v2.7.0
 	github.com/nyaruka/phonenumbers v1.8.1
 	github.com/paulmach/orb v0.15.0
 	github.com/paulmach/protoscan v0.2.1

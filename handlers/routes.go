@@ -91,7 +91,7 @@ func (s *Server) addRoutes(e *echo.Echo) {
 	if s.Basemap != nil {
 		get("/demo/*", echo.WrapHandler(s.Basemap), limit(ratelimit.Tiles))
 	}
-	pages := echo.WrapHandler(web.Handler(web.Options{BasemapURL: s.Config.BasemapURL, PublicURL: s.Config.PublicURL, Preview: s.preview}))
+	pages := echo.WrapHandler(web.Handler(web.Options{BasemapURL: s.Config.BasemapURL, PublicURL: s.Config.PublicURL, Languages: s.Config.Languages, Preview: s.preview}))
 	for _, path := range []string{"/", "/embed", "/admin", "/docs", "/static/*"} {
 		get(path, pages)
 	}

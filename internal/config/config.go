@@ -13,6 +13,7 @@ import (
 
 	"spotwatch/handlers/throttle"
 	"spotwatch/internal/alert"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/visitor"
 	"spotwatch/osm"
@@ -55,6 +56,7 @@ type Config struct {
 	BasemapURL         string
 	BasemapAttribution string
 	DataLicense        string
+	Languages          *i18n.Catalog
 
 	Demo bool // set by serve --demo
 }
@@ -98,6 +100,7 @@ func Load(getenv func(string) string) (Config, error) {
 		BasemapURL:         read(env, "BASEMAP_URL", osmTiles, parseTileURL),
 		BasemapAttribution: cmp.Or(env.text("BASEMAP_ATTRIBUTION"), osmAttribution),
 		DataLicense:        env.text("DATA_LICENSE"),
+		Languages:          read(env, "LOCALES_DIR", i18n.Builtin(), i18n.Load),
 	}
 
 	if (c.DatabaseURL != "" || c.HashSalt != "") && utf8.RuneCountInString(c.HashSalt) < minSaltLength {
@@ -133,6 +136,9 @@ func (c Config) Notes() []string {
 	}
 	if len(c.Region.Emergency) == 0 {
 		notes = append(notes, "The map shows no emergency numbers. Set REGION_EMERGENCY.")
+	}
+	if unknown := c.Languages.Unknown; len(unknown) > 0 {
+		notes = append(notes, "LOCALES_DIR has keys that this version does not use: "+strings.Join(unknown, "; "))
 	}
 	return notes
 }

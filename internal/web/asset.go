@@ -7,9 +7,11 @@ import (
 	"embed"
 	"encoding/hex"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -78,9 +80,7 @@ func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("ETag", `W/"`+a.digest+`"`)
-	// This replaces the API's "Vary: Origin". A browser asks for a module with an Origin and the service worker without,
-	// so every file would be fetched twice.
-	header.Set("Vary", "Accept-Encoding")
+	header.Add("Vary", "Accept-Encoding")
 	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
 		body = a.gzipped()
@@ -97,17 +97,23 @@ type site struct {
 
 var static = sync.OnceValue(func() site {
 	assets := make(map[string]*asset)
-	var contents []byte
 	for _, file := range must(fs.Glob(embedded, "static/*/*")) {
 		if path.Ext(file) == ".html" {
 			continue // a template, which only its page's address serves
 		}
 		a := newAsset(strings.TrimPrefix(file, "static/"), must(embedded.ReadFile(file)))
 		assets[a.name] = a
-		contents = append(contents, a.name+a.digest...)
 	}
-	return site{version: digest(contents), assets: assets}
+	return site{version: versionOf(assets), assets: assets}
 })
+
+func versionOf(assets map[string]*asset) string {
+	var contents []byte
+	for _, name := range slices.Sorted(maps.Keys(assets)) {
+		contents = append(contents, name+assets[name].digest...)
+	}
+	return digest(contents)
+}
 
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)

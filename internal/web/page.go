@@ -7,6 +7,8 @@ import (
 	"path"
 	"regexp"
 	"slices"
+
+	"spotwatch/internal/i18n"
 )
 
 // pageData is what a page's template may ask.
@@ -14,10 +16,16 @@ type pageData struct {
 	Embedded bool // the read-only map, for a frame on another site
 }
 
-// renderPage fills in a page's template, which has two functions: {{static "map/map.css"}} is a file's URL, and
-// {{imports "map/main.js"}} lists a module with all it imports, for a browser to fetch in one round trip.
-func renderPage(name string, data pageData) []byte {
-	functions := template.FuncMap{"static": staticURL, "imports": imports}
+// renderPage fills in a page's template, in which {{static "map/map.css"}} is a file's URL, {{message "page.tooOld"}}
+// is a message, and {{imports "map/main.js"}} lists a module with all it imports, for a browser to fetch in one round trip.
+func (e *edition) renderPage(name string, data pageData) []byte {
+	functions := template.FuncMap{
+		"static":    e.staticURL,
+		"imports":   imports,
+		"message":   func(key string) string { return e.language.Text(i18n.M(key)) },
+		"language":  func() *i18n.Language { return e.language },
+		"languages": func() string { return e.names },
+	}
 	page := must(template.New(path.Base(name)).Funcs(functions).ParseFS(embedded, "static/"+name))
 	var rendered bytes.Buffer
 	return must(&rendered, page.Execute(&rendered, data)).Bytes()
@@ -31,9 +39,9 @@ func findAsset(name string) (*asset, error) {
 	return file, nil
 }
 
-func staticURL(name string) (string, error) {
+func (e *edition) staticURL(name string) (string, error) {
 	_, err := findAsset(name)
-	return "/static/" + static().version + "/" + name, err
+	return "/static/" + e.version + "/" + name, err
 }
 
 var importStatement = regexp.MustCompile(`(?m)^(?:import|export)\s[^'";]*\bfrom ['"](\.[^'"]+)['"]|^import ['"](\.[^'"]+)['"]`)

@@ -22,7 +22,7 @@ var openGraphTags = template.Must(template.New("").Parse(`<meta property="og:typ
 </head>`))
 
 // withPreview adds Open Graph tags to the map page if the request names a public spot.
-func (o Options) withPreview(page *asset, r *http.Request) *asset {
+func (o Options) withPreview(page *asset, edition *edition, r *http.Request) *asset {
 	id, err := strconv.ParseInt(r.URL.Query().Get("spot"), 10, 64)
 	if err != nil {
 		return page
@@ -35,6 +35,6 @@ func (o Options) withPreview(page *asset, r *http.Request) *asset {
 	must(&tags, openGraphTags.Execute(&tags, struct {
 		Preview
 		URL, Image string
-	}{preview, o.PublicURL + "/?spot=" + strconv.FormatInt(id, 10), o.PublicURL + must(staticURL("shared/icon-512.png"))}))
+	}{preview, o.PublicURL + "/?spot=" + strconv.FormatInt(id, 10), o.PublicURL + must(edition.staticURL("shared/icon-512.png"))}))
 	return newAsset(page.name, bytes.Replace(page.source, []byte("</head>"), tags.Bytes(), 1))
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"spotwatch/internal/i18n"
 )
 
 func get(path string, header ...string) *httptest.ResponseRecorder {
@@ -18,7 +20,7 @@ func get(path string, header ...string) *httptest.ResponseRecorder {
 	for i := 0; i < len(header); i += 2 {
 		request.Header.Set(header[i], header[i+1])
 	}
-	Handler(Options{}).ServeHTTP(reply, request)
+	Handler(Options{Languages: i18n.Builtin()}).ServeHTTP(reply, request)
 	return reply
 }
 

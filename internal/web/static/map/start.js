@@ -6,7 +6,6 @@ import { text } from '../shared/text.js';
 import { isEmbedded } from './address.js';
 import { loadRegion } from './region.js';
 
-document.documentElement.lang = text.locale;
 document.title = text.name;
 const splash = el('main', { class: 'splash stack' }, el('h1', {}, text.name));
 document.body.prepend(splash);

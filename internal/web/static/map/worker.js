@@ -2,7 +2,7 @@
 // go stale, or base map tiles, whose providers forbid it. It also shows push messages, for the map and the panel alike.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-const files = new URL('..', location.href).pathname; // /static/VERSION/
+const files = new URL('..', location.href).pathname; // /static/VERSION.LANGUAGE/
 /** A link may connect and never answer. The emergency numbers must not wait for it. */
 const PAGE_TIMEOUT_MS = 2500;
 
@@ -14,7 +14,7 @@ const isCacheable = (file) => file.headers.get('Cache-Control')?.includes('immut
 
 async function cachePage() {
   const cache = await caches.open(files);
-  const page = await fetch('/');
+  const page = await fetch(`/?lang=${files.split(/[./]/)[3]}`);
   const linked = (await page.clone().text()).match(/\/static\/[^"]+\.(js|css|svg)/g);
   for (const path of new Set(linked)) {
     const file = await fetch(path); // This comes from the browser's HTTP cache.
@@ -41,7 +41,7 @@ async function openPage(request) {
   const fresh = fetch(request).catch(() => Response.error());
   /** @type {Response | undefined} */
   const inTime = await Promise.race([fresh, new Promise((resolve) => setTimeout(resolve, PAGE_TIMEOUT_MS))]);
-  return inTime?.ok ? inTime : (await caches.match('/')) ?? fresh;
+  return inTime?.ok ? inTime : (await caches.match('/', { ignoreVary: true })) ?? fresh;
 }
 
 /** @param {FetchEvent} event */

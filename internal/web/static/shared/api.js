@@ -1,5 +1,6 @@
 // The pages' client for the API.
 
+import { language } from './i18n.js';
 import { showThrottled } from './notice.js';
 import { load, randomId, save } from './storage.js';
 import { text } from './text.js';
@@ -56,7 +57,7 @@ export async function request(path, { method, query = {}, body, headers, signal 
     signal,
     cache: 'no-cache', // the browser must revalidate its cached copy, as the map is live
     body: JSON.stringify(body),
-    headers: { 'X-Device-Id': deviceId, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers },
+    headers: { 'Accept-Language': language, 'X-Device-Id': deviceId, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers },
   }).catch(noAnswer);
   const sentAt = Date.parse(response.headers.get('Date') ?? '');
   if (Math.abs(sentAt - serverNow()) > CLOCK_TOLERANCE_MS) save('clockOffset', (clockOffset = sentAt - Date.now()));

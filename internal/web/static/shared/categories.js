@@ -1,6 +1,7 @@
 // The kinds of danger that this server maps, in the page's language.
 
 import { CATEGORY_ICONS } from './icons.js';
+import { language } from './i18n.js';
 import { text } from './text.js';
 
 /** @typedef {Region['category_details'][number]} CategoryDetails */
@@ -22,7 +23,7 @@ export const category = (id) => categories.find((each) => each.id === id);
  * @param {Record<string, T> | null} [byLanguage]
  * @returns {T | undefined}
  */
-export const translated = (byLanguage) => byLanguage?.[text.locale.split('-')[0]] ?? byLanguage?.en ?? Object.values(byLanguage ?? {})[0];
+export const translated = (byLanguage) => byLanguage?.[language] ?? byLanguage?.[language.split('-')[0]] ?? byLanguage?.en ?? Object.values(byLanguage ?? {})[0];
 
 /**
  * A category that was added since the page opened goes by its id.

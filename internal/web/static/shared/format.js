@@ -1,10 +1,11 @@
 // Numbers, distances and times in the page's language.
 
 import { serverNow } from './api.js';
+import { locale } from './i18n.js';
 import { text } from './text.js';
 
 /** @param {number} n */
-export const count = (n) => n.toLocaleString(text.locale);
+export const count = (n) => n.toLocaleString(locale);
 
 /**
  * A count in at most four characters, to fit a cluster.
@@ -13,7 +14,7 @@ export const count = (n) => n.toLocaleString(text.locale);
 export const shortCount = (n) => (n < 1000 ? String(n) : text.units.thousands(n < 9950 ? decimal(n / 1000) : count(Math.round(n / 1000))));
 
 /** @param {number} n */
-const decimal = (n) => n.toLocaleString(text.locale, { maximumFractionDigits: 1 });
+const decimal = (n) => n.toLocaleString(locale, { maximumFractionDigits: 1 });
 
 /** @param {number} meters */
 export function distance(meters) {
@@ -34,11 +35,11 @@ const DATE = { day: 'numeric', month: 'short', year: 'numeric' };
  * @param {string} when a date, or an RFC 3339 time
  */
 export function day(when) {
-  return new Date(when).toLocaleDateString(text.locale, { ...DATE, timeZone: when.includes('T') ? undefined : 'UTC' });
+  return new Date(when).toLocaleDateString(locale, { ...DATE, timeZone: when.includes('T') ? undefined : 'UTC' });
 }
 
 /** @param {string} when an RFC 3339 time */
-export const moment = (when) => new Date(when).toLocaleString(text.locale, { ...DATE, hour: '2-digit', minute: '2-digit' });
+export const moment = (when) => new Date(when).toLocaleString(locale, { ...DATE, hour: '2-digit', minute: '2-digit' });
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} in days */
 const AGE_UNITS = [['year', 365], ['month', 30.5], ['day', 1]];
@@ -50,5 +51,5 @@ const AGE_UNITS = [['year', 365], ['month', 30.5], ['day', 1]];
 export function age(when) {
   const days = Math.max(0, serverNow() - Date.parse(when)) / 86_400_000;
   const [unit, length] = AGE_UNITS.find(([, least]) => days >= least) ?? [];
-  return unit && length ? new Intl.RelativeTimeFormat(text.locale).format(-Math.floor(days / length), unit) : text.withinADay;
+  return unit && length ? new Intl.RelativeTimeFormat(locale).format(-Math.floor(days / length), unit) : text.withinADay;
 }
