@@ -10,10 +10,10 @@ test('a first visit opens where the spots are, labelled as a demo', async (t) =>
   await see(page, 'Demo: every spot is made up');
   await marks(page).nth(7).waitFor();
   await inspect(page, 'first-visit');
-  await openTab(page, 'Stats');
+  await openTab(page, 'Insights');
   await see(page, 'Most reported areas');
   assert.equal(await page.getByRole('definition').first().textContent(), String((await call('GET', '/api/stats')).totals.total));
-  await inspect(page, 'stats');
+  await inspect(page, 'demo-insights');
   await openTab(page, 'Route');
   await sheet(page).locator('form').waitFor();
 });

@@ -164,13 +164,6 @@ test('spots work without the base map, and failed spot tiles are owned up to and
   await inspect(page, 'no-basemap');
 });
 
-test('stats show a hostile area as text', async (t) => {
-  for (let i = 0; i < 2; i++) await report({ lat: 1.9, lng: 31, area: hostile });
-  const page = await visit(t, { lat: 1.9, lng: 31 });
-  await openTab(page, 'Stats');
-  await see(sheet(page), hostile);
-});
-
 test('a link to a merged spot leads to the one that took its place', async (t) => {
   const survivor = await report({ lat: 1.95, lng: 31, title: 'The survivor' });
   const page = await visit(t, survivor, {

@@ -15,7 +15,7 @@ import { region } from './region.js';
 import { offerDraft, reportView } from './report.js';
 import { searchBox } from './search.js';
 import { open, push, setHome, sheet, tabBar } from './sheet.js';
-import { resumeWarnings, routeView, statsView, warnView } from './travel.js';
+import { insightsView, resumeWarnings, routeView, warnView } from './travel.js';
 import { renewWatch, watchButton } from './watch-button.js';
 
 /** @param {Schemas['Place']} [place] the search result that led to the list, which is what to watch while it is in view */
@@ -54,7 +54,7 @@ const tabs = tabBar([
   ['route', 'route', routeView],
   ['report', 'plus', reportView],
   ['warn', 'bell', warnView],
-  ['stats', 'chart', statsView],
+  ['insights', 'chart', insightsView],
 ]);
 
 // The map comes last, so that the keyboard reaches everything else before its many markers.

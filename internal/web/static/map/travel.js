@@ -1,4 +1,4 @@
-// The route, warnings and stats screens. Each is downloaded when it is first wanted, to keep a first visit small.
+// The route, warnings and insights screens. Each is downloaded when it is first wanted, to keep a first visit small.
 
 import { button, el, fill, loadStyles } from '../shared/dom.js';
 import { load } from '../shared/storage.js';
@@ -10,7 +10,7 @@ import { open, replace } from './sheet.js';
 
 const words = { warningsFailed: 'Warnings could not start' };
 
-/** @param {'route' | 'warn' | 'stats'} tab which also names the screen's script and styles */
+/** @param {'route' | 'warn' | 'insights'} tab which also names the screen's script and styles */
 function onDemand(tab) {
   /** @type {Promise<unknown> | undefined} */
   let download;
@@ -40,7 +40,7 @@ const warnings = onDemand('warn');
 
 export const warnView = warnings.view;
 export const routeView = onDemand('route').view;
-export const statsView = onDemand('stats').view;
+export const insightsView = onDemand('insights').view;
 
 /** Warnings that were left on start again as soon as their script has loaded. */
 export function resumeWarnings() {

@@ -81,6 +81,7 @@ function setWarnings(on, tapped) {
 function showStatus(chip, tone, sentences) {
   if (status.textContent !== sentences.join('')) fill(status, sentences.map((sentence) => el('p', { class: `callout ${tone}` }, sentence)));
   setChip('warnings', chip, () => push(screen));
+  document.body.classList.toggle('warnings-impaired', tone === 'warn');
 }
 
 /**

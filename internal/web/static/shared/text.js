@@ -92,7 +92,7 @@ export const text = {
     other: 'Something else',
   },
 
-  tabs: { label: 'Sections', spots: 'Spots', route: 'Route', report: 'Report', warn: 'Warn me', stats: 'Stats' },
+  tabs: { label: 'Sections', spots: 'Spots', route: 'Route', report: 'Report', warn: 'Warn me', insights: 'Insights' },
 
   map: {
     /** @type {(title: string, severity: number) => string} */
@@ -221,8 +221,6 @@ export const text = {
     removed: 'You no longer watch that area.',
     /** @type {Counted} */
     tooMany: (max) => `You can watch up to ${max} areas. Stop watching one first.`,
-    tooLarge: 'Together, these areas are too large to watch. Stop watching one, or choose a smaller one.',
-    unknownService: 'This map cannot send notifications to this browser. Try another browser.',
     stopped: 'Notifications have stopped',
     pushOff: 'This map sends no notifications. You can follow the area in a feed reader.',
     noPush: 'This browser cannot show notifications. You can follow the area in a feed reader.',

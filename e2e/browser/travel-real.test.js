@@ -1,0 +1,92 @@
+// The server holds Porto Alegre's streets, and all of its crashes of 2015 as fresh spots.
+
+import assert from 'node:assert/strict';
+import { call, inspect, test } from './harness.js';
+import { openTab, position, press, see, sheet } from './visitor.js';
+import { alarm, moveTo, signals, switchOn, visitWithSignals } from './warner.js';
+
+const RIDE_METERS = 10_000;
+const STEP_METERS = 50;
+const METERS_A_SECOND = 7;
+
+/** From the centre along two of the city's main roads, which have the most crashes. */
+const rides = {
+  east: [{ lat: -30.0475, lng: -51.2285 }, { lat: -30.0790, lng: -51.1230 }],
+  'north-east': [{ lat: -30.0277, lng: -51.2287 }, { lat: -29.9950, lng: -51.1200 }],
+};
+
+const between = (a, b) => 111_195 * Math.hypot(a.lat - b.lat, (a.lng - b.lng) * Math.cos((a.lat * Math.PI) / 180));
+
+/** The points of a line's first ten kilometres, one a step. */
+function ride(line) {
+  const points = [];
+  let along = 0;
+  for (const [i, to] of line.slice(1).entries()) {
+    const [from, length] = [line[i], between(line[i], to)];
+    for (let next; (next = points.length * STEP_METERS) < along + length && next <= RIDE_METERS;) {
+      const share = (next - along) / length;
+      points.push({ lat: from.lat + share * (to.lat - from.lat), lng: from.lng + share * (to.lng - from.lng) });
+    }
+    along += length;
+  }
+  return points;
+}
+
+function notePositions() {
+  const { geolocation } = navigator;
+  const watch = geolocation.watchPosition.bind(geolocation);
+  geolocation.watchPosition = (listener, ...rest) => watch((fix) => {
+    listener(fix);
+    window.latitude = fix.coords.latitude;
+  }, ...rest);
+}
+
+for (const [name, [from, to]] of Object.entries(rides)) {
+  test(`a 10 km ride ${name} gives at most 15 alarms, which hold every grave spot on the way`, async (t) => {
+    const [route] = (await call('GET', `/api/route?from=${from.lat},${from.lng}&to=${to.lat},${to.lng}&mode=motorcycle&avoid=0`)).routes;
+    const points = ride(route.line);
+    assert.equal(points.length, RIDE_METERS / STEP_METERS + 1);
+    const onTheWay = route.dangers.filter(({ along }) => along <= RIDE_METERS);
+    const grave = onTheWay.filter(({ spot }) => spot.severity >= 4);
+    assert.ok(onTheWay.length > 200 && grave.length > 0);
+
+    const page = await visitWithSignals(t, points[0], { before: (blank) => blank.addInitScript(notePositions) });
+    await switchOn(page);
+    await press(page, 'Close');
+    const started = Date.now();
+    const alarms = [];
+    const shown = [];
+    for (const [i, point] of points.entries()) {
+      await page.clock.setFixedTime(started + (1000 * i * STEP_METERS) / METERS_A_SECOND);
+      await moveTo(page, point, 10);
+      await page.waitForFunction((lat) => window.latitude === lat && !document.querySelector('.chip.warnings').textContent.includes('missed'), point.lat);
+      shown.push((await alarm(page).allTextContents()).join());
+      if ((await signals(page)).vibrations > alarms.length) alarms.push({ point, along: i * STEP_METERS });
+      if (i === 60 && name === 'east') await inspect(page, 'real-alarm');
+    }
+
+    const { vibrations } = await signals(page);
+    t.diagnostic(`${vibrations} alarms for ${onTheWay.length} spots on the way, ${grave.length} of them grave`);
+    assert.ok(vibrations <= 15, `${vibrations} alarms`);
+    for (const { spot, along } of grave) {
+      assert.ok(alarms.some((each) => each.along <= along && between(each.point, spot) <= 1000), `no alarm held ${spot.title}`);
+      assert.ok(shown.slice(0, Math.max(1, along / STEP_METERS)).some((text) => text.includes(spot.title)), `${spot.title} was not named in time`);
+    }
+  });
+}
+
+test('a route and insights speak of hotspots', async (t) => {
+  const [from, to] = rides.east;
+  const page = await visitWithSignals(t, to, { geolocation: position(from) });
+  await openTab(page, 'Route');
+  await press(page, 'Start from my location');
+  await press(page, 'Choose the end on the map');
+  await press(page, 'Use this place');
+  await press(page, 'Check route');
+  await see(sheet(page), /It passes \d+ hotspots/);
+  await inspect(page, 'real-route');
+  await openTab(page, 'Insights');
+  await press(page, 'Show all 20');
+  assert.equal(await page.locator('.map .rank').count(), 20);
+  await inspect(page, 'real-insights');
+});
