@@ -35,6 +35,7 @@ var suites = []struct {
 	{"crashes", crashesSuite},
 	{"import", importSuite},
 	{"moderation", moderationSuite},
+	{"alerts", alertsSuite},
 	{"others", othersSuite},
 	{"routes", routesSuite},
 	{"country", countrySuite},

@@ -9,6 +9,7 @@ SET LOCAL lock_timeout = '250ms';
 LOCK spots IN ROW EXCLUSIVE MODE;
 SELECT require_approval, auto_hide_threshold FROM settings;
 SELECT categories_version::text, CASE WHEN categories_version::text <> '' THEN categories END FROM settings;
+SELECT EXISTS (SELECT FROM webhooks WHERE enabled), EXISTS (SELECT FROM watches), EXISTS (SELECT FROM moderator_subscriptions);
 SELECT pg_advisory_xact_lock(:who::bigint + 1);
 SELECT report_hash, spot_id FROM idempotency_keys
 WHERE created_at > now() - interval '30 days' AND (key_hash = sha256(int8send(:who))

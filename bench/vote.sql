@@ -8,6 +8,7 @@ SET LOCAL lock_timeout = '250ms';
 LOCK spots IN ROW EXCLUSIVE MODE;
 SELECT require_approval, auto_hide_threshold FROM settings;
 SELECT categories_version::text, CASE WHEN categories_version::text <> '' THEN categories END FROM settings;
+SELECT EXISTS (SELECT FROM webhooks WHERE enabled), EXISTS (SELECT FROM watches), EXISTS (SELECT FROM moderator_subscriptions);
 SELECT * FROM spots WHERE id = ANY (ARRAY[:id::bigint]) ORDER BY id FOR NO KEY UPDATE;
 SELECT * FROM votes WHERE spot_id = ANY (ARRAY[:id::bigint]) ORDER BY coalesce(first_cast_at, cast_at), voter_hash;
 SELECT * FROM flags WHERE spot_id = ANY (ARRAY[:id::bigint]) ORDER BY id;

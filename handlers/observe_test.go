@@ -48,6 +48,8 @@ func TestNothingKeptNamesAVisitor(t *testing.T) {
 		metrics, err = io.ReadAll(reply.Body)
 		return err == nil
 	})
+	assert.Contains(t, string(metrics), `spotwatch_moderation_queue_length{queue="flagged"} 1`)
+	assert.Contains(t, string(metrics), `spotwatch_moderation_queue_age_seconds{queue="pending"} 0`)
 	for _, line := range []string{
 		`spotwatch_http_requests_total{method="POST",route="/api/spots",status="201"} 1`, `spotwatch_ratelimit_refusals_total{policy="search"} 1`,
 		"spotwatch_ratelimit_fallback_total", "spotwatch_ratelimit_batch_size_count", "spotwatch_replica_lag_seconds", "spotwatch_spots 1",

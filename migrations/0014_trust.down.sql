@@ -1,4 +1,5 @@
 DROP TABLE surges;
+DROP FUNCTION note_unweighed_change CASCADE;
 DROP INDEX votes_by_age, flags_by_age;
 ALTER TABLE flags DROP acted_at;
 ALTER TABLE votes DROP share, DROP first_cast_at, DROP superseded;

@@ -41,6 +41,19 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- Whatever changes a spot's evidence and leaves its support alone, as SQL by hand would, has it weighed again.
+CREATE FUNCTION note_unweighed_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.moderator_verified AND NOT OLD.moderator_verified AND NEW.verified_at IS NOT DISTINCT FROM OLD.verified_at THEN
+        NEW.verified_at := now();
+    END IF;
+    NEW.weigh_again := NEW.weigh_again OR (OLD.support, OLD.support_at) = (NEW.support, NEW.support_at) AND
+        (OLD.confirmations, OLD.denials, OLD.moderator_verified, OLD.severity, OLD.category) <>
+        (NEW.confirmations, NEW.denials, NEW.moderator_verified, NEW.severity, NEW.category);
+    RETURN NEW;
+END $$;
+CREATE TRIGGER spots_weighed BEFORE UPDATE ON spots FOR EACH ROW EXECUTE FUNCTION note_unweighed_change();
+
 ALTER TABLE votes
     ADD share double precision, -- what a confirmation adds to its spot's support; null until the server has worked it out
     ADD first_cast_at timestamptz,

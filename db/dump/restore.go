@@ -67,11 +67,10 @@ INSERT INTO road_chunks TABLE old_road_chunks;
 `
 )
 
-// A new epoch voids every sync cursor and makes running servers reload. The backup's jobs have been run since, or are
-// out of date, so they go, with the pushes that were waiting for them.
+// A new epoch voids every sync cursor and makes running servers reload. A backup has no jobs, so the pushes that
+// were waiting for one are dropped.
 const startEpoch = `
 UPDATE change_head SET epoch = gen_random_uuid();
-TRUNCATE river_job, river_leader;
 UPDATE watch_notices SET sent = true WHERE NOT sent;
 UPDATE watches SET due_at = NULL WHERE due_at IS NOT NULL;
 UPDATE moderator_subscriptions SET push_at = DEFAULT;

@@ -126,3 +126,13 @@ func TestTheNewAndStaleQueues(t *testing.T) {
 	d.pass(year)
 	expect("stale")
 }
+
+func TestASpotThatIsChangedBehindTheServersBackIsWeighedAgain(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	id := d.report(nil)
+	_, err := d.SQL().Exec(t.Context(), `UPDATE spots SET moderator_verified = true`)
+	assert.NoError(t, err)
+	assert.NoError(t, d.App.Reweigh(t.Context()))
+	d.expectSupport(id, 1)
+}

@@ -12,9 +12,10 @@ import (
 func (a *App) setUpAlerts(ctx context.Context) (err error) {
 	s := a.server
 	s.Metrics.WatchQueues(func(report func(queue string, length int, age time.Duration)) {
-		states, _ := s.Store.QueueStates(context.Background(), s.Now()) // during an outage they are left out
+		now := s.Now()
+		states, _ := s.Store.QueueStates(context.Background(), now) // during an outage they are left out
 		for _, state := range states {
-			report(string(state.Queue), state.Length, s.Now().Sub(state.Since))
+			report(string(state.Queue), state.Length, now.Sub(state.Since))
 		}
 	})
 	s.Alerts, err = deliver.New(ctx, deliver.Options{
