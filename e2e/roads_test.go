@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -39,12 +41,8 @@ func TestRoutesAgreeWithValhallaInAnInventedTown(t *testing.T) {
 	compareWithValhalla(t, extract, 50)
 }
 
-func compareWithValhalla(t *testing.T, extract string, trips int) {
-	source := readRoadMap(t, extract)
-	env := []string{
-		"DATA_DIR=" + t.TempDir(), "RATE_LIMITS=route=off,route-net=off", "REGION_NAME=Somewhere",
-		fmt.Sprintf("REGION_BOUNDS=%f,%f,%f,%f", source.bounds.West, source.bounds.South, source.bounds.East, source.bounds.North),
-	}
+// serveBuiltIn loads an extract into a running server.
+func serveBuiltIn(t *testing.T, extract string, env []string) roads {
 	builtIn := roads{t: t, server: serve(t, env...)}
 	output, err := binary.Command(env, "roads", "load", extract).CombinedOutput()
 	require.NoError(t, err, "%s", output)
@@ -56,7 +54,12 @@ func compareWithValhalla(t *testing.T, extract string, trips int) {
 		time.Sleep(100 * time.Millisecond)
 		return len(region.Modes) > 0
 	}))
+	return builtIn
+}
 
+func compareWithValhalla(t *testing.T, extract string, trips int) {
+	source := readRoadMap(t, extract)
+	builtIn := serveBuiltIn(t, extract, source.settings(t))
 	valhalla, err := launch.Valhalla(extract)
 	require.NoError(t, err)
 	defer valhalla.Kill()
@@ -145,6 +148,14 @@ func readRoadMap(t *testing.T, extract string) roadMap {
 	return m
 }
 
+// settings are those of a new server whose region holds the map.
+func (m roadMap) settings(t *testing.T) []string {
+	return []string{
+		"DATA_DIR=" + t.TempDir(), "RATE_LIMITS=route=off,route-net=off", "REGION_NAME=Somewhere",
+		fmt.Sprintf("REGION_BOUNDS=%f,%f,%f,%f", m.bounds.West, m.bounds.South, m.bounds.East, m.bounds.North),
+	}
+}
+
 // requireLegal checks that a line goes from node to neighbouring node, never the wrong way or along a private road.
 // Its first and last points lie between nodes.
 func (m roadMap) requireLegal(t *testing.T, line geo.Line, mode travel.Mode) {
@@ -163,5 +174,30 @@ func (m roadMap) requireLegal(t *testing.T, line geo.Line, mode travel.Mode) {
 	for i := 2; i < len(line)-1; i++ {
 		hops := m.hops[[2]pbf.Position{pbf.At(line[i-1]), pbf.At(line[i])}]
 		require.True(t, slices.ContainsFunc(hops, legal), "%s from %v to %v, along %v", mode, line[i-1], line[i], hops)
+	}
+}
+
+func TestRealDataGroupedRoutesAreShort(t *testing.T) {
+	extract := outside(t, "data/porto-alegre.osm.pbf")
+	source := readRoadMap(t, extract)
+	env := source.settings(t)
+	r := serveBuiltIn(t, extract, env)
+	for _, year := range []string{"2015", "2016"} {
+		output, err := binary.Command(env, "import", outside(t, "data/porto-alegre-crashes-"+year+".csv"), "--skip-bad",
+			"--map", "title=TIPO_ACID", "--map", "area=LOG1", "--set", "category=other", "--set", "severity=3", "--set", "incident_date=").CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+
+	random := rand.New(rand.NewPCG(1, 1))
+	for tried := 0; tried < 30; {
+		from, to := source.points[random.IntN(len(source.points))], source.points[random.IntN(len(source.points))]
+		if quickest := r.tryPlan(from, to, "&avoid=0&group=1"); quickest == nil || math.Abs(quickest[0].Distance-10_000) > 1000 {
+			continue
+		}
+		tried++
+		var reply json.RawMessage
+		r.call(r.tripURL(from, to)+"&group=1", "", http.StatusOK, &reply)
+		assert.Greater(t, bytes.Count(reply, []byte(`"along"`)), 10, "the crashes are on the map")
+		assert.LessOrEqual(t, len(reply), 60_000)
 	}
 }
