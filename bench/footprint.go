@@ -45,7 +45,10 @@ func footprintSuite(l *lab) {
 		clients.Wait()
 	}
 	l.wrk(load{url: server.URL, requests: repeated("/api/spots?limit=100")})
-	atMost("peak MB with 100000 spots and 20 full downloads", peakMB(server), 300)
+	for i := range 10 {
+		fetch(server.URL, request{path: "/api/hotspots", visitor: i})
+	}
+	atMost("peak MB with 100000 spots, 20 full downloads and hotspots", peakMB(server), 300)
 	l.tidy()
 
 	server = l.serve(l.database(nil))

@@ -5,10 +5,10 @@ import (
 	"runtime/debug"
 )
 
-// limitGarbage has garbage collected once it is a quarter of the memory in use, unless GOGC says otherwise.
+// limitGarbage has garbage collected once it is a fifth of the memory in use, unless GOGC says otherwise.
 // Go's default would nearly double what a large map needs, which a small server may not have.
 func limitGarbage() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
+		debug.SetGCPercent(20)
 	}
 }

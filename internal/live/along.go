@@ -10,12 +10,12 @@ import (
 	"spotwatch/geo"
 )
 
-// ErrTooComplex is Along's refusal of a line that would take too long to score, or whose answer would be too large.
+// ErrTooComplex is DangersAlong's refusal of a line that would take too long to score, or whose answer would be too large.
 var ErrTooComplex = errors.New("the line passes too many spots, or the same ones too often; check it in shorter parts")
 
 const (
 	maxDangers = 30_000
-	// maxSteps bounds Along's work to about a tenth of a second. Counting steps, unlike time, gives a line the same
+	// maxSteps bounds a search to about a tenth of a second. Counting steps, unlike time, gives a line the same
 	// answer on a busy server. A step is one estimate of a distance; measuring it takes measureSteps.
 	maxSteps     = 20_000_000
 	measureSteps = 20
@@ -26,16 +26,6 @@ type Danger struct {
 	*Entry
 	Meters      float64 // from the nearest point of the line
 	AlongMeters float64 // from the line's start to that point; to the first, if several are as near
-}
-
-// Along is [Map.DangersAlong] with one reach for every spot that is not disputed away.
-func (m *Map) Along(ctx context.Context, line geo.Line, bufferMeters float64) ([]Danger, error) {
-	return m.DangersAlong(ctx, line, bufferMeters, func(e *Entry) float64 {
-		if !e.Active() {
-			return -1
-		}
-		return bufferMeters
-	})
 }
 
 // DangersAlong returns the spots that line passes within reach of, in the order that a traveller meets them.

@@ -57,21 +57,24 @@ func (m *Map) SetCategories(categories *spot.CategoryList) {
 }
 
 // Replace makes spots, whose ids must differ, the whole map.
-func (m *Map) Replace(spots []spot.Spot) { m.Prepare(spots)() }
+func (m *Map) Replace(spots []spot.Spot) { m.Prepare(slices.Clone(spots))() }
 
 // Prepare does the slow part of [Map.Replace]. Readers see the old map until install is called.
+// Loading is when memory peaks, so it clears each of spots once it has it, and builds one index at a time.
 func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	var scratch bytes.Buffer
-	codec := itemCodec{zone: m.current.Load().zone}
-	byID, items, docs := make(map[int64]*Entry, len(spots)), make([]item, len(spots)), make([]words.Doc, len(spots))
+	byID, docs := make(map[int64]*Entry, len(spots)), make([]words.Doc, len(spots))
 	for i := range spots {
 		e := newEntry(&spots[i], &scratch)
-		byID[e.ID], items[i], docs[i] = e, codec.newItem(e), document(&e.Spot)
+		byID[e.ID], docs[i], spots[i] = e, document(&e.Spot), spot.Spot{}
 	}
-	index := make(chan *words.Index)
-	go func() { index <- words.Build(docs) }()
+	built := words.Build(docs)
+
+	codec, items := itemCodec{zone: m.current.Load().zone}, make([]item, 0, len(byID))
+	for _, e := range byID {
+		items = append(items, codec.newItem(e))
+	}
 	counted, fresh := countAll(&codec, items), newSnapshot(codec, items)
-	built := <-index
 
 	return func() {
 		m.stats.replace(counted)

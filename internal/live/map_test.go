@@ -26,7 +26,7 @@ func TestMapIsReadyOnceReplaced(t *testing.T) {
 func TestEntryWritesTheSpotsJSON(t *testing.T) {
 	descriptions := []string{
 		"", "Plain words.", strings.Repeat("🔥", 600), "two\nlines", `a "quote"`, `\`, `\\\`, `ends in \`, "<b>&",
-		"\u2028", `"description":"`,
+		"\u2028", `"description":"`, `,"category":"confirmations":,"confirmations":"support":"incident_date":`,
 	}
 	for _, description := range descriptions {
 		s := spotAt(1, kampala)
@@ -78,7 +78,7 @@ func TestReadersRunBesideTheWriter(t *testing.T) {
 				assert.Positive(t, w.Stats(live.Query{}, now).Totals.Total)
 				whole, _ := w.Tile(tile.ID{}, live.Filter{ActiveAt: now})
 				assert.NotEmpty(t, whole.Marks)
-				_, err := w.Along(t.Context(), geo.Line{kampala, kampala.Offset(500, 500)}, 150)
+				_, err := w.DangersAlong(t.Context(), geo.Line{kampala, kampala.Offset(500, 500)}, 150, everySpot)
 				assert.NoError(t, err)
 			}
 		})

@@ -12,9 +12,6 @@ import (
 // ErrNotFound means that the spot does not exist, or that the caller may not know it does.
 var ErrNotFound = errors.New("spot not found")
 
-// Categories lists the default categories.
-var Categories = DefaultCategories().IDs()
-
 // TimeOfDay says when a place is dangerous.
 type TimeOfDay string
 
@@ -72,9 +69,6 @@ type Spot struct {
 	Withheld          bool   `json:"withheld"` // flags say that its text names a person or is abusive
 	Standing
 }
-
-// Active reports whether s is not disputed away.
-func (s *Spot) Active() bool { return s.disputeFactor() > 0 }
 
 // withheldTitle stands in for a report's own words while they are withheld.
 const withheldTitle = "Text withheld until a moderator has looked"
