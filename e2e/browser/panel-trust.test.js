@@ -163,7 +163,7 @@ test('a flood from ten addresses is cleared in two taps, honest reports stay, an
     window.taps = 0;
     addEventListener('pointerdown', () => window.taps++, true);
   });
-  const banner = page.getByRole('link', { name: 'There is a surge' });
+  const banner = page.getByRole('link', { name: 'There is 1 surge' });
   await banner.waitFor();
   await page.getByText('Nothing is flagged').waitFor();
   assert.ok(await page.getByText('All clear').isHidden());

@@ -42,13 +42,13 @@ export function moderate(cards, spot, action, note = '') {
       const reply = await write('POST', `/spots/${spot.id}/moderate`, { action, note, version: spot.version }, actionOn(action, spot.id));
       const current = await cards.refresh(spot.id, reply.spot);
       const message = keeps(action) && current && isDeniedOffRoutes(current)
-        ? words.keptOffRoutes(spot.title)
-        : words.doneTo(words.done[action], spot.title);
+        ? words.keptOffRoutes({ title: spot.title })
+        : words.doneTo({ action: words.done[action], what: spot.title });
       return announce(message, reply.log_id, () => cards.reveal(spot.id));
     } catch (failure) {
       const error = asApiError(failure);
       const { title } = spot;
-      showError({ ...error, message: error instanceof UnknownOutcome ? words.maybeDone(title) : words.notDone(title, error.message) });
+      showError({ ...error, message: error instanceof UnknownOutcome ? words.maybeDone({ title }) : words.notDone({ title, reason: error.message }) });
       await cards.showFailure(spot, error);
       return null;
     } finally {
@@ -78,7 +78,9 @@ export async function moderateSelection(cards, action) {
     showSkipped(spots.filter((spot) => !done.includes(spot)).map((spot) => ({ ...spot, error: results.get(spot.id)?.error })));
 
     const offRoutes = keeps(action) ? done.filter(isDeniedOffRoutes).length : 0;
-    const message = offRoutes ? words.keptSomeOffRoutes(done.length, offRoutes) : words.doneToMany(words.done[action], done.length);
+    const message = offRoutes
+      ? words.keptSomeOffRoutes({ count: offRoutes })
+      : words.doneToMany({ action: words.done[action], count: done.length });
     if (reply.log_id) offerUndo(message, reply.log_id);
     else showNotice(words.nothingDone, { tone: 'error' });
     if (!cards.signal.aborted) reload();

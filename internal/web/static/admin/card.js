@@ -10,7 +10,7 @@ import { openEditor } from './edit.js';
 import { openMenu } from './menu.js';
 import { openMerge } from './merge.js';
 import { letterBadge, miniMap } from './minimap.js';
-import { address, dotted, spotAddress } from './page.js';
+import { address, dotted, spotAddress, voteTotals } from './page.js';
 import { openSources, sourceName } from './source.js';
 import { words } from './words.js';
 
@@ -34,7 +34,7 @@ export function cardContent(cards, spot, duplicates) {
         el('p', { class: 'muted' }, dotted(categoryLabel(spot.category), spot.area, text.times[spot.time_of_day]))),
       el('label', { class: 'pick' }, el('input', {
         type: 'checkbox',
-        'aria-label': words.spot.select(spot.title),
+        'aria-label': words.spot.select({ title: spot.title }),
         checked: cards.selected.has(spot.id),
         onchange: () => cards.select([spot.id], !cards.selected.has(spot.id)),
       }))),
@@ -46,8 +46,8 @@ export function cardContent(cards, spot, duplicates) {
       spot.moderation === 'approved' && support(spot),
       spot.flags.length > 0 && flags(cards, spot),
       el('p', { class: 'facts' }, dotted(
-        `#${spot.id}`, moment(spot.created_at), words.spot.votes(spot.confirmations, spot.denials),
-        spot.incident_date && words.spot.happened(day(spot.incident_date))),
+        `#${spot.id}`, moment(spot.created_at), voteTotals(spot),
+        spot.incident_date && words.spot.happened({ day: day(spot.incident_date) })),
       spot.seeded && [' · ', importSource(spot)])),
     el('div', { class: 'place stack' },
       miniMap(cards.region, spot, { others: duplicates.map((other) => other.spot) }).element,
@@ -58,7 +58,7 @@ export function cardContent(cards, spot, duplicates) {
         button(words.spot.more, () => openMenu(cards, spot), 'quiet'),
         !spot.merged_into && button(words.spot.edit, () => openEditor(cards, spot), 'quiet')),
       el('div', { class: 'row' }, spot.merged_into
-        ? el('a', { class: 'button wide', href: spotAddress(spot.merged_into) }, words.spot.mergedInto(spot.merged_into))
+        ? el('a', { class: 'button wide', href: spotAddress(spot.merged_into) }, words.spot.mergedInto({ id: spot.merged_into }))
         : mainActions(cards, spot))),
   ];
 }
@@ -77,12 +77,13 @@ function tags(spot) {
 function support(spot) {
   if (isDeniedOffRoutes(spot)) return el('p', { class: 'callout warn' }, words.spot.offRoutes);
   if (!spot.active) return el('p', { class: 'callout' }, supportSentence(spot));
-  return el('p', { class: 'muted' }, words.spot.support(Math.round(supportNow(spot) * 100), spot.fades_at && day(spot.fades_at)));
+  const percent = Math.round(supportNow(spot) * 100);
+  return el('p', { class: 'muted' }, spot.fades_at ? words.spot.support({ percent, day: day(spot.fades_at) }) : words.spot.lastingSupport({ percent }));
 }
 
 /** @param {Case} spot */
 const importSource = ({ import_source: source }) =>
-  (source ? el('a', { href: address('all', { source }) }, words.spot.importedFrom(source)) : words.spot.imported);
+  (source ? el('a', { href: address('all', { source }) }, words.spot.importedFrom({ source })) : words.spot.imported);
 
 /**
  * @param {CardList} cards
@@ -95,9 +96,9 @@ function flags(cards, spot) {
     el('li', {}, el('b', {}, text.flagReasons[flag.reason]), flag.note && `: ${flag.note}`, el('small', {}, sourceName(flag)))));
   const rest = all.slice(FLAGS_SHOWN);
   return el('div', { class: 'callout warn flags' },
-    el('h3', {}, words.spot.flags(all.length)),
+    el('h3', {}, words.spot.flags({ count: all.length })),
     list(all.slice(0, FLAGS_SHOWN)),
-    rest.length > 0 && el('details', {}, el('summary', {}, words.spot.moreFlags(rest.length)), list(rest)),
+    rest.length > 0 && el('details', {}, el('summary', {}, words.spot.moreFlags({ count: rest.length })), list(rest)),
     button(words.source.list, () => openSources(cards, spot), 'quiet small'));
 }
 
@@ -112,7 +113,7 @@ function duplicate(cards, spot, { spot: other, meters, hidden }, index) {
     letterBadge(index),
     el('p', {},
       el('a', { href: spotAddress(other.id) }, other.title),
-      el('small', {}, dotted(words.spot.duplicateAt(distance(meters)), hidden && words.spot.alsoHidden))),
+      el('small', {}, dotted(words.spot.duplicateAt({ distance: distance(meters) }), hidden && words.spot.alsoHidden))),
     button(words.merge.open, oneAtATime(() => openMerge(cards, spot, other.id)), 'small'));
 }
 

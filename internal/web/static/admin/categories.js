@@ -42,7 +42,10 @@ export function categoriesPage({ name }) {
         icon(categoryIcon(category.id)),
         el('div', { class: 'about' },
           el('h2', { dir: 'auto' }, categoryLabel(category.id)),
-          el('p', { class: 'facts' }, dotted(category.id, words.categories.fades(category.half_life_days ?? null), words.categories.reach(Number(category.radius_m)))),
+          el('p', { class: 'facts' }, dotted(
+            category.id,
+            category.half_life_days ? words.categories.fades({ count: category.half_life_days }) : words.categories.neverFades,
+            words.categories.reach({ count: Number(category.radius_m) }))),
           el('p', { class: 'row' },
             category.retired && el('span', { class: 'tag warn' }, words.categories.retired),
             category.rough && el('span', { class: 'tag' }, words.spot.rough))),
@@ -86,7 +89,7 @@ function openCategory({ categories, icons }, category) {
 
 /** @param {Category} category */
 function openRemove({ id }) {
-  openForm(words.categories.removeTitle(categoryLabel(id)), [el('p', {}, words.categories.removeAdvice)], submit(words.categories.remove, 'danger'), async () => {
+  openForm(words.categories.removeTitle({ name: categoryLabel(id) }), [el('p', {}, words.categories.removeAdvice)], submit(words.categories.remove, 'danger'), async () => {
     const { categories, version } = await readCategories();
     await save(categories.filter((other) => other.id !== id), version);
   });
@@ -124,7 +127,7 @@ function openPresets(saved) {
   function showOutcome() {
     const { chosen, dropped } = outcome(valuesOf(form));
     saveButton.disabled = !chosen.length;
-    fill(preview, chosen.length > 0 && dropped.length > 0 && words.categories.dropped(names(dropped)));
+    fill(preview, chosen.length > 0 && dropped.length > 0 && words.categories.dropped({ names: names(dropped) }));
   }
   form.addEventListener('change', showOutcome);
   showOutcome();

@@ -1,8 +1,8 @@
 // The fields of one category, and the conversions between a category and their values.
 
 import { button, el, field, fill, select } from '../shared/dom.js';
+import { language as pageLanguage } from '../shared/i18n.js';
 import { icon } from '../shared/icons.js';
-import { text } from '../shared/text.js';
 import { checkbox, checkboxValue, input, sideBySide } from './form.js';
 import { words } from './words.js';
 
@@ -14,7 +14,7 @@ const LANGUAGE_CODE = '[a-z]{2,3}(-[A-Za-z0-9]{2,8})*';
 const labels = words.categories.fields;
 
 /** @type {Category} */
-export const NEW_CATEGORY = { id: '', label: { [text.locale.split('-')[0]]: '' }, icon: 'warning', half_life_days: 365, radius_m: 150, modes: [...MODES] };
+export const NEW_CATEGORY = { id: '', label: { [pageLanguage]: '' }, icon: 'warning', half_life_days: 365, radius_m: 150, modes: [...MODES] };
 
 /**
  * The value of each named field. A field that has one control for each language or mode has a name such as "label.sw".
@@ -105,7 +105,7 @@ export function categoryFields(category, icons, position) {
 function languageFields(category, language, open) {
   const [label, severities] = [`label.${language}`, `severities.${language}`];
   return el('details', { class: 'card', open, 'data-language': language },
-    el('summary', {}, words.categories.language(language)),
+    el('summary', {}, words.categories.language({ code: language })),
     el('div', { class: 'stack' },
       input(labels.label, label, { value: valueFrom(category, label), lang: language, dir: 'auto' }),
       field(labels.severities, el('textarea', { name: severities, rows: 5, lang: language, dir: 'auto' }, valueFrom(category, severities)),

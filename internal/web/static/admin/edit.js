@@ -67,7 +67,7 @@ export function openEditor(cards, spot) {
         (entry) => actionOn('edit', spot.id)(entry) && hasValues(entry.after, changes));
       const edited = await cards.refresh(spot.id, reply.spot);
       if (cards.signal.aborted) reload(); // The form has outlasted the page that it was opened on.
-      offerUndo(words.doneTo(words.done.edit, edited?.title ?? values.title), reply.log_id, () => cards.reveal(spot.id));
+      offerUndo(words.doneTo({ action: words.done.edit, what: edited?.title ?? values.title }), reply.log_id, () => cards.reveal(spot.id));
     } catch (error) {
       if (asApiError(error).status !== 409) throw error;
       spot = await readCase(spot.id);

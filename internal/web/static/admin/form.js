@@ -100,7 +100,7 @@ function markIssues(form, { message, body }) {
     control.closest('details')?.setAttribute('open', '');
     const label = (control.closest('fieldset') ?? control.closest('.field'))?.firstElementChild?.textContent;
     // In a list, the name comes after its item's place, as in "categories.3.radius_m".
-    if (label) message = message.replace(new RegExp(`(^|; )(\\w+\\.\\d+\\.)?${name}\\b`, 'g'), `$1${label}`);
+    if (label) message = message.replace(new RegExp(`\\b(\\w+\\.\\d+\\.)?${name}\\b`), label);
   }
   /** @type {HTMLElement | null} */ (form.querySelector('[aria-invalid="true"]'))?.focus();
   return message;

@@ -7,6 +7,7 @@ import { moment } from '../shared/format.js';
 import { showError } from '../shared/notice.js';
 import { address, emptyState, filterNote, heading, pager, reload, spotAddress } from './page.js';
 import { call } from './session.js';
+import { describeCounts } from './source.js';
 import { revert } from './undo.js';
 import { words } from './words.js';
 
@@ -51,11 +52,11 @@ function subject({ id, action, spot_id: spotId, spot_title: title, before, after
   const state = after ?? before;
   /** @param {string} label */
   const batch = (label) => el('a', { href: address('log', { batch_id: id }) }, label);
-  if (spotId) return title === null ? words.log.erased(spotId) : el('a', { href: spotAddress(spotId) }, title);
-  if (action === 'reject_source' || action === 'reject_surge') return batch(words.source.count(state));
+  if (spotId) return title === null ? words.log.erased({ id: spotId }) : el('a', { href: spotAddress(spotId) }, title);
+  if (action === 'reject_source' || action === 'reject_surge') return batch(describeCounts(state));
   if (state?.webhook_id) return `#${state.webhook_id}`;
   if (action === 'categories') return changedCategories(before?.categories, after?.categories);
-  return state?.spot_ids ? batch(words.spots(state.spot_ids.length)) : state?.email;
+  return state?.spot_ids ? batch(words.spots({ count: state.spot_ids.length })) : state?.email;
 }
 
 /**
@@ -78,7 +79,7 @@ function changes({ before, after }) {
   if (!before || !after) return null;
   return el('ul', { class: 'changes' }, Object.entries(words.fields)
     .filter(([name]) => before[name] !== after[name])
-    .map(([name, label]) => el('li', {}, `${label}: `, el('del', {}, displayValue(name, before[name])), ' → ', el('ins', {}, displayValue(name, after[name])))));
+    .map(([name, label]) => el('li', {}, `${label}: `, el('del', {}, displayValue(name, before[name])), el('ins', {}, displayValue(name, after[name])))));
 }
 
 /** @type {(name: string, value: unknown) => string} */

@@ -71,7 +71,7 @@ export function openMenu(cards, spot) {
  * @param {Case} spot
  */
 function openErase(cards, spot) {
-  openForm(words.erase.title, [el('p', {}, words.erase.advice(spot.title))], submit(words.erase.open, 'danger'), async () => {
+  openForm(words.erase.title, [el('p', {}, words.erase.advice({ title: spot.title }))], submit(words.erase.open, 'danger'), async () => {
     try {
       await write('DELETE', `/spots/${spot.id}?version=${spot.version}`, undefined, actionOn('erase', spot.id));
     } catch (error) {

@@ -7,7 +7,7 @@ import { distance } from '../shared/format.js';
 import { showError } from '../shared/notice.js';
 import { severityBadge, statusTag } from '../shared/spot.js';
 import { input, openForm, submit } from './form.js';
-import { dotted } from './page.js';
+import { dotted, numbered, voteTotals } from './page.js';
 import { readCase } from './session.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
@@ -58,7 +58,7 @@ function confirmMerge(cards, duplicate, target, note) {
     const meters = L.latLng(duplicate).distanceTo(target);
     const far = meters > FAR_METERS;
     fill(both,
-      el('p', { class: `callout ${far ? 'bad' : ''}` }, (far ? words.merge.farApart : words.merge.apart)(distance(meters))),
+      el('p', { class: `callout ${far ? 'bad' : ''}` }, (far ? words.merge.farApart : words.merge.apart)({ distance: distance(meters) })),
       summary(words.merge.goes, duplicate),
       summary(words.merge.stays, target),
       button(words.merge.swap, swap, 'small'),
@@ -72,7 +72,7 @@ function confirmMerge(cards, duplicate, target, note) {
       const reply = await write('POST', `/spots/${id}/merge`, { into: into.id, version, into_version: into.version, note }, actionOn('merge', id));
       cards.forget(id);
       if (cards.known.has(into.id)) await cards.refresh(into.id, reply.spot);
-      offerUndo(words.spot.mergedInto(into.id), reply.log_id);
+      offerUndo(words.spot.mergedInto({ id: into.id }), reply.log_id);
     } catch (error) {
       if (asApiError(error).status !== 409) throw error;
       [duplicate, target] = await Promise.all([readCase(id), readCase(into.id)]);
@@ -93,8 +93,8 @@ function summary(role, spot) {
     el('h3', { class: 'facts' }, role),
     severityBadge(spot.severity),
     el('div', { class: 'about' },
-      el('b', { dir: 'auto' }, words.spot.numbered(spot.id, spot.title)),
-      el('p', { class: 'muted' }, dotted(categoryLabel(spot.category), spot.area, words.spot.votes(spot.confirmations, spot.denials))),
+      el('b', { dir: 'auto' }, numbered(spot.id, spot.title)),
+      el('p', { class: 'muted' }, dotted(categoryLabel(spot.category), spot.area, voteTotals(spot))),
       el('p', { class: 'muted clamped', dir: 'auto' }, spot.description),
       el('p', { class: 'row' }, el('span', { class: 'tag' }, words.spot.states[spot.moderation]), statusTag(spot))));
 }

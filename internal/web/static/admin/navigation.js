@@ -3,6 +3,7 @@
 import { asApiError } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
+import { languageSwitcher } from '../shared/switcher.js';
 import { text } from '../shared/text.js';
 import { address, heading, logo, reload } from './page.js';
 import { call, session } from './session.js';
@@ -76,7 +77,8 @@ export function showCurrent(current, user) {
     pageLink('all', { look: 'tab', current: current === 'all', badge: icon('search') }),
     pageLink('more', { look: 'tab narrow-only more', current: ['more', ...more].includes(current), badge: icon('list') }),
     more.map((name) => pageLink(name, { look: 'wide-only', current: name === current })),
-    el('a', { href: '/', class: 'wide-only last' }, words.publicMap));
+    el('a', { href: '/', class: 'wide-only last' }, words.publicMap),
+    el('div', { class: 'wide-only' }, languageSwitcher()));
   scheduleCount(0);
 }
 
@@ -84,7 +86,7 @@ export function showCurrent(current, user) {
 export function morePage({ name, user }) {
   return [heading(name), el('div', { class: 'card menu' },
     morePages(user).map((page) => el('a', { href: address(page) }, words.pages[page], el('small', {}, words.summaries[page]))),
-    el('a', { href: '/' }, words.publicMap))];
+    el('a', { href: '/' }, words.publicMap)), languageSwitcher()];
 }
 
 let timer = 0;
@@ -104,7 +106,7 @@ async function countQueues() {
   lengths = { ...overview.queues, surges: overview.surges };
   lengths.queues = WORK_QUEUES.reduce((sum, queue) => sum + lengths[queue], 0);
   for (const badge of document.querySelectorAll('b.length')) showLength(/** @type {HTMLElement} */ (badge));
-  fill(surgeBanner, overview.surges > 0 && words.surges.banner(overview.surges));
+  fill(surgeBanner, overview.surges > 0 && words.surges.banner({ count: overview.surges }));
   showWarnings(overview.warnings);
   session.dispatchEvent(new CustomEvent('count', { detail: lengths }));
 }

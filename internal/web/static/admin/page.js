@@ -2,6 +2,7 @@
 
 import { asApiError } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
+import { count } from '../shared/format.js';
 import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { words } from './words.js';
@@ -33,6 +34,12 @@ export const logo = () => el('img', { src: new URL('../shared/logo.svg', import.
 /** @param {Child[]} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(' · ');
 
+/** @type {(id: number, name: string) => string} */
+export const numbered = (id, name) => `#${id} ${name}`;
+
+/** @param {Spot} spot */
+export const voteTotals = (spot) => words.spot.votes({ yes: count(spot.confirmations), no: count(spot.denials) });
+
 /** Loads the current page afresh. */
 export const reload = () => dispatchEvent(new Event('reload'));
 
@@ -45,11 +52,11 @@ export const heading = (name, ...tools) => el('header', { class: 'heading' }, el
 /**
  * Says that a list is narrowed, with a way out.
  * @param {Page} page
- * @param {Record<string, (value: string) => string>} labels by parameter
+ * @param {Record<string, string>} labels by parameter
  */
 export function filterNote({ name, query }, labels) {
   const filter = Object.keys(labels).find((key) => query[key]);
-  return filter && el('p', { class: 'callout good filter' }, labels[filter](query[filter]), el('a', { href: address(name) }, words.showAll));
+  return filter && el('p', { class: 'callout good filter' }, labels[filter], el('a', { href: address(name) }, words.showAll));
 }
 
 /** @param {Child[]} children */

@@ -57,7 +57,11 @@ export function queuePage(page) {
     heading(page.name, button(words.keys.title, showKeys, 'quiet wide-only'), selectAll),
     words.queue.about[page.name] && el('p', { class: 'muted' }, words.queue.about[page.name]),
     page.name === 'all' && searchForm(page.query),
-    filterNote(page, words.queue.filters),
+    filterNote(page, {
+      reporter: words.queue.filters.reporter,
+      network: words.queue.filters.network,
+      source: words.queue.filters.source({ name: page.query.source }),
+    }),
     cards.list,
     footer,
     selectionBar(cards),
@@ -76,7 +80,7 @@ async function selectWholeQueue(page, cards) {
     cards.update(spots.filter(({ id }) => !cards.has(id) && !cards.sending.has(id)));
     cards.select([...cards.selected], false);
     cards.select(spots.map(({ id }) => id).filter((id) => cards.has(id)), true);
-    if (more) showNotice(words.queue.tooMany(MAX_IN_BULK));
+    if (more) showNotice(words.queue.tooMany({ count: MAX_IN_BULK }));
   } catch (error) {
     showError(asApiError(error));
   }
@@ -122,7 +126,7 @@ function selectionBar(cards) {
     el('div', { class: 'row' }, buttons));
   cards.addEventListener('change', () => {
     bar.hidden = !cards.selected.size;
-    total.textContent = words.queue.selected(cards.selected.size);
+    total.textContent = words.queue.selected({ count: cards.selected.size });
     // Notices and the end of the page must stay clear of the bar, whose height depends on the size of the text.
     document.body.style.setProperty('--selection', `${bar.offsetHeight}px`);
   });

@@ -7,11 +7,13 @@ import { call } from './session.js';
 import { shortLabel } from './source.js';
 import { words } from './words.js';
 
+const COLUMNS = ['minute', 'policy', 'key', 'refused'];
+
 /** @param {import('./page.js').Page} page */
 export function refusalsPage(page) {
   const rows = el('tbody');
   const table = el('div', { class: 'card refusals', hidden: true },
-    el('table', {}, el('thead', {}, el('tr', {}, words.refusals.columns.map((label) => el('th', { scope: 'col' }, label)))), rows));
+    el('table', {}, el('thead', {}, el('tr', {}, COLUMNS.map((name) => el('th', { scope: 'col' }, words.refusals.columns[name])))), rows));
   const footer = pager(async (cursor) => {
     /** @type {Reply<'listRefusals'>} */
     const reply = await call('/api/admin/throttled', { query: { ...page.query, cursor } });

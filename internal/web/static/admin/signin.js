@@ -2,6 +2,7 @@
 
 import { api } from '../shared/api.js';
 import { button, el } from '../shared/dom.js';
+import { languageSwitcher } from '../shared/switcher.js';
 import { keepOpen, showDialog } from './dialog.js';
 import { form, input, passwordInput, submit } from './form.js';
 import { logo } from './page.js';
@@ -17,7 +18,8 @@ const emailInput = (value = '') => input(words.email, 'email', { type: 'email', 
  */
 const signedOutPage = (title, ...children) => el('div', { class: 'signed-out stack' },
   el('p', { class: 'brand' }, logo(), words.name),
-  el('div', { class: 'card stack' }, el('h1', {}, title), children));
+  el('div', { class: 'card stack' }, el('h1', {}, title), children),
+  languageSwitcher());
 
 /**
  * @param {OnSignIn} onSignIn

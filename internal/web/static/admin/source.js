@@ -25,7 +25,17 @@ export const shortLabel = (label) => label?.slice(0, 6) ?? '';
 
 /** @param {Source} source */
 export const sourceName = ({ reporter, network }) =>
-  (reporter ? words.source.name(shortLabel(reporter), shortLabel(network)) : words.source.unknown);
+  (reporter ? words.source.name({ person: shortLabel(reporter), network: shortLabel(network) }) : words.source.unknown);
+
+/**
+ * Says how much a rejection of sources takes back.
+ * @param {{reports: number, verified: number, votes: number, flags: number}} counts
+ */
+export const describeCounts = ({ reports, verified, votes, flags }) => words.source.count({
+  reports: verified ? words.source.reportsVerified({ count: reports, verified }) : words.source.reports({ count: reports }),
+  votes: words.source.votes({ count: votes }),
+  flags: words.spot.flags({ count: flags }),
+});
 
 /**
  * Lists a spot's flags and votes, with those of one network together.
@@ -34,7 +44,7 @@ export const sourceName = ({ reporter, network }) =>
  */
 export function openSources(cards, spot) {
   const acts = [
-    ...spot.flags.map((flag) => ({ ...flag, what: words.source.flagged(text.flagReasons[flag.reason]) })),
+    ...spot.flags.map((flag) => ({ ...flag, what: words.source.flagged({ reason: text.flagReasons[flag.reason] }) })),
     ...spot.votes.map((vote) => ({ ...vote, what: vote.value > 0 ? words.source.confirmed : words.source.denied })),
   ].sort((a, b) => (a.network ?? '').localeCompare(b.network ?? ''));
   /** @param {Source} source */
@@ -79,7 +89,7 @@ export function openRejectSource(cards, spot, { source, note }) {
     try {
       const reply = await write('POST', path, { ...bodyFor(values), note, version: spot.version },
         ({ action, after }) => action === 'reject_source' && totalRejected(after) > 0);
-      offerUndo(words.doneTo(words.done.reject_source, words.source.count(reply.entry?.after ?? reply)), reply.log_id);
+      offerUndo(words.doneTo({ action: words.done.reject_source, what: describeCounts(reply.entry?.after ?? reply) }), reply.log_id);
       reload();
     } catch (error) {
       if (![404, 409].includes(asApiError(error).status)) throw error;
@@ -92,11 +102,13 @@ export function openRejectSource(cards, spot, { source, note }) {
   const count = () => {
     const [values, place] = [valuesOf(form), el('div', { class: 'stack' })];
     fill(preview, place);
-    loadInto(place, async () => [
-      el('p', { class: 'callout' }, words.source.preview(words.source.count(
-        await call(`/api/admin${path}`, { method: 'POST', body: { ...bodyFor(values), dry_run: true } })))),
-      values.scope === 'network' && el('p', { class: 'callout warn' }, words.source.networkWarning),
-    ]);
+    loadInto(place, async () => {
+      const counts = await call(`/api/admin${path}`, { method: 'POST', body: { ...bodyFor(values), dry_run: true } });
+      return [
+        el('p', { class: 'callout' }, words.source.preview({ what: describeCounts(counts) })),
+        values.scope === 'network' && el('p', { class: 'callout warn' }, words.source.networkWarning),
+      ];
+    });
   };
   form.addEventListener('change', count);
   count();

@@ -7,7 +7,7 @@ import { showError, showNotice } from '../shared/notice.js';
 import { checkbox, form, submit, valuesOf } from './form.js';
 import { address, allClear, dotted, heading, loading, reload, spotAddress } from './page.js';
 import { call, session } from './session.js';
-import { shortLabel } from './source.js';
+import { describeCounts, shortLabel } from './source.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
 import { totalRejected, write } from './write.js';
@@ -38,12 +38,12 @@ function surgeCard(surge) {
   const rejectButton = submit('', 'danger');
   const element = form([
     el('div', { class: 'about' },
-      el('h2', {}, words.surges.titles[surge.kind](surge.count)),
-      el('p', { class: 'facts' }, words.surges.since(moment(surge.started_at), surge.sources.length))),
-    el('p', {}, suspects.length ? words.surges.advice(suspects.length) : words.surges.noSuspects),
+      el('h2', {}, words.surges.titles[surge.kind]({ count: surge.count })),
+      el('p', { class: 'facts' }, words.surges.since({ time: moment(surge.started_at), count: surge.sources.length }))),
+    el('p', {}, suspects.length ? words.surges.advice({ count: suspects.length }) : words.surges.noSuspects),
     sourceList(suspects),
-    others.length > 0 && el('details', { open: !suspects.length }, el('summary', {}, words.surges.others(others.length)), sourceList(others)),
-    checkbox(words.surges.hold(HOLD_HOURS), 'hold', false, words.source.networkWarning),
+    others.length > 0 && el('details', { open: !suspects.length }, el('summary', {}, words.surges.others({ count: others.length })), sourceList(others)),
+    checkbox(words.surges.hold, 'hold', false, words.source.networkWarning),
   ], [
     button(words.surges.dismiss, oneAtATime(() => dismiss(surge)), 'wide'),
     rejectButton,
@@ -51,7 +51,7 @@ function surgeCard(surge) {
 
   const showCount = () => {
     const { length } = ticked(valuesOf(element));
-    rejectButton.textContent = words.surges.reject(length);
+    rejectButton.textContent = words.surges.reject({ count: length });
     rejectButton.disabled = !length;
   };
   element.addEventListener('change', showCount);
@@ -63,8 +63,9 @@ function surgeCard(surge) {
 function sourceList(sources) {
   return el('ul', { class: 'rows' }, sources.map(({ network, suspect, reports, held, votes, flags, spots }) => el('li', {},
     el('div', { class: 'about' },
-      checkbox(words.surges.network(shortLabel(network)), network, suspect,
-        dotted(reports && words.surges.reports(reports, held), votes && words.surges.votes(votes), flags && words.spot.flags(flags))),
+      checkbox(words.surges.network({ label: shortLabel(network) }), network, suspect,
+        dotted(reports && words.source.reports({ count: reports }), held && words.surges.held({ count: held }),
+          votes && words.source.votes({ count: votes }), flags && words.spot.flags({ count: flags }))),
       el('ul', { class: 'samples' },
         spots.slice(0, SPOTS_SHOWN).map(({ id, title }) => el('li', {}, el('a', { href: spotAddress(id), dir: 'auto' }, title))),
         reports > SPOTS_SHOWN && el('li', {}, el('a', { href: address('all', { network }) }, words.surges.allReports)))))));
@@ -78,7 +79,7 @@ function sourceList(sources) {
 async function reject({ id }, networks, holdHours) {
   const reply = await write('POST', `/surges/${id}/reject`, { networks, hold_hours: holdHours },
     ({ action, after }) => action === 'reject_surge' && after?.surge_id === id && totalRejected(after) > 0);
-  offerUndo(words.doneTo(words.done.reject_surge, words.source.count(reply.entry?.after ?? reply)), reply.log_id);
+  offerUndo(words.doneTo({ action: words.done.reject_surge, what: describeCounts(reply.entry?.after ?? reply) }), reply.log_id);
   reload();
 }
 

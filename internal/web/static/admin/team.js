@@ -77,14 +77,14 @@ function openChange(member) {
 
 /** @param {Account} member */
 function openRemove(member) {
-  openForm(words.team.removeTitle(member.email), [el('p', {}, words.team.removeAdvice)], submit(words.team.remove, 'danger'), async () => {
+  openForm(words.team.removeTitle({ email: member.email }), [el('p', {}, words.team.removeAdvice)], submit(words.team.remove, 'danger'), async () => {
     try {
       await write('DELETE', `/team/${member.id}?version=${member.version}`, undefined,
         ({ action, before }) => action === 'account_removed' && before?.id === member.id);
       reload();
     } catch (error) {
       member = await changedAccount(member, error);
-      throw new ApiError(409, { error: words.team.changed(words.team.roles[member.role]) });
+      throw new ApiError(409, { error: words.team.changed({ role: words.team.roles[member.role] }) });
     }
   });
 }

@@ -5,7 +5,7 @@ import { button, el, fill } from '../shared/dom.js';
 import { iconButton } from '../shared/icons.js';
 import { clearNotice, showError, showNotice } from '../shared/notice.js';
 import { text } from '../shared/text.js';
-import { reload, spotAddress } from './page.js';
+import { numbered, reload, spotAddress } from './page.js';
 import { call, session } from './session.js';
 import { words } from './words.js';
 import { write } from './write.js';
@@ -31,9 +31,9 @@ session.addEventListener('change', () => {
 export function showSkipped(spots) {
   fill(skippedSpots, spots.length > 0 && [
     el('div', {},
-      el('b', {}, words.skipped(spots.length)),
+      el('b', {}, words.skipped({ count: spots.length })),
       el('ul', {}, spots.map(({ id, title, error }) =>
-        el('li', {}, el('a', { href: spotAddress(id), dir: 'auto' }, words.spot.numbered(id, title ?? '')), error && el('small', {}, error))))),
+        el('li', {}, el('a', { href: spotAddress(id), dir: 'auto' }, numbered(id, title ?? '')), error && el('small', {}, error))))),
     iconButton('close', text.dismiss, () => fill(skippedSpots)),
   ]);
 }

@@ -7,7 +7,7 @@ import { moment } from '../shared/format.js';
 import { showError, showNotice } from '../shared/notice.js';
 import { showSecret } from './dialog.js';
 import { checkbox, input, openForm, sideBySide, submit } from './form.js';
-import { dotted, emptyState, heading, loading, reload } from './page.js';
+import { dotted, emptyState, heading, loading, numbered, reload } from './page.js';
 import { call } from './session.js';
 import { words } from './words.js';
 import { send, write } from './write.js';
@@ -16,6 +16,7 @@ import { send, write } from './write.js';
 
 const EDGES = ['west', 'south', 'east', 'north'];
 const DEFAULT_EVENTS = ['review.needed', 'surge.started'];
+const EVENTS = [...DEFAULT_EVENTS, 'spot.published', 'spot.confirmed', 'spot.removed'];
 
 /** @param {import('./page.js').Page} page */
 export function webhooksPage({ name }) {
@@ -49,10 +50,10 @@ function webhookCard(webhook) {
       el('p', { class: 'row' },
         el('span', { class: `tag ${enabled ? 'good' : 'bad'}` }, enabled ? words.webhooks.on : words.webhooks.off),
         events.map((event) => el('span', { class: 'tag' }, event))),
-      el('p', { class: 'facts' }, dotted(categories?.map(categoryLabel).join(', '), bbox && words.webhooks.within(bbox.join(', '))))),
+      el('p', { class: 'facts' }, dotted(categories?.map(categoryLabel).join(', '), bbox && words.webhooks.within({ edges: bbox.join(', ') })))),
     deliveries.length > 0
       ? el('details', { class: `callout deliveries ${deliveries[0].outcome === 'delivered' ? '' : 'warn'}` },
-        el('summary', {}, words.webhooks.latest(outcome(deliveries[0]))),
+        el('summary', {}, words.webhooks.latest({ outcome: outcome(deliveries[0]) })),
         el('ol', {}, deliveries.map((delivery) => el('li', {}, el('b', {}, dotted(moment(delivery.at), delivery.event)), outcome(delivery)))))
       : el('p', { class: 'muted' }, words.webhooks.nothingSent),
     el('div', { class: 'row' },
@@ -62,17 +63,17 @@ function webhookCard(webhook) {
 }
 
 /** @param {Webhook} webhook */
-const nameOf = ({ id, url }) => words.spot.numbered(id, url.split('/')[2]);
+const nameOf = ({ id, url }) => numbered(id, url.split('/')[2]);
 
 /** @param {Schemas['Delivery']} delivery */
-const outcome = (delivery) => words.webhooks.outcomes[delivery.outcome](delivery.status);
+const outcome = ({ outcome: kind, status }) => (kind === 'rejected' ? words.webhooks.outcomes.rejected({ status }) : words.webhooks.outcomes[kind]);
 
 function openAdd() {
-  const [events, categories] = [words.webhooks.events, categoryLabels()];
+  const categories = categoryLabels();
   openForm(words.webhooks.add, [
     input(words.webhooks.url, 'url', { type: 'url', required: true, autocomplete: 'off' }),
     el('fieldset', { class: 'stack' }, el('legend', {}, words.webhooks.when),
-      Object.entries(events).map(([event, label]) => checkbox(label, `events.${event}`, DEFAULT_EVENTS.includes(event), event))),
+      EVENTS.map((event) => checkbox(words.webhooks.events[event.replace('.', '_')], `events.${event}`, DEFAULT_EVENTS.includes(event), event))),
     el('details', { class: 'card' }, el('summary', {}, words.webhooks.narrow), el('div', { class: 'stack' },
       el('fieldset', { class: 'stack' }, el('legend', {}, words.webhooks.categories),
         Object.entries(categories).map(([id, label]) => checkbox(label, `categories.${id}`, false))),
@@ -83,7 +84,7 @@ function openAdd() {
     if (edges.length % EDGES.length) throw new ApiError(400, { error: words.webhooks.allEdges });
     const { webhook } = await write('POST', '/webhooks', {
       url: values.url,
-      events: Object.keys(events).filter((event) => values[`events.${event}`]),
+      events: EVENTS.filter((event) => values[`events.${event}`]),
       categories: Object.keys(categories).filter((id) => values[`categories.${id}`]),
       bbox: edges.length ? edges : null,
     }, ({ action }) => action === 'webhook_added');
@@ -96,7 +97,7 @@ function openAdd() {
 /** @param {Webhook} webhook */
 function openRemove(webhook) {
   const { id } = webhook;
-  openForm(words.webhooks.removeTitle(nameOf(webhook)), [el('p', {}, words.webhooks.removeAdvice)], submit(words.webhooks.remove, 'danger'), async () => {
+  openForm(words.webhooks.removeTitle({ name: nameOf(webhook) }), [el('p', {}, words.webhooks.removeAdvice)], submit(words.webhooks.remove, 'danger'), async () => {
     await write('DELETE', `/webhooks/${id}`, undefined, ({ action, after }) => action === 'webhook_removed' && after?.webhook_id === id);
     reload();
   });
