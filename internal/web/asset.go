@@ -12,6 +12,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -57,9 +58,9 @@ func newAsset(name string, source []byte) *asset {
 	return a
 }
 
-// minifiers keep names, so that a browser's stack trace can still be read. They write no syntax newer than
+// minifiers shorten only local names, so a browser's stack trace can still be read. They write no syntax newer than
 // ES2020, which the oldest supported phones can parse.
-var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{KeepVarNames: true, Version: 2020}}
+var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{Version: 2020}}
 
 // minify drops comments and spaces, which are a quarter of the map page's own files even when compressed. Leaflet is
 // served as it was released, and the panel and the API reference as they were written.
@@ -79,12 +80,18 @@ func (a *asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header, body := w.Header(), a.plain()
 	header.Set("Content-Type", contentTypes[path.Ext(a.name)])
 	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("ETag", `W/"`+a.digest+`"`)
 	header.Add("Vary", "Accept-Encoding")
 	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
 		body = a.gzipped()
 	}
+	// A first visit fetches about forty files, so an immutable one goes without the headers for revalidation and ranges.
+	if strings.Contains(header.Get("Cache-Control"), "immutable") {
+		header.Set("Content-Length", strconv.Itoa(len(body)))
+		_, _ = w.Write(body) // It fails only if the visitor has left.
+		return
+	}
+	header.Set("ETag", `W/"`+a.digest+`"`)
 	http.ServeContent(w, r, a.name, time.Time{}, bytes.NewReader(body))
 }
 

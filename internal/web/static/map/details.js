@@ -10,8 +10,6 @@ import { importOnDemand } from './on-demand.js';
 import { checkReport, isOwnSpot } from './outbox.js';
 import { loadInto, push, replace, topView } from './sheet.js';
 
-export { spotRow } from './spot-row.js';
-
 /** @typedef {import('./sheet.js').View} View */
 
 /**

@@ -180,5 +180,3 @@ export async function centerOnDevice(zoom) {
     showError(/** @type {Error} */ (error));
   }
 }
-
-export const ornament = staticMarker;

@@ -48,16 +48,6 @@ export const text = {
     outside: (region) => `That place is outside ${region}.`,
   },
 
-  /** @type {Record<string, string>} */
-  categories: {
-    murder: 'Murder',
-    mob_action: 'Mob action',
-    boda_gang: 'Boda gang',
-    robbery: 'Robbery',
-    stabbing: 'Stabbing',
-    kidnapping: 'Kidnapping',
-    other: 'Other danger',
-  },
   /** @type {Record<number, string>} For when no category is chosen. Each has words of its own. */
   severities: { 1: 'Slight', 2: 'Minor', 3: 'Serious', 4: 'Very serious', 5: 'Deadly' },
   /** @type {Counted} */

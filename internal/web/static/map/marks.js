@@ -1,1 +1,0 @@
-export { hideMarkers as hideMarks, markerButton as markButton, spotMarker as spotMark } from './markers.js';
