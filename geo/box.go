@@ -1,8 +1,9 @@
 package geo
 
 import (
-	"errors"
 	"math"
+
+	"spotwatch/internal/i18n"
 )
 
 // Box is an area between two meridians and two parallels, edges included. It never crosses the antimeridian.
@@ -14,14 +15,14 @@ type Box struct {
 func ParseBox(text string) (Box, error) {
 	n, ok := parseNumbers(text, 4)
 	if !ok {
-		return Box{}, errors.New("must be west,south,east,north, as in 32.5,0.2,32.7,0.4")
+		return Box{}, i18n.M("api.issue.box")
 	}
 	b := Box{West: n[0], South: n[1], East: n[2], North: n[3]}
 	if !(Point{Lat: b.South, Lng: b.West}).Valid() || !(Point{Lat: b.North, Lng: b.East}).Valid() {
-		return Box{}, errors.New("must have longitudes from -180 to 180 and latitudes from -90 to 90")
+		return Box{}, i18n.M("api.issue.boxRange")
 	}
 	if b.West > b.East || b.South > b.North {
-		return Box{}, errors.New("must have west before east and south before north")
+		return Box{}, i18n.M("api.issue.boxOrder")
 	}
 	return b, nil
 }

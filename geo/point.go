@@ -2,10 +2,11 @@
 package geo
 
 import (
-	"errors"
 	"math"
 	"strconv"
 	"strings"
+
+	"spotwatch/internal/i18n"
 )
 
 const (
@@ -26,11 +27,11 @@ type Point struct {
 func ParsePoint(text string) (Point, error) {
 	n, ok := parseNumbers(text, 2)
 	if !ok {
-		return Point{}, errors.New("must be lat,lng, as in 0.3476,32.5825")
+		return Point{}, i18n.M("api.issue.point")
 	}
 	p := Point{Lat: n[0], Lng: n[1]}
 	if !p.Valid() {
-		return Point{}, errors.New("must have a latitude from -90 to 90 and a longitude from -180 to 180")
+		return Point{}, i18n.M("api.issue.pointRange")
 	}
 	return p, nil
 }

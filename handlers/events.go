@@ -11,6 +11,7 @@ import (
 
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/changes"
+	"spotwatch/internal/i18n"
 	"spotwatch/ratelimit"
 )
 
@@ -72,7 +73,7 @@ func (s *Server) startingCursor(c echo.Context) (changes.Cursor, error) {
 	if last := c.Request().Header.Get("Last-Event-ID"); last != "" {
 		cursor, err := changes.ParseCursor(last)
 		if err != nil {
-			return cursor, rest.Invalid("Last-Event-ID", err.Error())
+			return cursor, rest.Invalid("Last-Event-ID", i18n.MessageOf(err))
 		}
 		return cursor, nil
 	}

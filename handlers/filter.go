@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"errors"
 	"strconv"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
 )
@@ -50,7 +50,7 @@ func readDates(query *rest.Query, fromName, toName string) (from, to string) {
 	from, _ = rest.Param(query, fromName, parseDate)
 	to, _ = rest.Param(query, toName, parseDate)
 	if to != "" && to < from {
-		query.Issues.Add(spot.CodeInvalidValue, toName, "must not be before "+fromName)
+		query.Issues.Add(spot.CodeInvalidValue, toName, i18n.M("api.issue.tooEarly", "earliest", fromName))
 	}
 	return from, to
 }
@@ -66,7 +66,7 @@ func (s *Server) readSelection(query *rest.Query, lenient bool) live.Query {
 	}
 	radius, ok := rest.Param(query, "radius", parseRadius)
 	if selection.RadiusMeters = radius; ok && query.Text("near") == "" {
-		query.Issues.Add(spot.CodeInvalidValue, "radius", "needs near=lat,lng")
+		query.Issues.Add(spot.CodeInvalidValue, "radius", i18n.M("api.issue.needsNear"))
 	}
 	return selection
 }
@@ -81,21 +81,21 @@ func (s *Server) strictSelection(c echo.Context) (live.Query, error) {
 func parseDays(text string) (time.Duration, error) {
 	days, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(days > 0) {
-		return 0, errors.New("must be a number of days above 0")
+		return 0, i18n.M("api.issue.days")
 	}
 	return time.Duration(min(days, maxDays) * float64(24*time.Hour)), nil
 }
 
 func parseSwitch(text string) (bool, error) {
 	if text != "0" && text != "1" {
-		return false, errors.New("must be 0 or 1")
+		return false, i18n.M("api.issue.switch")
 	}
 	return text == "1", nil
 }
 
 func parseDate(text string) (string, error) {
 	if _, err := time.Parse(time.DateOnly, text); err != nil {
-		return "", errors.New("must be a date, as in 2026-03-31")
+		return "", i18n.M("api.issue.date")
 	}
 	return text, nil
 }
@@ -103,7 +103,7 @@ func parseDate(text string) (string, error) {
 func parseRadius(text string) (float64, error) {
 	meters, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(meters > 0 && meters <= maxRadius) {
-		return 0, errors.New("must be a distance in metres, above 0 and within the Earth")
+		return 0, i18n.M("api.issue.distance")
 	}
 	return meters, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/ratelimit"
 )
 
@@ -17,10 +18,10 @@ import (
 const gateTimeout = 500 * time.Millisecond
 
 var (
-	errBusy      = &rest.Error{Status: http.StatusServiceUnavailable, Message: "The server is busy. Please try again shortly.", RetryAfter: 5 * time.Second}
+	errBusy      = &rest.Error{Status: http.StatusServiceUnavailable, Message: i18n.M("api.error.busy"), RetryAfter: 5 * time.Second}
 	errOverShare = &rest.Error{
 		Status: http.StatusTooManyRequests, RetryAfter: 5 * time.Second,
-		Message: "You or your network have too many of these requests open. Please try again when one has finished.",
+		Message: i18n.M("api.error.tooManyOpen"),
 	}
 )
 

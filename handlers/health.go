@@ -9,33 +9,34 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 )
 
-var errLoading = &rest.Error{Status: http.StatusServiceUnavailable, Message: "The map is still loading. Please try again shortly.", RetryAfter: time.Second}
+var errLoading = &rest.Error{Status: http.StatusServiceUnavailable, Message: i18n.M("api.error.loading"), RetryAfter: time.Second}
 
 func (s *Server) health(c echo.Context) error {
 	switch err := s.Store.CheckWrites(c.Request().Context()); {
 	case errors.Is(err, db.ErrDiskFull):
-		return answerProbe(c, false, "The database's disk is full, so nothing can be saved.")
+		return answerProbe(c, false, i18n.M("api.health.diskFull"))
 	case errors.Is(err, db.ErrReadOnly):
-		return answerProbe(c, false, "The database is read-only, so nothing can be saved.")
+		return answerProbe(c, false, i18n.M("api.health.readOnly"))
 	case errors.Is(err, db.ErrOldSalt):
-		return answerProbe(c, false, "The salt has been rotated. This server saves nothing until it restarts with the new HASH_SALT.")
+		return answerProbe(c, false, i18n.M("api.health.oldSalt"))
 	default:
-		return answerProbe(c, err == nil, "The database is not answering.")
+		return answerProbe(c, err == nil, i18n.M("api.health.noDatabase"))
 	}
 }
 
 func (s *Server) ready(c echo.Context) error {
 	select {
 	case <-s.Stopping:
-		return answerProbe(c, false, "The server is shutting down.")
+		return answerProbe(c, false, i18n.M("api.health.stopping"))
 	default:
 		return answerProbe(c, s.Spots.Ready(), errLoading.Message)
 	}
 }
 
-func answerProbe(c echo.Context, ok bool, whyNot string) error {
+func answerProbe(c echo.Context, ok bool, whyNot i18n.Message) error {
 	if !ok {
 		return &rest.Error{Status: http.StatusServiceUnavailable, Message: whyNot, Extra: map[string]any{"ok": false}}
 	}

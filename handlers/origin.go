@@ -10,10 +10,11 @@ import (
 
 	"spotwatch/handlers/rest"
 	"spotwatch/handlers/throttle"
+	"spotwatch/internal/i18n"
 )
 
 var (
-	errForeignOrigin = &rest.Error{Status: http.StatusForbidden, Message: "This site may not write here. The server's operator can list it in CORS_ORIGINS."}
+	errForeignOrigin = &rest.Error{Status: http.StatusForbidden, Message: i18n.M("api.error.foreignOrigin")}
 
 	exposedHeaders = strings.Join(append([]string{"ETag", echo.HeaderXRequestID}, throttle.ExposedHeaders...), ", ")
 )

@@ -7,6 +7,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/osm"
 )
 
@@ -20,7 +21,7 @@ type placeAtReply struct {
 func (s *Server) placeAt(c echo.Context) error {
 	at, err := geo.ParsePoint(rest.NewQuery(c).Text("at"))
 	if err != nil {
-		return rest.Invalid("at", err.Error())
+		return rest.Invalid("at", i18n.MessageOf(err))
 	}
 	var reply placeAtReply
 	road, area := s.Roads.Current().At(at)

@@ -2,22 +2,23 @@ package handlers
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
+	"spotwatch/internal/i18n"
+	"spotwatch/internal/spot"
 	"spotwatch/internal/web"
 )
 
 // preview describes a spot for a link to it. It reads the live map, which holds no hidden spot and no withheld text.
-func (s *Server) preview(_ *http.Request, id int64) (web.Preview, bool) {
+func (s *Server) preview(language *i18n.Language, id int64) (web.Preview, bool) {
 	entry := s.Spots.Get(id)
 	if entry == nil {
 		return web.Preview{}, false
 	}
 	label := string(entry.Category)
 	if category := s.Spots.Categories().Get(entry.Category); category != nil {
-		label = cmp.Or(category.Label["en"], label)
+		label = cmp.Or(spot.InLanguage(category.Label, language.Code), label)
 	}
 	parts := slices.DeleteFunc([]string{label, entry.Area, entry.Description}, func(part string) bool { return part == "" })
 	return web.Preview{Title: entry.Title, Description: strings.Join(parts, " · ")}, true

@@ -10,16 +10,12 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 	"spotwatch/ratelimit"
 )
 
-const (
-	maxSimilar = 10
-
-	mistimedMessage = "The form was sent very quickly, or was open for over a day, so a moderator will check your report first."
-	noTokenMessage  = "This report was received earlier. The server can no longer tell that you sent it, so it cannot give you its token."
-)
+const maxSimilar = 10
 
 type reportReply struct {
 	Spot          spot.Spot      `json:"spot"`
@@ -43,11 +39,11 @@ func (s *Server) report(c echo.Context) error {
 	if record.Hold == spot.HoldBot {
 		s.Log.Info("report held", "reason", record.Hold, "request_id", c.Response().Header().Get(echo.HeaderXRequestID))
 		if sub.BotSignals.Mistimed(s.Now()) {
-			reply.Message = mistimedMessage
+			reply.Message = s.language(c).Text(i18n.M("api.report.mistimed"))
 		}
 	}
 	if token == "" {
-		reply.Message = noTokenMessage
+		reply.Message = s.language(c).Text(i18n.M("api.report.tokenLost"))
 	}
 	if record.Public() {
 		s.Changes.Refresh(c.Request().Context())

@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -21,7 +22,7 @@ const (
 
 func checkKey(c echo.Context) error {
 	if len(c.Request().Header.Get(idempotencyHeader)) > maxKeyLength {
-		return rest.Invalid(idempotencyHeader, "must have at most 255 characters")
+		return rest.Invalid(idempotencyHeader, i18n.M("api.issue.tooLong", "count", 255))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/route"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/travel"
@@ -19,12 +20,12 @@ import (
 
 // routingErrors is how each failure to plan a trip is answered.
 var routingErrors = map[error]*rest.Error{
-	travel.ErrNoRoute: {Status: http.StatusNotFound, Message: "There is no route between those points. Check that both are near a road."},
-	travel.ErrTooFar:  {Status: http.StatusNotFound, Message: "That trip is longer than the routing service plans for this way of travelling."},
-	osm.ErrFailed:     {Status: http.StatusBadGateway, Message: "The routing service is not answering. Please try again later."},
-	osm.ErrBusy:       {Status: http.StatusServiceUnavailable, Message: "The routing service is busy. Please try again shortly.", RetryAfter: 5 * time.Second},
-	route.ErrNotSetUp: {Status: http.StatusServiceUnavailable, Message: "Routing is not set up on this server. Its operator can run: spotwatch roads load"},
-	route.ErrTimeout:  {Status: http.StatusServiceUnavailable, Message: "That trip took too long to plan. Please try again shortly, or plan it in shorter parts.", RetryAfter: 5 * time.Second},
+	travel.ErrNoRoute: {Status: http.StatusNotFound, Message: i18n.M("api.route.none")},
+	travel.ErrTooFar:  {Status: http.StatusNotFound, Message: i18n.M("api.route.tooFar")},
+	osm.ErrFailed:     {Status: http.StatusBadGateway, Message: i18n.M("api.route.failed")},
+	osm.ErrBusy:       {Status: http.StatusServiceUnavailable, Message: i18n.M("api.route.busy"), RetryAfter: 5 * time.Second},
+	route.ErrNotSetUp: {Status: http.StatusServiceUnavailable, Message: i18n.M("api.route.notSetUp")},
+	route.ErrTimeout:  {Status: http.StatusServiceUnavailable, Message: i18n.M("api.route.timeout"), RetryAfter: 5 * time.Second},
 }
 
 // The values that some parameters take.
@@ -123,9 +124,9 @@ func isOn(query *rest.Query, name string) bool { return rest.Choice(query, name,
 func (s *Server) readEnd(query *rest.Query, name string) geo.Point {
 	point, ok := rest.Param(query, name, geo.ParsePoint)
 	if query.Text(name) == "" {
-		query.Issues.Add(spot.CodeRequired, name, "is required, as lat,lng")
-	} else if why := s.Config.Region.Outside(point); ok && why != "" {
-		query.Issues.Add(spot.CodeOutOfRegion, name, why)
+		query.Issues.Add(spot.CodeRequired, name, i18n.M("api.issue.pointRequired"))
+	} else if outside, swapped := s.Config.Region.Outside(point); ok && outside {
+		query.Issues.Add(spot.CodeOutOfRegion, name, s.Config.Region.OutsideProblem(swapped))
 	}
 	return point
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/live"
 	"spotwatch/internal/route"
 	"spotwatch/internal/spot"
@@ -25,7 +25,7 @@ const (
 	maxLinePoints = 20_000
 )
 
-var errNotPoints = lineIssue(spot.CodeInvalidType, "must be a list of points whose lat and lng are numbers")
+var errNotPoints = lineIssue(spot.CodeInvalidType, i18n.M("api.issue.line"))
 
 func (s *Server) checkRoute(c echo.Context) error {
 	query := rest.NewQuery(c)
@@ -75,7 +75,7 @@ func (s *Server) scoreLine(c echo.Context, body []byte, conditions route.Conditi
 	}
 	conditions = route.Conditions{Mode: cmp.Or(sent.Mode, conditions.Mode), When: cmp.Or(sent.When, conditions.When)}
 	if score, err = s.Routes.Score(c.Request().Context(), line, conditions); errors.Is(err, live.ErrTooComplex) {
-		err = lineIssue(spot.CodeTooBig, "passes too many spots, or the same ones too often; check it in shorter parts")
+		err = lineIssue(spot.CodeTooBig, i18n.M("api.issue.lineTooComplex"))
 	}
 	return line.Length(), score, err
 }
@@ -109,33 +109,32 @@ func decodeCheck(body []byte) (sent checkBody, err error) {
 func (s *Server) readLine(sent checkBody) (geo.Line, error) {
 	switch {
 	case sent.Line == nil:
-		return nil, lineIssue(spot.CodeRequired, "is required")
+		return nil, lineIssue(spot.CodeRequired, i18n.M("api.issue.required"))
 	case len(sent.Line) < 2:
-		return nil, lineIssue(spot.CodeTooSmall, "must have at least 2 points")
+		return nil, lineIssue(spot.CodeTooSmall, i18n.M("api.issue.lineTooShort"))
 	case len(sent.Line) > maxLinePoints:
-		return nil, lineIssue(spot.CodeTooBig, fmt.Sprintf("must have at most %d points", maxLinePoints))
+		return nil, lineIssue(spot.CodeTooBig, i18n.M("api.issue.lineTooLong", "max", maxLinePoints))
 	}
 
 	line := make(geo.Line, len(sent.Line))
 	for i, point := range sent.Line {
 		if point.Lat == nil || point.Lng == nil {
-			return nil, pointIssue(spot.CodeRequired, i, "must have both lat and lng")
+			return nil, pointIssue(spot.CodeRequired, i, i18n.M("api.issue.linePoint"))
 		}
 		line[i] = geo.Point{Lat: *point.Lat, Lng: *point.Lng}
-		if why := s.Config.Region.Outside(line[i]); why != "" {
-			return nil, pointIssue(spot.CodeOutOfRegion, i, why)
+		if outside, swapped := s.Config.Region.Outside(line[i]); outside {
+			return nil, pointIssue(spot.CodeOutOfRegion, i, s.Config.Region.OutsideProblem(swapped))
 		}
 	}
 	return line, nil
 }
 
-func lineIssue(code, message string) error {
+func lineIssue(code string, problem i18n.Message) error {
 	var issues spot.Issues
-	issues.Add(code, "line", message)
+	issues.Add(code, "line", problem)
 	return issues
 }
 
-func pointIssue(code string, index int, message string) error {
-	at := strconv.Itoa(index)
-	return spot.Issues{{Code: code, Path: []string{"line", at}, Message: "line." + at + " " + message}}
+func pointIssue(code string, index int, problem i18n.Message) error {
+	return spot.Issues{{Code: code, Path: []string{"line", strconv.Itoa(index)}, Problem: problem}}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/geo"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/route"
 	"spotwatch/osm"
 )
@@ -53,11 +54,12 @@ func newGPXPoint(p geo.Point) gpxPoint {
 // sendGPX answers with a track for each route, and one waypoint for each spot on any of them.
 func (s *Server) sendGPX(c echo.Context, routes []route.Route, scored scoreContext) error {
 	file := gpxFile{Version: "1.1", Creator: "Spotwatch", Description: osm.Attribution, Time: scored.AsOf}
-	listed := map[int64]bool{}
+	listed, language := map[int64]bool{}, s.language(c)
 	for i, r := range routes {
 		track := gpxTrack{
-			Name:        fmt.Sprintf("Route %d", i+1),
-			Description: fmt.Sprintf("%.1f km, %.0f min, exposure %.1f", r.Meters/1000, r.Seconds/60, r.Exposure),
+			Name: language.Text(i18n.M("api.gpx.route", "number", i+1)),
+			Description: language.Text(i18n.M("api.gpx.summary",
+				"km", fmt.Sprintf("%.1f", r.Meters/1000), "minutes", fmt.Sprintf("%.0f", r.Seconds/60), "exposure", fmt.Sprintf("%.1f", r.Exposure))),
 		}
 		for _, p := range r.Line {
 			track.Points = append(track.Points, newGPXPoint(p))
@@ -67,7 +69,7 @@ func (s *Server) sendGPX(c echo.Context, routes []route.Route, scored scoreConte
 			if !listed[d.ID] {
 				listed[d.ID] = true
 				file.Waypoints = append(file.Waypoints, gpxWaypoint{
-					gpxPoint: newGPXPoint(d.Point()), Name: d.Title, Comment: fmt.Sprintf("Severity %d", d.Severity),
+					gpxPoint: newGPXPoint(d.Point()), Name: d.Title, Comment: language.Text(i18n.M("api.gpx.severity", "severity", d.Severity)),
 					Description: d.Description, Symbol: "Danger Area", Type: string(d.Category),
 				})
 			}

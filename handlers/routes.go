@@ -22,7 +22,7 @@ func (s *Server) Handler() (handler http.Handler, routes []string) {
 	s.gates.init()
 
 	e := echo.New()
-	e.HTTPErrorHandler = rest.ErrorHandler(s.Log)
+	e.HTTPErrorHandler = rest.ErrorHandler(s.Log, s.Config.Languages)
 	e.Use(s.observe, s.checkOrigin)
 	s.addRoutes(e)
 	admin.Register(e, s.Admin)

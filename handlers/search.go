@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"net/http"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/place"
 	"spotwatch/internal/spot"
 	"spotwatch/osm"
@@ -92,9 +92,11 @@ func (s *Server) addPlaces(c echo.Context, q place.Query, reply *searchReply) er
 		return &withSpots
 	}
 	if err != nil {
-		if reply.Error = whyNoPlaces(err); reply.Error == "" {
+		why, ok := whyNoPlaces(err)
+		if !ok {
 			return err
 		}
+		reply.Error = s.language(c).Text(why)
 		if reply.RetryAfter = int(math.Ceil(osm.RetryAfter(err).Seconds())); reply.RetryAfter > 0 {
 			c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(reply.RetryAfter))
 		}
@@ -112,32 +114,32 @@ func (s *Server) addPlaces(c echo.Context, q place.Query, reply *searchReply) er
 	return nil
 }
 
-// whyNoPlaces explains a failed look-up to the visitor. It is empty for any other error.
-func whyNoPlaces(err error) string {
+// whyNoPlaces explains a failed look-up to the visitor. ok is false for any other error.
+func whyNoPlaces(err error) (why i18n.Message, ok bool) {
 	switch outside, isOutside := errors.AsType[place.OutsideError](err); {
 	case isOutside:
-		return outside.Error()
+		return outside.Message, true
 	case errors.Is(err, place.ErrNotSetUp):
-		return "Place search is not set up on this server. Its operator can run `spotwatch roads load`, or set NOMINATIM_URL or PHOTON_URL."
+		return i18n.M("api.places.notSetUp"), true
 	case errors.Is(err, place.ErrTyping):
-		return "This server cannot look places up as you type. Finish the name, then search again."
+		return i18n.M("api.places.typing"), true
 	case errors.Is(err, osm.ErrBusy):
-		return "Place search is busy. Please try again " + inAbout(osm.RetryAfter(err), "shortly") + "."
+		return i18n.M("api.places.busy", "advice", retryAdvice(osm.RetryAfter(err), i18n.M("api.retry.shortly"))), true
 	case errors.Is(err, osm.ErrFailed):
-		return "Place search is not answering. Please try again " + inAbout(osm.RetryAfter(err), "later") + "."
+		return i18n.M("api.places.failed", "advice", retryAdvice(osm.RetryAfter(err), i18n.M("api.retry.later"))), true
 	default:
-		return ""
+		return why, false
 	}
 }
 
-// inAbout puts a wait into words, rounded up. It returns vague if the wait is unknown or too short to count.
-func inAbout(wait time.Duration, vague string) string {
+// retryAdvice puts a wait into words, rounded up. It returns vague if the wait is unknown or too short to count.
+func retryAdvice(wait time.Duration, vague i18n.Message) i18n.Message {
 	switch {
 	case wait <= time.Second:
 		return vague
 	case wait < 2*time.Minute:
-		return fmt.Sprintf("in %.0f seconds", math.Ceil(wait.Seconds()))
+		return i18n.M("api.retry.seconds", "count", int(math.Ceil(wait.Seconds())))
 	default:
-		return fmt.Sprintf("in %.0f minutes", math.Ceil(wait.Minutes()))
+		return i18n.M("api.retry.minutes", "count", int(math.Ceil(wait.Minutes())))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"spotwatch/db"
 	"spotwatch/handlers/admin"
 	"spotwatch/handlers/rest"
@@ -14,6 +16,7 @@ import (
 	"spotwatch/internal/alert/deliver"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/config"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/live"
 	"spotwatch/internal/metrics"
 	"spotwatch/internal/place"
@@ -49,3 +52,5 @@ type Server struct {
 	servedSpec servedSpec
 	lastStats  atomic.Pointer[encodedStats]
 }
+
+func (s *Server) language(c echo.Context) *i18n.Language { return rest.Language(c, s.Config.Languages) }

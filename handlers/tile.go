@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,7 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/live/tile"
+	"spotwatch/internal/spot"
 	"spotwatch/ratelimit"
 )
 
@@ -24,7 +25,7 @@ const (
 func (s *Server) tile(c echo.Context) error {
 	y, format, _ := strings.Cut(c.Param("y"), ".")
 	if format != "mvt" && format != "geojson" {
-		return rest.Invalid("y", "must end in .mvt or .geojson")
+		return rest.Invalid("y", i18n.M("api.issue.tileFormat"))
 	}
 	id, err := parseTileID(c.Param("z"), c.Param("x"), y)
 	if err != nil {
@@ -60,7 +61,7 @@ func parseTileID(z, x, y string) (id tile.ID, err error) {
 	read := func(name, text string, limit uint32) uint32 {
 		n, fault := strconv.ParseUint(text, 10, 32)
 		if err == nil && (fault != nil || n > uint64(limit)) {
-			err = rest.Invalid(name, fmt.Sprintf("must be a whole number from 0 to %d", limit))
+			err = rest.Invalid(name, spot.WholeNumber(0, int(limit)))
 		}
 		return uint32(n)
 	}

@@ -22,7 +22,7 @@ func (s *Server) readWatch(c echo.Context) (watch alert.Watch, err error) {
 		watch, err = request.Check(s.Config.Alerts, s.Config.Region.With(s.Spots.Categories()))
 		return err
 	})
-	watch.Subscription.Language = "en"
+	watch.Subscription.Language = s.language(c).Code
 	return watch, err
 }
 

@@ -6,9 +6,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 )
 
-var errNoToken = &rest.Error{Status: http.StatusUnauthorized, Message: "Send the report's withdraw_token as Authorization: Bearer <token>."}
+var errNoToken = &rest.Error{Status: http.StatusUnauthorized, Message: i18n.M("api.report.needsToken")}
 
 func (s *Server) withdraw(c echo.Context) error {
 	id, err := rest.ID(c)
@@ -25,7 +26,7 @@ func (s *Server) withdraw(c echo.Context) error {
 		return err
 	}
 	if !erased {
-		return c.JSON(http.StatusAccepted, echo.Map{"message": "Others rely on this report, so a moderator will decide whether to remove it."})
+		return c.JSON(http.StatusAccepted, echo.Map{"message": s.language(c).Text(i18n.M("api.report.withdrawalRequested"))})
 	}
 	s.Changes.Refresh(c.Request().Context())
 	return c.NoContent(http.StatusNoContent)

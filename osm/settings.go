@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"spotwatch/internal/i18n"
 )
 
 // Settings choose the services. The zero value chooses none, and then nothing leaves the server.
@@ -77,23 +79,18 @@ func (s Settings) HasGeocoderURL() bool { return s.NominatimURL != "" || s.Photo
 // HasRouterURL is [Settings.HasGeocoderURL] for routes.
 func (s Settings) HasRouterURL() bool { return s.OSRMURL != "" || s.ValhallaURL != "" }
 
-// NoRoadsNote says what is missing while no built-in roads are loaded. It is empty if the operator's own servers do it all.
-func (s Settings) NoRoadsNote() string {
-	var missing []string
-	if !s.HasRouterURL() {
-		missing = append(missing, "routes")
+// NoRoadsNote says what is missing while no built-in roads are loaded. ok is false if the operator's own servers do it all.
+func (s Settings) NoRoadsNote() (note i18n.Message, ok bool) {
+	missing := "both"
+	if s.HasRouterURL() {
+		missing = "places"
+	} else if s.HasGeocoderURL() {
+		missing = "routes"
 	}
-	if !s.HasGeocoderURL() {
-		missing = append(missing, "place search")
+	if note = i18n.M("api.warning.noRoads." + missing); s.Contact != "" {
+		note = i18n.M("api.warning.publicServers." + missing)
 	}
-	switch features := strings.Join(missing, " and "); {
-	case features == "":
-		return ""
-	case s.Contact == "":
-		return "No roads are loaded. To turn on " + features + ", run `spotwatch roads load`."
-	default:
-		return "No roads are loaded, so public servers provide " + features + ". To keep that on this server, run `spotwatch roads load`."
-	}
+	return note, !s.HasRouterURL() || !s.HasGeocoderURL()
 }
 
 // Notes returns lines for the start-up message: what is not set up, and whose terms apply.
@@ -101,8 +98,8 @@ func (s Settings) Notes(builtInRoads bool) []string {
 	var notes []string
 	if builtInRoads {
 		s.Contact = "" // no public host is used unless a URL names it
-	} else if note := s.NoRoadsNote(); note != "" {
-		notes = append(notes, note)
+	} else if note, ok := s.NoRoadsNote(); ok {
+		notes = append(notes, note.Error())
 	}
 	for _, service := range []struct {
 		endpoint

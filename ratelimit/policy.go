@@ -54,7 +54,6 @@ type Policy struct {
 	AdmittedOnly bool
 	Rules        []Rule
 	Covers       string // what it counts, for tables of limits
-	Message      string // what a refused user is told
 }
 
 // Off reports whether the policy has been switched off.
@@ -63,64 +62,60 @@ func (p Policy) Off() bool { return p.Limit == 0 }
 // A Table lists policies. Where two of a rule tie for the headers, the earlier one wins.
 type Table []Policy
 
-// RATE_LIMITS holds every policy, at its default rate.
+// RATE_LIMITS holds every policy, at its default rate. What a refused user is told is under "limit" in locales/en/api.json.
 var RATE_LIMITS = Table{ //nolint:revive // named after the setting that overrides it
-	newPolicy("report", 5, time.Hour, PerVisitor, "new reports", "You have reported a lot of spots recently. Please try again in an hour.", Report),
-	newPolicy("report-day", 20, day, PerVisitor, "new reports", "You have reported a lot of spots today. Please try again tomorrow.", Report),
+	newPolicy("report", 5, time.Hour, PerVisitor, "new reports", Report),
+	newPolicy("report-day", 20, day, PerVisitor, "new reports", Report),
 	perNetwork("report-net", 30, time.Hour, "new reports", Report),
 	perNetwork("report-net-day", 200, day, "new reports", Report),
-	newPolicy("vote", 60, time.Hour, PerVisitor, "votes", "You have voted a lot recently. Please try again later.", Vote),
+	newPolicy("vote", 60, time.Hour, PerVisitor, "votes", Vote),
 	perNetwork("vote-net", 600, time.Hour, "votes", Vote),
-	newPolicy("flag", 20, time.Hour, PerVisitor, "flags and withdrawals", "You have flagged or withdrawn a lot of spots recently. Please try again later.", Flag),
+	newPolicy("flag", 20, time.Hour, PerVisitor, "flags and withdrawals", Flag),
 	perNetwork("flag-net", 200, time.Hour, "flags and withdrawals", Flag),
-	newPolicy("watch", 20, time.Hour, PerVisitor, "new and changed watches", "You have changed your alerts a lot recently. Please try again later.", Watch),
+	newPolicy("watch", 20, time.Hour, PerVisitor, "new and changed watches", Watch),
 	perNetwork("watch-net", 300, time.Hour, "new and changed watches", Watch),
-	newPolicy("route", 20, time.Minute, PerVisitor, "route checks", "You have checked a lot of routes. Please wait a little and try again.", Route),
+	newPolicy("route", 20, time.Minute, PerVisitor, "route checks", Route),
 	perNetwork("route-net", 400, time.Minute, "route checks", Route),
-	newPolicy("search", 120, time.Minute, PerVisitor, "searches", "You are searching very quickly. Please wait a little and try again.", Search),
+	newPolicy("search", 120, time.Minute, PerVisitor, "searches", Search),
 	perNetwork("search-net", 6000, time.Minute, "searches", Search),
-	newPolicy("geocode", 30, time.Minute, PerVisitor, "new place lookups", "You have looked up a lot of places. Please wait a little and try again.", Geocode),
+	newPolicy("geocode", 30, time.Minute, PerVisitor, "new place lookups", Geocode),
 	perNetwork("geocode-net", 300, time.Minute, "new place lookups", Geocode),
-	newPolicy("place", 60, time.Minute, PerVisitor, "requests for the name of a point", "You have asked about a lot of points. Please wait a little and try again.", Place),
+	newPolicy("place", 60, time.Minute, PerVisitor, "requests for the name of a point", Place),
 	perNetwork("place-net", 3000, time.Minute, "requests for the name of a point", Place),
-	newPolicy("read", 120, time.Minute, PerVisitor, "requests to read the map", "You are sending requests very quickly. Please wait a little and try again.", Read),
+	newPolicy("read", 120, time.Minute, PerVisitor, "requests to read the map", Read),
 	perNetwork("read-net", 6000, time.Minute, "requests to read the map", Read),
-	newPolicy("tiles", 1200, time.Minute, PerVisitor, "tile requests", "You have loaded a lot of map tiles. Please wait a little and try again.", Tiles),
+	newPolicy("tiles", 1200, time.Minute, PerVisitor, "tile requests", Tiles),
 	perNetwork("tiles-net", 30000, time.Minute, "tile requests", Tiles),
-	newPolicy("hotspots", 20, time.Minute, PerVisitor, "requests for hotspots", "You have asked for a lot of hotspots. Please wait a little and try again.", Hotspots),
+	newPolicy("hotspots", 20, time.Minute, PerVisitor, "requests for hotspots", Hotspots),
 	perNetwork("hotspots-net", 200, time.Minute, "requests for hotspots", Hotspots),
-	newPolicy("trends", 120, time.Minute, PerVisitor, "requests for trends", "You have asked for a lot of trends. Please wait a little and try again.", Trends),
+	newPolicy("trends", 120, time.Minute, PerVisitor, "requests for trends", Trends),
 	perNetwork("trends-net", 3000, time.Minute, "requests for trends", Trends),
-	newPolicy("export", 10, time.Hour, PerVisitor, "exports", "You have downloaded a lot of exports recently. Please try again later.", Export),
+	newPolicy("export", 10, time.Hour, PerVisitor, "exports", Export),
 	perNetwork("export-net", 60, time.Hour, "exports", Export),
-	admittedOnly("download", 300, time.Minute, PerVisitor, "thousands of spots in long lists and exports", "You have downloaded a lot of spots. Please wait a minute, or follow /api/changes instead.", Download),
-	admittedOnly("download-net", 1500, time.Minute, PerNetwork, "thousands of spots in long lists and exports", "Your network has downloaded a lot of spots. Please try again in a minute.", Download),
-	admittedOnly("nearby", 300, time.Minute, PerVisitor, "thousands of spots in long lists of a small area", "You have loaded a lot of spots. Please wait a little and try again.", Nearby),
-	newPolicy("login", 10, 15*time.Minute, PerNetwork, "sign-in, set-up, password and TOTP attempts", tooManySignIns, Login, SignIn),
-	admittedOnly("login-account", 60, time.Hour, PerAccount, "sign-in attempts", tooManySignIns, SignIn),
-	newPolicy("login-browser", 10, 15*time.Minute, PerBrowser, "sign-in attempts from a known browser", tooManySignIns, KnownBrowser),
-	newPolicy("moderator", 600, time.Minute, PerAccount, "moderators' requests", "You are moderating very quickly. Please wait a little and try again.", Moderator),
+	admittedOnly("download", 300, time.Minute, PerVisitor, "thousands of spots in long lists and exports", Download),
+	admittedOnly("download-net", 1500, time.Minute, PerNetwork, "thousands of spots in long lists and exports", Download),
+	admittedOnly("nearby", 300, time.Minute, PerVisitor, "thousands of spots in long lists of a small area", Nearby),
+	newPolicy("login", 10, 15*time.Minute, PerNetwork, "sign-in, set-up, password and TOTP attempts", Login, SignIn),
+	admittedOnly("login-account", 60, time.Hour, PerAccount, "sign-in attempts", SignIn),
+	newPolicy("login-browser", 10, 15*time.Minute, PerBrowser, "sign-in attempts from a known browser", KnownBrowser),
+	newPolicy("moderator", 600, time.Minute, PerAccount, "moderators' requests", Moderator),
 }
 
-const (
-	tooManySignIns = "There have been too many sign-in attempts. Please try again later."
+// maxPolicies is the most policies that any rule has.
+const maxPolicies = 4
 
-	// maxPolicies is the most policies that any rule has.
-	maxPolicies = 4
-)
-
-func newPolicy(name string, limit int, period time.Duration, per Scope, covers, message string, rules ...Rule) Policy {
-	return Policy{Name: name, Rate: Rate{limit, period}, Per: per, Rules: rules, Covers: covers, Message: message}
+func newPolicy(name string, limit int, period time.Duration, per Scope, covers string, rules ...Rule) Policy {
+	return Policy{Name: name, Rate: Rate{limit, period}, Per: per, Rules: rules, Covers: covers}
 }
 
-func admittedOnly(name string, limit int, period time.Duration, per Scope, covers, message string, rule Rule) Policy {
-	p := newPolicy(name, limit, period, per, covers, message, rule)
+func admittedOnly(name string, limit int, period time.Duration, per Scope, covers string, rule Rule) Policy {
+	p := newPolicy(name, limit, period, per, covers, rule)
 	p.AdmittedOnly = true
 	return p
 }
 
 func perNetwork(name string, limit int, period time.Duration, covers string, rule Rule) Policy {
-	return admittedOnly(name, limit, period, PerNetwork, covers, "Your network has sent a lot of "+covers+" recently. Please try again later.", rule)
+	return admittedOnly(name, limit, period, PerNetwork, covers, rule)
 }
 
 // ParseTable returns RATE_LIMITS with overrides such as "report=10/hour,tiles=off" applied.

@@ -27,12 +27,12 @@ func logID(entryID int64) *int64 {
 }
 
 func (s *server) sendOutcomes(c echo.Context, entryID int64, outcomes []db.Outcome) error {
-	results := make([]result, len(outcomes))
+	results, language := make([]result, len(outcomes)), rest.Language(c, s.Config.Languages)
 	for i, outcome := range outcomes {
 		results[i] = result{ID: outcome.SpotID, OK: true, Status: http.StatusOK}
 		if outcome.Err != nil {
 			reply := rest.Translate(outcome.Err)
-			results[i] = result{ID: outcome.SpotID, Status: reply.Status, Error: reply.Message}
+			results[i] = result{ID: outcome.SpotID, Status: reply.Status, Error: reply.Text(language)}
 		}
 	}
 	s.Changes.Refresh(c.Request().Context())

@@ -10,6 +10,7 @@ import (
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/auth"
+	"spotwatch/internal/i18n"
 	"spotwatch/ratelimit"
 )
 
@@ -17,8 +18,8 @@ import (
 const userKey = "admin.user"
 
 var (
-	errNotAdmin      = &rest.Error{Status: http.StatusForbidden, Message: "Only admins may do this."}
-	errForeignCookie = &rest.Error{Status: http.StatusForbidden, Message: "Another site may not write with the session cookie. Send the token in the Authorization header."}
+	errNotAdmin      = &rest.Error{Status: http.StatusForbidden, Message: i18n.M("api.account.notAdmin")}
+	errForeignCookie = &rest.Error{Status: http.StatusForbidden, Message: i18n.M("api.account.foreignCookie")}
 )
 
 func keepPrivate(next echo.HandlerFunc) echo.HandlerFunc {

@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
 
@@ -9,17 +8,18 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
-var errNotID = errors.New("must be a positive whole number")
+var errNotID = i18n.M("api.issue.positive")
 
 func (s *server) log(c echo.Context) error {
 	q, filtered := rest.NewQuery(c), false
 	readFilter := func(name string) int64 {
 		id := readID(q, name, errNotID)
 		if id != 0 && filtered {
-			q.Issues.Add(spot.CodeInvalidValue, name, "cannot be combined with another filter")
+			q.Issues.Add(spot.CodeInvalidValue, name, i18n.M("api.issue.oneFilter"))
 		}
 		filtered = filtered || id != 0
 		return id

@@ -1,11 +1,11 @@
 package admin
 
 import (
-	"errors"
 	"strconv"
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	largestPageSize = 1000
 )
 
-var errCursor = errors.New("must be the next_cursor of an earlier page")
+var errCursor = i18n.M("api.issue.pageCursor")
 
 // readSize is how many rows to fetch: one more than was asked for, which tells whether a next page exists.
 func readSize(q *rest.Query) int { return q.Int("limit", 1, largestPageSize, defaultPageSize) + 1 }

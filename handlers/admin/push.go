@@ -8,6 +8,7 @@ import (
 
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/alert"
+	"spotwatch/internal/i18n"
 )
 
 func (s *server) subscribe(c echo.Context) error {
@@ -20,7 +21,7 @@ func (s *server) subscribe(c echo.Context) error {
 		}
 		return body.Subscription.Check(s.Config.Alerts)
 	})
-	if body.Subscription.Language = "en"; err == nil {
+	if body.Subscription.Language = rest.Language(c, s.Config.Languages).Code; err == nil {
 		err = s.Store.SubscribeModerator(c.Request().Context(), user(c).ID, body.Subscription)
 	}
 	return sendDone(c, err)
@@ -29,7 +30,7 @@ func (s *server) subscribe(c echo.Context) error {
 func (s *server) unsubscribe(c echo.Context) error {
 	endpoint := rest.NewQuery(c).Text("endpoint")
 	if endpoint == "" || !utf8.ValidString(endpoint) || strings.ContainsRune(endpoint, 0) {
-		return rest.Invalid("endpoint", "must be a link that starts with http:// or https://")
+		return rest.Invalid("endpoint", i18n.M("api.issue.link"))
 	}
 	return sendDone(c, s.Store.UnsubscribeModerator(c.Request().Context(), user(c).ID, endpoint))
 }

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -30,12 +30,12 @@ func (s *server) overview(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	warnings := []string{}
-	if warning := s.Visitors.ProxyWarning(); warning != "" {
-		warnings = append(warnings, warning)
+	warnings, language := []string{}, rest.Language(c, s.Config.Languages)
+	if warning, ok := s.Visitors.ProxyWarning(); ok {
+		warnings = append(warnings, language.Text(warning))
 	}
-	if note := s.Config.OSM.NoRoadsNote(); note != "" && s.Roads.Current() == nil {
-		warnings = append(warnings, note)
+	if note, ok := s.Config.OSM.NoRoadsNote(); ok && s.Roads.Current() == nil {
+		warnings = append(warnings, language.Text(note))
 	}
 	return c.JSON(http.StatusOK, echo.Map{"queues": lengths, "surges": surges, "warnings": warnings})
 }
@@ -60,7 +60,7 @@ func (s *server) listQueue(c echo.Context) error {
 
 func parseSearch(text string) (string, error) {
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) || utf8.RuneCountInString(text) > maxSearch {
-		return "", fmt.Errorf("must be text of at most %d characters", maxSearch)
+		return "", i18n.M("api.issue.searchText", "max", maxSearch)
 	}
 	return strings.TrimSpace(text), nil
 }

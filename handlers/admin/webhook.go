@@ -24,7 +24,7 @@ func (s *server) addWebhook(c echo.Context) error {
 	if err := s.Spec.Bind(c, &hook, func() error { return hook.Check(ctx, s.Config.Alerts, s.Spots.Categories()) }); err != nil {
 		return err
 	}
-	hook.Secret, hook.Language, hook.Enabled, hook.CreatedAt = alert.NewSecret(), "en", true, s.Now()
+	hook.Secret, hook.Language, hook.Enabled, hook.CreatedAt = alert.NewSecret(), rest.Language(c, s.Config.Languages).Code, true, s.Now()
 	if err := s.Store.AddWebhook(ctx, &hook, s.audit(c)); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/labstack/echo/v4"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -46,7 +47,7 @@ func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func()
 	issues := shapeIssues(shape.VisitJSON(members, openapi3.MultiErrors()), nil)
 	// Unmarshal skips a member that does not fit, and fills in the rest.
 	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(body, target)); ok && len(issues) == 0 {
-		issues.Add(spot.CodeInvalidType, misfit.Field, "has a value of the wrong type or size")
+		issues.Add(spot.CodeInvalidType, misfit.Field, i18n.M("api.issue.misfit"))
 	}
 	if check == nil {
 		return issues.Err()
@@ -57,9 +58,9 @@ func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func()
 // NotObject is the answer to a body that json.Unmarshal could not read as an object, given its error.
 func NotObject(err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset > 0 {
-		return bodyIssue(fmt.Sprintf("The body is not valid JSON: see byte %d.", syntax.Offset))
+		return bodyIssue(i18n.M("api.body.notJSON", "offset", syntax.Offset))
 	}
-	return bodyIssue("The body must be one JSON object.")
+	return bodyIssue(i18n.M("api.body.notObject"))
 }
 
 // ReadBody reads a whole body, and refuses one over maxBytes.
@@ -67,13 +68,13 @@ func ReadBody(r *http.Request, maxBytes int64) ([]byte, error) {
 	if r.ContentLength <= maxBytes {
 		body, err := io.ReadAll(io.LimitReader(r.Body, maxBytes+1))
 		if err != nil {
-			return nil, bodyIssue("The body did not arrive whole. Please send it again.")
+			return nil, bodyIssue(i18n.M("api.body.cutShort"))
 		}
 		if int64(len(body)) <= maxBytes {
 			return body, nil
 		}
 	}
-	return nil, &Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The body must be at most %d KiB.", maxBytes>>10)}
+	return nil, &Error{Status: http.StatusRequestEntityTooLarge, Message: i18n.M("api.body.tooLarge", "size", maxBytes>>10)}
 }
 
 // ReadAhead takes in a small body. Only after that does net/http notice a client that hangs up.
@@ -85,8 +86,8 @@ func ReadAhead(r *http.Request) {
 	}
 }
 
-func bodyIssue(message string) spot.Issues {
-	return spot.Issues{{Code: spot.CodeInvalidType, Path: []string{}, Message: message}}
+func bodyIssue(problem i18n.Message) spot.Issues {
+	return spot.Issues{{Code: spot.CodeInvalidType, Path: []string{}, Problem: problem}}
 }
 
 // shapeIssues rewords kin-openapi's errors, whose own text repeats what the user sent.
@@ -96,12 +97,11 @@ func shapeIssues(err error, issues spot.Issues) spot.Issues {
 			issues = shapeIssues(one, issues)
 		}
 	} else if fault, ok := errors.AsType[*openapi3.SchemaError](err); ok && len(issues) < mostIssues {
-		path := fault.JSONPointer()
-		code, complaint := spot.CodeInvalidType, "must be of type "+strings.Join(fault.Schema.Type.Slice(), " or ")
+		code, problem := spot.CodeInvalidType, i18n.M("api.issue.type", "type", strings.Join(fault.Schema.Type.Slice(), " / "))
 		if fault.SchemaField == "required" {
-			code, complaint = spot.CodeRequired, "is required"
+			code, problem = spot.CodeRequired, i18n.M("api.issue.required")
 		}
-		issues = append(issues, spot.Issue{Code: code, Path: path, Message: strings.Join(path, ".") + " " + complaint})
+		issues = append(issues, spot.Issue{Code: code, Path: fault.JSONPointer(), Problem: problem})
 	}
 	return issues
 }

@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"spotwatch/internal/i18n"
+	"spotwatch/internal/spot"
 )
 
 const problemJSON = "application/problem+json"
@@ -20,15 +23,24 @@ const problemJSON = "application/problem+json"
 // Error is an answer other than success. Its message is fit to show a user.
 type Error struct {
 	Status     int
-	Message    string
+	Message    i18n.Message
+	Issues     spot.Issues    // of a bad request, in place of Message
 	Extra      map[string]any // further members of the body
 	RetryAfter time.Duration  // rounded up to whole seconds; zero sends no header
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *Error) Error() string { return e.Text(i18n.English()) }
+
+// Text words the error.
+func (e *Error) Text(language *i18n.Language) string {
+	if e.Issues != nil {
+		return e.Issues.Message(language)
+	}
+	return language.Text(e.Message)
+}
 
 // ErrorHandler answers every error that a handler returns, and logs the unexpected ones.
-func ErrorHandler(log *slog.Logger) echo.HTTPErrorHandler {
+func ErrorHandler(log *slog.Logger, languages *i18n.Catalog) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) {
 		gone := ClientGone(c, err)
 		if gone {
@@ -43,7 +55,7 @@ func ErrorHandler(log *slog.Logger) echo.HTTPErrorHandler {
 			log.Error("request failed", "request_id", c.Response().Header().Get(echo.HeaderXRequestID),
 				"method", c.Request().Method, "route", c.Path(), "error", err)
 		}
-		_ = reply.send(c) // it fails only when the client has gone
+		_ = reply.send(c, Language(c, languages)) // it fails only when the client has gone
 	}
 }
 
@@ -55,7 +67,7 @@ func ClientGone(c echo.Context, err error) bool {
 // statusClientGone is never sent. It marks, in logs and metrics, a request that its client gave up on.
 const statusClientGone = 499
 
-func (e *Error) send(c echo.Context) error {
+func (e *Error) send(c echo.Context, language *i18n.Language) error {
 	header := c.Response().Header()
 	header.Set(echo.HeaderCacheControl, "no-store")
 	header.Del("Etag")
@@ -64,14 +76,14 @@ func (e *Error) send(c echo.Context) error {
 		header.Set(echo.HeaderRetryAfter, strconv.Itoa(seconds))
 	}
 
-	contentType := echo.MIMEApplicationJSON
+	contentType, text := echo.MIMEApplicationJSON, e.Text(language)
 	var body any = struct {
 		Error string `json:"error"`
-	}{e.Message}
+	}{text}
 	if strings.Contains(c.Request().Header.Get(echo.HeaderAccept), problemJSON) {
-		contentType, body = problemJSON, e.withExtra(e.problem(seconds))
-	} else if e.Extra != nil {
-		body = e.withExtra(map[string]any{"error": e.Message})
+		contentType, body = problemJSON, e.withExtra(e.problem(text, seconds), language)
+	} else if e.Extra != nil || e.Issues != nil {
+		body = e.withExtra(map[string]any{"error": text}, language)
 	}
 	encoded, err := json.Marshal(body)
 	if err != nil {
@@ -82,8 +94,8 @@ func (e *Error) send(c echo.Context) error {
 }
 
 // problem is the RFC 9457 form of e.
-func (e *Error) problem(retrySeconds int) map[string]any {
-	body := map[string]any{"type": "about:blank", "title": http.StatusText(e.Status), "status": e.Status, "detail": e.Message}
+func (e *Error) problem(text string, retrySeconds int) map[string]any {
+	body := map[string]any{"type": "about:blank", "title": http.StatusText(e.Status), "status": e.Status, "detail": text}
 	if e.Status == http.StatusTooManyRequests {
 		body["code"] = "RATE_LIMIT_EXCEEDED"
 		body["meta"] = map[string]int{"retry_after_seconds": retrySeconds}
@@ -91,7 +103,20 @@ func (e *Error) problem(retrySeconds int) map[string]any {
 	return body
 }
 
-func (e *Error) withExtra(body map[string]any) map[string]any {
+type issueJSON struct {
+	Code    string   `json:"code"`
+	Path    []string `json:"path"`
+	Message string   `json:"message"`
+}
+
+func (e *Error) withExtra(body map[string]any, language *i18n.Language) map[string]any {
+	if e.Issues != nil {
+		issues := make([]issueJSON, len(e.Issues))
+		for i, issue := range e.Issues {
+			issues[i] = issueJSON{issue.Code, issue.Path, issue.Message(language)}
+		}
+		body["issues"] = issues
+	}
 	maps.Copy(body, e.Extra)
 	return body
 }

@@ -1,8 +1,6 @@
 package rest
 
 import (
-	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -10,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -38,7 +37,7 @@ func (q *Query) Text(name string) string {
 	return ""
 }
 
-// Param reads name with parse, whose error follows the name, as in "must be lat,lng". ok is false if it is absent or bad.
+// Param reads name with parse, whose error is an [i18n.Message] about a field. ok is false if it is absent or bad.
 func Param[T any](q *Query, name string, parse func(string) (T, error)) (value T, ok bool) {
 	text := q.Text(name)
 	if text == "" {
@@ -46,7 +45,7 @@ func Param[T any](q *Query, name string, parse func(string) (T, error)) (value T
 	}
 	parsed, err := parse(text)
 	if err != nil {
-		q.Issues.Add(spot.CodeInvalidValue, name, err.Error())
+		q.Issues.Add(spot.CodeInvalidValue, name, i18n.MessageOf(err))
 		return value, false
 	}
 	return parsed, true
@@ -56,7 +55,7 @@ func Param[T any](q *Query, name string, parse func(string) (T, error)) (value T
 func Choice[T ~string](q *Query, name string, choices []T) T {
 	choice, _ := Param(q, name, func(text string) (T, error) {
 		if !slices.Contains(choices, T(text)) {
-			return "", errors.New(spot.OneOf(choices))
+			return "", spot.OneOf(choices)
 		}
 		return T(text), nil
 	})
@@ -68,7 +67,7 @@ func (q *Query) Int(name string, least, most, fallback int) int {
 	n, ok := Param(q, name, func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < least || n > most {
-			return 0, fmt.Errorf("must be a whole number from %d to %d", least, most)
+			return 0, spot.WholeNumber(least, most)
 		}
 		return n, nil
 	})
@@ -82,7 +81,7 @@ func (q *Query) Int(name string, least, most, fallback int) int {
 func ID(c echo.Context) (int64, error) {
 	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
 	if err != nil || id < 1 {
-		return 0, Invalid("id", "must be a positive whole number")
+		return 0, Invalid("id", i18n.M("api.issue.positive"))
 	}
 	return id, nil
 }
@@ -97,8 +96,8 @@ func Bearer(c echo.Context) string {
 }
 
 // Invalid is the error for one bad field, parameter or header.
-func Invalid(name, complaint string) error {
+func Invalid(name string, problem i18n.Message) error {
 	var issues spot.Issues
-	issues.Add(spot.CodeInvalidValue, name, complaint)
+	issues.Add(spot.CodeInvalidValue, name, problem)
 	return issues
 }

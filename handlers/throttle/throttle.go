@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/visitor"
 	"spotwatch/ratelimit"
 )
@@ -15,7 +16,7 @@ import (
 // verdictKey holds, in a request's context, the *ratelimit.Verdict that its headers describe.
 const verdictKey = "throttle.verdict"
 
-var errBadDevice = rest.Invalid(visitor.DeviceHeader, "must be 16 to 64 printable ASCII characters")
+var errBadDevice = rest.Invalid(visitor.DeviceHeader, i18n.M("api.issue.device"))
 
 // Throttle charges requests to their senders.
 type Throttle struct {
@@ -86,7 +87,7 @@ func (t *Throttle) charge(c echo.Context, rule ratelimit.Rule, account ratelimit
 		}
 		t.style.writeRefusal(c.Response().Header(), verdict.Policy, verdict.RetrySeconds)
 		return &rest.Error{
-			Status: http.StatusTooManyRequests, Message: verdict.Policy.Message,
+			Status: http.StatusTooManyRequests, Message: i18n.M("api.limit." + verdict.Policy.Name),
 			RetryAfter: time.Duration(verdict.RetrySeconds) * time.Second,
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -36,10 +37,10 @@ func (s *Subscription) Check(settings Settings) error {
 
 func (s *Subscription) check(issues *spot.Issues, settings Settings) {
 	if !settings.AllowsEndpoint(s.Endpoint) {
-		issues.Add(spot.CodeInvalidValue, "subscription", "must have the endpoint of a browser's push service, or of one in PUSH_HOSTS")
+		issues.Add(spot.CodeInvalidValue, "subscription", i18n.M("api.issue.pushEndpoint"))
 	}
 	if _, err := ecdh.P256().NewPublicKey(respell(&s.Keys.P256dh)); err != nil || len(respell(&s.Keys.Auth)) != 16 {
-		issues.Add(spot.CodeInvalidValue, "subscription", "must have the keys p256dh and auth, as the browser gave them")
+		issues.Add(spot.CodeInvalidValue, "subscription", i18n.M("api.issue.pushKeys"))
 	}
 }
 

@@ -2,11 +2,11 @@ package alert
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -50,18 +50,18 @@ func (r *WatchRequest) Check(settings Settings, region spot.Region) (Watch, erro
 	var issues spot.Issues
 	r.Subscription.check(&issues, settings)
 	if r.MinSeverity = cmp.Or(r.MinSeverity, spot.MinSeverity); r.MinSeverity < spot.MinSeverity || r.MinSeverity > spot.MaxSeverity {
-		issues.Add(spot.CodeInvalidValue, "min_severity", fmt.Sprintf("must be a whole number from %d to %d", spot.MinSeverity, spot.MaxSeverity))
+		issues.Add(spot.CodeInvalidValue, "min_severity", spot.WholeNumber(spot.MinSeverity, spot.MaxSeverity))
 	}
 	r.Categories = checkCategories(&issues, r.Categories, region.Categories)
 
 	set := cellSet{bounds: region.Bounds, cells: map[Cell]bool{}}
 	switch {
 	case len(r.Areas) == 0 || len(r.Areas) > maxAreas:
-		issues.Add(spot.CodeInvalidValue, "areas", fmt.Sprintf("must list from 1 to %d areas", maxAreas))
+		issues.Add(spot.CodeInvalidValue, "areas", i18n.M("api.issue.areaList", "max", maxAreas))
 	case slices.ContainsFunc(r.Areas, func(a Area) bool { return !set.add(a) }):
-		issues.Add(spot.CodeInvalidValue, "areas", "must each be lat, lng and radius_m, a bbox, or a line, inside the region")
+		issues.Add(spot.CodeInvalidValue, "areas", i18n.M("api.issue.areaShape"))
 	case set.full():
-		issues.Add(spot.CodeTooBig, "areas", fmt.Sprintf("must cover at most %d cells of about 1 km", maxCells))
+		issues.Add(spot.CodeTooBig, "areas", i18n.M("api.issue.areaSize", "max", maxCells))
 	}
 	return Watch{Interests: r.Interests, Subscription: r.Subscription, Cells: slices.Sorted(maps.Keys(set.cells))}, issues.Err()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -35,16 +36,16 @@ type Webhook struct {
 func (w *Webhook) Check(ctx context.Context, settings Settings, categories *spot.CategoryList) error {
 	var issues spot.Issues
 	if link, err := url.Parse(w.URL); err != nil || link.Scheme != "http" && link.Scheme != "https" || link.Hostname() == "" || len(w.URL) > maxURL {
-		issues.Add(spot.CodeInvalidValue, "url", "must be a link that starts with http:// or https://")
+		issues.Add(spot.CodeInvalidValue, "url", i18n.M("api.issue.link"))
 	} else if !settings.allowsHost(ctx, link.Hostname()) {
-		issues.Add(spot.CodeInvalidValue, "url", "must not be a private, loopback or link-local address, unless WEBHOOK_ALLOW lists it")
+		issues.Add(spot.CodeInvalidValue, "url", i18n.M("api.issue.privateAddress"))
 	}
 	if len(w.Events) == 0 {
-		issues.Add(spot.CodeTooSmall, "events", "must list at least one event")
+		issues.Add(spot.CodeTooSmall, "events", i18n.M("api.issue.noEvents"))
 	}
 	checkAll(&issues, "events", w.Events, spot.Events)
 	if w.BBox != nil && !isBox(w.BBox) {
-		issues.Add(spot.CodeInvalidValue, "bbox", "must be west, south, east, north")
+		issues.Add(spot.CodeInvalidValue, "bbox", i18n.M("api.issue.boxList"))
 	}
 	w.Categories = checkCategories(&issues, w.Categories, categories)
 	return issues.Err()

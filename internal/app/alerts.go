@@ -19,7 +19,7 @@ func (a *App) setUpAlerts(ctx context.Context) (err error) {
 		}
 	})
 	s.Alerts, err = deliver.New(ctx, deliver.Options{
-		Settings: s.Config.Alerts, Store: s.Store, PublicURL: s.Config.PublicURL, Now: s.Now, Log: s.Log,
+		Settings: s.Config.Alerts, Store: s.Store, PublicURL: s.Config.PublicURL, Languages: s.Config.Languages, Now: s.Now, Log: s.Log,
 		OnDelivery: func(channel string, outcome alert.Outcome) { s.Metrics.Delivery(channel, string(outcome)) },
 	})
 	return err

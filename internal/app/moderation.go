@@ -34,7 +34,7 @@ func (a *App) createAdmin(ctx context.Context, accounts *auth.Service) error {
 	cfg := a.server.Config
 	created, err := accounts.EnsureAdmin(ctx, cfg.AdminEmail, cfg.AdminPassword)
 	if invalid, ok := errors.AsType[auth.InvalidError](err); ok {
-		return fmt.Errorf("ADMIN_%s: %s", strings.ToUpper(invalid.Field), invalid.Complaint)
+		return fmt.Errorf("ADMIN_%s: %w", strings.ToUpper(invalid.Field), invalid.Problem)
 	}
 	if errors.Is(err, auth.ErrEmailTaken) {
 		return errors.New("ADMIN_EMAIL: a moderator has this address already; choose another")

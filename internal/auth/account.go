@@ -3,11 +3,12 @@ package auth
 
 import (
 	"errors"
-	"fmt"
 	"net/mail"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"spotwatch/internal/i18n"
 )
 
 // The errors that callers tell apart.
@@ -27,9 +28,12 @@ var (
 )
 
 // InvalidError says what is wrong with one field of a request.
-type InvalidError struct{ Field, Complaint string }
+type InvalidError struct {
+	Field   string
+	Problem i18n.Message
+}
 
-func (e InvalidError) Error() string { return e.Field + " " + e.Complaint }
+func (e InvalidError) Error() string { return e.Problem.About(e.Field).Error() }
 
 // Role is what an account may do.
 type Role string
@@ -82,7 +86,7 @@ func CheckEmail(email string) error {
 	email = FoldEmail(email)
 	parsed, err := mail.ParseAddress(email)
 	if err != nil || parsed.Address != email || utf8.RuneCountInString(email) > MaxEmail {
-		return InvalidError{"email", "must be an e-mail address, such as amina@example.org"}
+		return InvalidError{"email", i18n.M("api.issue.email")}
 	}
 	return nil
 }
@@ -90,14 +94,14 @@ func CheckEmail(email string) error {
 // CheckPassword returns an [InvalidError] about field if password is too short.
 func CheckPassword(field, password string) error {
 	if utf8.RuneCountInString(password) < MinPassword {
-		return InvalidError{field, fmt.Sprintf("must have at least %d characters", MinPassword)}
+		return InvalidError{field, i18n.M("api.issue.tooShort", "count", MinPassword)}
 	}
 	return nil
 }
 
 func (r Role) check() error {
 	if r != Admin && r != Moderator {
-		return InvalidError{"role", "must be admin or moderator"}
+		return InvalidError{"role", i18n.M("api.issue.role")}
 	}
 	return nil
 }

@@ -3,9 +3,9 @@ package changes
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"time"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -28,7 +28,7 @@ func ParseCursor(text string) (Cursor, error) {
 	var c Cursor
 	raw, err := base64.RawURLEncoding.DecodeString(text)
 	if n, _ := binary.Decode(raw, binary.BigEndian, &c); err != nil || n == 0 || n != len(raw) {
-		return Cursor{}, errors.New("must be a cursor from an earlier reply")
+		return Cursor{}, i18n.M("api.issue.cursor")
 	}
 	return c, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -123,11 +124,12 @@ func (r *rowReader) report(v values) (_ spot.Report, cut bool) {
 		if (f == fieldLat || f == fieldLng) && !r.columns.has(f) {
 			f = fieldPosition
 		}
+		message := issue.Message(i18n.English())
 		if issue.Code == spot.CodeTooBig && f != fieldIncidentDate {
-			issue.Message += "; --cut-long keeps such rows"
+			message += "; --cut-long keeps such rows"
 		}
 		shown := len(r.problems)
-		if r.reject(f, issue.Message); f == fieldLat && issue.Code == spot.CodeOutOfRegion && len(r.problems) > shown {
+		if r.reject(f, message); f == fieldLat && issue.Code == spot.CodeOutOfRegion && len(r.problems) > shown {
 			r.problems[shown].value += ", " + r.columns.cell(r.row, fieldLng) // Either may be the wrong one.
 		}
 	}

@@ -40,7 +40,7 @@ func (s *settings) parseTranslations() error {
 		case equals < 0:
 			return fmt.Errorf("--value %q: write it as field:From=To", option)
 		case !known:
-			return fmt.Errorf("--value %q: the part before : %s", option, spot.OneOf(fieldNames()))
+			return fmt.Errorf("--value %q: the part before : %w", option, spot.OneOf(fieldNames()))
 		case s.translations[f] == nil:
 			s.translations[f] = map[string]*translation{}
 		}

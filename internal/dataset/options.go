@@ -81,7 +81,7 @@ func parseAssignments(option, rightSide string, assignments []string) (map[field
 		case !hasValue:
 			return nil, fmt.Errorf("%s %q: write it as field=%s", option, assignment, rightSide)
 		case !known:
-			return nil, fmt.Errorf("%s %q: the part before = %s", option, assignment, spot.OneOf(fieldNames()))
+			return nil, fmt.Errorf("%s %q: the part before = %w", option, assignment, spot.OneOf(fieldNames()))
 		case repeated:
 			return nil, fmt.Errorf("%s names %s twice", option, f)
 		}

@@ -3,11 +3,11 @@ package live
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"hash/crc32"
 	"math"
 
 	"spotwatch/geo"
+	"spotwatch/internal/i18n"
 )
 
 // Cursor is a place in a list's order. It stays valid when the spot that stood there changes or goes.
@@ -38,7 +38,7 @@ func (c *Cursor) Encode(near *geo.Point) string {
 	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint32(raw, crc32.ChecksumIEEE(checked)))
 }
 
-var errCursor = errors.New("must be the next_cursor of an earlier page of the same list")
+var errCursor = i18n.M("api.issue.listCursor")
 
 // ParseCursor undoes [Cursor.Encode]. Its error does not repeat the input.
 func ParseCursor(text string, near *geo.Point) (*Cursor, error) {

@@ -5,13 +5,12 @@ import (
 	"strconv"
 
 	"spotwatch/geo"
+	"spotwatch/internal/i18n"
 	"spotwatch/osm"
 )
 
-// OutsideError means that a typed coordinate is not in the region. Its text is fit to show a user.
-type OutsideError string
-
-func (e OutsideError) Error() string { return string(e) }
+// OutsideError means that a typed coordinate is not in the region. Its message is fit to show a user.
+type OutsideError struct{ i18n.Message }
 
 func coordinatePlace(point geo.Point) osm.Place {
 	// Seven decimals are a centimetre. Minutes and seconds would otherwise give sixteen.

@@ -15,6 +15,7 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/internal/gazetteer"
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/live"
 	"spotwatch/internal/live/words"
 	"spotwatch/internal/spot"
@@ -101,8 +102,10 @@ func (f *Finder) AsYouType() bool { return f.BuiltIn() || f.geocoder != nil && f
 // osm.ErrFailed.
 func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 	if point, ok := geo.ParseCoordinates(q.Text[:min(len(q.Text), maxLinkLength)]); ok && point.Valid() {
-		if why := f.region.Outside(point); why != "" {
-			return nil, OutsideError("That point " + why + ".")
+		if outside, swapped := f.region.Outside(point); swapped {
+			return nil, OutsideError{i18n.M("api.places.swapped", "region", f.region.Name)}
+		} else if outside {
+			return nil, OutsideError{i18n.M("api.places.outside", "region", f.region.Name)}
 		}
 		return []Place{{Place: coordinatePlace(point), Nearby: f.nearby(point), Typed: true}}, nil
 	}

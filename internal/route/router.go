@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
 	"spotwatch/osm"
@@ -16,10 +17,10 @@ func (p *Planner) planWithRouter(ctx context.Context, scorer tripScorer) ([]Rout
 	var issues spot.Issues
 	trip := scorer.trip
 	if modes := p.router.Modes(); !slices.Contains(modes, trip.Mode) {
-		issues.Add(spot.CodeInvalidValue, "mode", fmt.Sprintf("must be %s, the only one that this server's router knows", modes[0]))
+		issues.Add(spot.CodeInvalidValue, "mode", i18n.M("api.issue.onlyMode", "mode", modes[0]))
 	}
 	if trip.Avoid != nil && *trip.Avoid && !p.router.CanAvoid() {
-		issues.Add(spot.CodeInvalidValue, "avoid", "must be 0: this server's router is OSRM, which cannot go around spots")
+		issues.Add(spot.CodeInvalidValue, "avoid", i18n.M("api.issue.cannotAvoid"))
 	}
 	if err := issues.Err(); err != nil {
 		return nil, err

@@ -3,11 +3,12 @@ package spot
 import (
 	"embed"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"spotwatch/internal/i18n"
 )
 
 // MaxCategories is how many categories a server may have, retired ones included.
@@ -26,20 +27,19 @@ func NewCategoryList(details []CategoryDetails) (*CategoryList, error) {
 	for i := range details {
 		found := details[i].check()
 		if list.byID[details[i].ID] != nil {
-			found.Add(CodeInvalidValue, "id", "is used twice")
+			found.Add(CodeInvalidValue, "id", i18n.M("api.issue.usedTwice"))
 		}
 		list.byID[details[i].ID] = &details[i]
-		for _, issue := range slices.CompactFunc(found, func(a, b Issue) bool { return a.Message == b.Message }) {
+		for _, issue := range slices.CompactFunc(found, func(a, b Issue) bool { return a.Message(i18n.English()) == b.Message(i18n.English()) }) {
 			issue.Path = append([]string{"categories", strconv.Itoa(i)}, issue.Path...)
-			issue.Message = fmt.Sprintf("categories.%d.%s", i, issue.Message)
 			issues = append(issues, issue)
 		}
 	}
 	if len(details) > MaxCategories {
 		issues = nil
-		issues.Add(CodeTooBig, "categories", fmt.Sprintf("must be at most %d, with the retired ones that still have spots", MaxCategories))
+		issues.Add(CodeTooBig, "categories", i18n.M("api.issue.tooManyCategories", "max", MaxCategories))
 	} else if len(list.Open()) == 0 {
-		issues.Add(CodeTooSmall, "categories", "must include one that is not retired")
+		issues.Add(CodeTooSmall, "categories", i18n.M("api.issue.noOpenCategory"))
 	}
 	return list, issues.Err()
 }

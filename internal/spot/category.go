@@ -2,10 +2,11 @@ package spot
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+
+	"spotwatch/internal/i18n"
 )
 
 // Category is the id of a kind of danger.
@@ -88,21 +89,21 @@ func (c *CategoryDetails) Endangers(mode string) bool {
 // check cleans c's words, and returns its faults.
 func (c *CategoryDetails) check() (issues Issues) {
 	for _, name := range c.unknownFields {
-		issues.Add(CodeInvalidValue, name, "is not a field of a category")
+		issues.Add(CodeInvalidValue, name, i18n.M("api.issue.categoryField"))
 	}
 	if !categoryID.MatchString(string(c.ID)) {
-		issues.Add(CodeInvalidValue, "id", "must be up to 40 lower-case letters, digits, _ or -, starting with a letter")
+		issues.Add(CodeInvalidValue, "id", i18n.M("api.issue.categoryID"))
 	}
 	c.checkWords(&issues)
 	checkChoice(&issues, "icon", &c.Icon, Icons)
 	if days := c.HalfLifeDays; days != nil && (*days <= 0 || *days > maxHalfLifeDays) {
-		issues.Add(CodeInvalidValue, "half_life_days", fmt.Sprintf("must be above 0 and at most %d, or null for never", maxHalfLifeDays))
+		issues.Add(CodeInvalidValue, "half_life_days", i18n.M("api.issue.halfLife", "max", maxHalfLifeDays))
 	}
 	if c.RadiusMeters < minRadiusMeters || c.RadiusMeters > maxRadiusMeters {
-		issues.Add(CodeInvalidValue, "radius_m", fmt.Sprintf("must be from %d to %d", minRadiusMeters, maxRadiusMeters))
+		issues.Add(CodeInvalidValue, "radius_m", i18n.M("api.issue.number", "min", minRadiusMeters, "max", maxRadiusMeters))
 	}
 	if len(c.Modes) == 0 {
-		issues.Add(CodeTooSmall, "modes", "must list at least one way of travel")
+		issues.Add(CodeTooSmall, "modes", i18n.M("api.issue.noModes"))
 	}
 	for _, mode := range c.Modes {
 		checkChoice(&issues, "modes", &mode, Modes)
@@ -114,19 +115,19 @@ func (c *CategoryDetails) checkWords(issues *Issues) {
 	clean := func(field, language, words string) string {
 		words = oneLine(cleanText(words))
 		if length := len([]rune(words)); !languageTag.MatchString(language) || length == 0 || length > maxLabel {
-			issues.Add(CodeInvalidValue, field, fmt.Sprintf("must give words of 1 to %d characters, by a language code such as en", maxLabel))
+			issues.Add(CodeInvalidValue, field, i18n.M("api.issue.categoryWords", "max", maxLabel))
 		}
 		return words
 	}
 	if len(c.Label) == 0 {
-		issues.Add(CodeRequired, "label", "is required, in at least one language")
+		issues.Add(CodeRequired, "label", i18n.M("api.issue.noLabel"))
 	}
 	for language, label := range c.Label {
 		c.Label[language] = clean("label", language, label)
 	}
 	for language, sent := range c.Severities {
 		if len(sent) != MaxSeverity {
-			issues.Add(CodeInvalidValue, "severities", fmt.Sprintf("must have %d words in each language", MaxSeverity))
+			issues.Add(CodeInvalidValue, "severities", i18n.M("api.issue.severityWords", "number", MaxSeverity))
 		}
 		c.Severities[language] = make([]string, len(sent))
 		for i, words := range sent {

@@ -2,10 +2,11 @@ package spot
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"spotwatch/internal/i18n"
 )
 
 // The bounds of a report's fields. Lengths count characters.
@@ -62,8 +63,12 @@ func (d Draft) Check(region Region, now time.Time) (Report, error) {
 	var hasLat, hasLng bool
 	r.Lat, hasLat = required(&issues, "lat", d.Lat)
 	r.Lng, hasLng = required(&issues, "lng", d.Lng)
-	if why := region.Outside(r.Point()); hasLat && hasLng && why != "" {
-		issues.Add(CodeOutOfRegion, "lat", "with lng "+why)
+	if outside, swapped := region.Outside(r.Point()); hasLat && hasLng && outside {
+		problem := i18n.M("api.issue.pairOutside", "region", region.Name)
+		if swapped {
+			problem = i18n.M("api.issue.pairSwapped", "region", region.Name)
+		}
+		issues.Add(CodeOutOfRegion, "lat", problem)
 	}
 
 	categories := cmp.Or(region.Categories, DefaultCategories())
@@ -83,7 +88,7 @@ func (d Draft) Check(region Region, now time.Time) (Report, error) {
 func checkSeverity(issues *Issues, value *float64) int {
 	severity, ok := required(issues, "severity", value)
 	if ok && (severity < MinSeverity || severity > MaxSeverity || severity != float64(int(severity))) {
-		issues.Add(CodeInvalidValue, "severity", fmt.Sprintf("must be a whole number from %d to %d", MinSeverity, MaxSeverity))
+		issues.Add(CodeInvalidValue, "severity", WholeNumber(MinSeverity, MaxSeverity))
 	}
 	return int(severity)
 }
@@ -94,11 +99,11 @@ func checkIncidentDate(issues *Issues, date string, localNow time.Time) *string 
 	}
 	switch _, err := time.Parse(time.DateOnly, date); {
 	case err != nil:
-		issues.Add(CodeInvalidValue, "incident_date", "must be a real date, written as 2026-03-31")
+		issues.Add(CodeInvalidValue, "incident_date", i18n.M("api.issue.realDate"))
 	case date < EarliestIncident:
-		issues.Add(CodeTooSmall, "incident_date", "must not be before "+EarliestIncident)
+		issues.Add(CodeTooSmall, "incident_date", i18n.M("api.issue.tooEarly", "earliest", EarliestIncident))
 	case date > localNow.Format(time.DateOnly):
-		issues.Add(CodeTooBig, "incident_date", "must not be in the future")
+		issues.Add(CodeTooBig, "incident_date", i18n.M("api.issue.future"))
 	}
 	return &date
 }

@@ -1,6 +1,10 @@
 package spot
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"spotwatch/internal/i18n"
+)
 
 // Edit is a moderator's change to some fields of a report. Null empties a field.
 type Edit struct {
@@ -30,7 +34,7 @@ func (e *Edit) Check(region Region) error {
 	var issues Issues
 	e.Note = issues.Note(e.Note, region)
 	if len(e.fields) == 0 {
-		issues.Add(CodeRequired, "title", "or another reported field is required")
+		issues.Add(CodeRequired, "title", i18n.M("api.issue.emptyEdit"))
 	}
 	return issues.Err()
 }

@@ -1,16 +1,22 @@
 package spot
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"spotwatch/internal/i18n"
 )
 
-// Issue is one fault in one field. Its message starts with the field's name and never repeats the value.
+// Issue is one fault in one field. Its message names the field and never repeats the value.
 type Issue struct {
-	Code    string   `json:"code"`
-	Path    []string `json:"path"`
-	Message string   `json:"message"`
+	Code    string
+	Path    []string
+	Problem i18n.Message
+}
+
+// Message words the problem, with the field's name in it.
+func (i Issue) Message(language *i18n.Language) string {
+	return language.Text(i.Problem.About(strings.Join(i.Path, ".")))
 }
 
 // The codes of issues.
@@ -26,17 +32,20 @@ const (
 // Issues is every fault in one input. As an error, it means that nothing was stored.
 type Issues []Issue
 
-func (is Issues) Error() string {
+func (is Issues) Error() string { return is.Message(i18n.English()) }
+
+// Message joins the issues' messages.
+func (is Issues) Message(language *i18n.Language) string {
 	messages := make([]string, len(is))
 	for i, issue := range is {
-		messages[i] = issue.Message
+		messages[i] = issue.Message(language)
 	}
 	return strings.Join(messages, "; ")
 }
 
-// Add records that field has a fault. The complaint follows the field's name, as in "is required".
-func (is *Issues) Add(code, field, complaint string) {
-	*is = append(*is, Issue{Code: code, Path: []string{field}, Message: field + " " + complaint})
+// Add records that field has a fault.
+func (is *Issues) Add(code, field string, problem i18n.Message) {
+	*is = append(*is, Issue{Code: code, Path: []string{field}, Problem: problem})
 }
 
 // Err is nil if there are no issues.
@@ -47,18 +56,23 @@ func (is Issues) Err() error {
 	return is
 }
 
-// OneOf is the complaint about a value that is not among choices.
-func OneOf[T ~string](choices []T) string {
+// OneOf is the problem of a value that is not among choices.
+func OneOf[T ~string](choices []T) i18n.Message {
 	names := make([]string, len(choices))
 	for i, choice := range choices {
 		names[i] = string(choice)
 	}
-	return fmt.Sprintf("must be one of %s", strings.Join(names, ", "))
+	return i18n.M("api.issue.oneOf", "choices", strings.Join(names, ", "))
+}
+
+// WholeNumber is the problem of a value that is not a whole number from low to high.
+func WholeNumber(low, high int) i18n.Message {
+	return i18n.M("api.issue.wholeNumber", "min", low, "max", high)
 }
 
 func required[T any](issues *Issues, field string, value *T) (T, bool) {
 	if value == nil {
-		issues.Add(CodeRequired, field, "is required")
+		issues.Add(CodeRequired, field, i18n.M("api.issue.required"))
 		return *new(T), false
 	}
 	return *value, true
@@ -79,17 +93,13 @@ func checkChoice[T ~string](issues *Issues, field string, value *T, choices []T)
 }
 
 func (is *Issues) between(field string, n, low, high int) {
-	is.bound(field, n, low, high, fmt.Sprintf("must be a whole number from %d to %d", low, high))
+	is.bound(field, n, low, high, WholeNumber(low, high))
 }
 
-func (is *Issues) listOf(field string, length, limit int, things string) {
-	is.bound(field, length, 1, limit, fmt.Sprintf("must list from 1 to %d %s", limit, things))
-}
-
-func (is *Issues) bound(field string, n, low, high int, complaint string) {
+func (is *Issues) bound(field string, n, low, high int, problem i18n.Message) {
 	if n < low {
-		is.Add(CodeTooSmall, field, complaint)
+		is.Add(CodeTooSmall, field, problem)
 	} else if n > high {
-		is.Add(CodeTooBig, field, complaint)
+		is.Add(CodeTooBig, field, problem)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/nyaruka/phonenumbers"
+
+	"spotwatch/internal/i18n"
 )
 
 var (
@@ -31,13 +33,13 @@ func checkSourceURL(issues *Issues, link string, region Region) *string {
 	case utf8.RuneCountInString(link) > MaxSourceURL:
 		issues.Add(CodeTooBig, "source_url", atMost(MaxSourceURL))
 	case scheme != "http" && scheme != "https":
-		issues.Add(CodeInvalidValue, "source_url", "must be a link that starts with http:// or https://")
+		issues.Add(CodeInvalidValue, "source_url", i18n.M("api.issue.link"))
 	case strings.ContainsFunc(link, unicode.IsSpace):
-		issues.Add(CodeInvalidValue, "source_url", "must be one link with no spaces; write a space in it as %20")
+		issues.Add(CodeInvalidValue, "source_url", i18n.M("api.issue.linkSpaces"))
 	case err != nil, parsed.Hostname() == "", link != cleanText(link):
-		issues.Add(CodeInvalidValue, "source_url", "must be a whole, well-formed link; copy it again from the browser")
+		issues.Add(CodeInvalidValue, "source_url", i18n.M("api.issue.linkBroken"))
 	case parsed.User != nil:
-		issues.Add(CodeInvalidValue, "source_url", "must not hold a user name or password")
+		issues.Add(CodeInvalidValue, "source_url", i18n.M("api.issue.linkPassword"))
 	case holdsContact(link, region):
 		return nil
 	}

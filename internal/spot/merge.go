@@ -3,6 +3,8 @@ package spot
 import (
 	"errors"
 	"slices"
+
+	"spotwatch/internal/i18n"
 )
 
 // ErrMergeHidden means that a merge would take a danger off the map.
@@ -20,7 +22,7 @@ type Merge struct {
 func (m *Merge) Check(duplicateID int64, region Region) error {
 	var issues Issues
 	if m.Into < 1 || m.Into == duplicateID {
-		issues.Add(CodeInvalidValue, "into", "must be the id of another spot")
+		issues.Add(CodeInvalidValue, "into", i18n.M("api.issue.otherSpot"))
 	}
 	m.Note = issues.Note(m.Note, region)
 	return issues.Err()

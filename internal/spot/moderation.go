@@ -3,6 +3,8 @@ package spot
 import (
 	"cmp"
 	"errors"
+
+	"spotwatch/internal/i18n"
 )
 
 // What stops a moderator's change.
@@ -57,7 +59,7 @@ type Bulk struct {
 // Check cleans b, or returns [Issues].
 func (b *Bulk) Check(region Region) error {
 	var issues Issues
-	issues.listOf("ids", len(b.IDs), MaxBulk, "spots")
+	issues.bound("ids", len(b.IDs), 1, MaxBulk, i18n.M("api.issue.spotList", "max", MaxBulk))
 	return b.check(issues, region)
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"spotwatch/geo"
+	"spotwatch/internal/i18n"
 )
 
 // Region is the part of the world that one server maps.
@@ -34,14 +35,16 @@ func Uganda() Region {
 	}
 }
 
-// Outside says why p is not in the region, in words that follow the point's name. It is empty if p is inside.
-func (r Region) Outside(p geo.Point) string {
-	switch {
-	case r.Bounds.Contains(p):
-		return ""
-	case r.Bounds.Contains(geo.Point{Lat: p.Lng, Lng: p.Lat}):
-		return "is outside " + r.Name + "; lat and lng look swapped"
-	default:
-		return "is outside " + r.Name
+// Outside reports whether p is not in the region, and if so whether it would be with lat and lng swapped.
+func (r Region) Outside(p geo.Point) (outside, swapped bool) {
+	outside = !r.Bounds.Contains(p)
+	return outside, outside && r.Bounds.Contains(geo.Point{Lat: p.Lng, Lng: p.Lat})
+}
+
+// OutsideProblem is the problem of a field that holds a point outside the region.
+func (r Region) OutsideProblem(swapped bool) i18n.Message {
+	if swapped {
+		return i18n.M("api.issue.swapped", "region", r.Name)
 	}
+	return i18n.M("api.issue.outside", "region", r.Name)
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"spotwatch/internal/i18n"
 )
 
 // ErrNoSource means that a spot was imported, or is too old to be linked to its reporter.
@@ -26,7 +28,7 @@ func (l Label) MarshalJSON() ([]byte, error) {
 func ParseLabel(text string) (Label, error) {
 	hash, err := hex.DecodeString(text)
 	if err != nil || len(hash) == 0 {
-		return nil, errors.New("must be a label from an earlier reply")
+		return nil, i18n.M("api.issue.label")
 	}
 	return hash, nil
 }
@@ -64,7 +66,7 @@ func (s *SourceRejection) Check(region Region) error {
 	var issues Issues
 	checkChoice(&issues, "scope", &s.Scope, []Scope{ScopeReporter, ScopeNetwork})
 	if _, err := ParseLabel(s.Source); s.Source != "" && err != nil {
-		issues.Add(CodeInvalidValue, "source", err.Error())
+		issues.Add(CodeInvalidValue, "source", i18n.MessageOf(err))
 	}
 	issues.between("hours", s.Hours, 1, maxSourceHours)
 	issues.between("hold_hours", s.HoldHours, 0, maxSourceHours)

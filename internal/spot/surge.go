@@ -3,6 +3,8 @@ package spot
 import (
 	"errors"
 	"time"
+
+	"spotwatch/internal/i18n"
 )
 
 // ErrNoSurge means that there is no surge with that id.
@@ -116,11 +118,11 @@ type SurgeRejection struct {
 // Check cleans s, or returns [Issues].
 func (s *SurgeRejection) Check(region Region) error {
 	var issues Issues
-	issues.listOf("networks", len(s.Networks), MaxSurgeSources, "labels")
+	issues.bound("networks", len(s.Networks), 1, MaxSurgeSources, i18n.M("api.issue.labelList", "max", MaxSurgeSources))
 	for _, label := range s.Networks {
 		hash, err := ParseLabel(label)
 		if s.hashes = append(s.hashes, hash); err != nil && len(issues) == 0 {
-			issues.Add(CodeInvalidValue, "networks", "must hold labels from the surge")
+			issues.Add(CodeInvalidValue, "networks", i18n.M("api.issue.surgeLabels"))
 		}
 	}
 	issues.between("hold_hours", s.HoldHours, 0, maxSourceHours)

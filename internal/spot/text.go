@@ -1,10 +1,11 @@
 package spot
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"spotwatch/internal/i18n"
 )
 
 // Text judges the length of a free-text field and returns it fit to store: trimmed, with no control characters,
@@ -13,7 +14,7 @@ func (is *Issues) Text(field, text string, minLength, maxLength int, region Regi
 	text = cleanText(text)
 	switch length := utf8.RuneCountInString(text); {
 	case length < minLength:
-		is.Add(CodeTooSmall, field, fmt.Sprintf("must have at least %d characters", minLength))
+		is.Add(CodeTooSmall, field, i18n.M("api.issue.tooShort", "count", minLength))
 	case length > maxLength:
 		is.Add(CodeTooBig, field, atMost(maxLength))
 	default:
@@ -61,7 +62,7 @@ func withoutContacts(text string, maxLength int, remove func(string) string) str
 	}
 }
 
-func atMost(length int) string { return fmt.Sprintf("must have at most %d characters", length) }
+func atMost(length int) i18n.Message { return i18n.M("api.issue.tooLong", "count", length) }
 
 // cleanText drops what Postgres or XML cannot hold, and the overrides that make text read backwards.
 func cleanText(text string) string {

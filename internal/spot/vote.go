@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"spotwatch/internal/i18n"
 )
 
 // ErrSameVote means that the voter has already said this of the spot.
@@ -32,7 +34,7 @@ const (
 func CheckVote(value float64) (Vote, error) {
 	var issues Issues
 	if value != float64(Confirm) && value != float64(Deny) {
-		issues.Add(CodeInvalidValue, "value", "must be 1 to confirm or -1 to deny")
+		issues.Add(CodeInvalidValue, "value", i18n.M("api.issue.vote"))
 	}
 	return Vote(value), issues.Err()
 }

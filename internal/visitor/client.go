@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"strings"
 	"sync/atomic"
+
+	"spotwatch/internal/i18n"
 )
 
 // DeviceHeader carries a random id that a client chose for itself.
@@ -17,8 +19,7 @@ const (
 	networkBits = 56
 )
 
-const proxyWarning = "Requests come through a proxy that TRUSTED_PROXIES does not list, so everyone behind it counts as " +
-	"one network, with one set of rate limits and two votes a spot. Add the proxy's address to TRUSTED_PROXIES."
+var proxyWarning = i18n.M("api.warning.proxy")
 
 // Client is what a request says about its sender. It must never be stored or logged.
 type Client struct {
@@ -70,7 +71,7 @@ func (id *Identifier) Client(r *http.Request) Client {
 	if id.proxies.trust(peer) {
 		client.Addr = id.proxies.origin(peer, r.Header)
 	} else if looksLikeProxy(peer, r.Header) && !id.warned.Swap(true) {
-		id.log.Warn(proxyWarning)
+		id.log.Warn(proxyWarning.Error())
 	}
 	if device := last(r.Header[DeviceHeader]); wellFormed(device) {
 		client.Device = device
@@ -99,12 +100,9 @@ func (id *Identifier) RetryOwner(c Client) string {
 	return string(hash[:])
 }
 
-// ProxyWarning is empty until a proxy that should probably be trusted has been seen.
-func (id *Identifier) ProxyWarning() string {
-	if id.warned.Load() {
-		return proxyWarning
-	}
-	return ""
+// ProxyWarning reports whether a proxy that should probably be trusted has been seen, and what to say about it.
+func (id *Identifier) ProxyWarning() (warning i18n.Message, seen bool) {
+	return proxyWarning, id.warned.Load()
 }
 
 // Secure reports whether the client spoke TLS, to us or to a trusted proxy.

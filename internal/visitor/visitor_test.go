@@ -61,11 +61,14 @@ func TestAnUnlistedProxyIsReportedOnce(t *testing.T) {
 	var log bytes.Buffer
 	id := identifier(t, "", slog.New(slog.NewTextHandler(&log, nil)))
 	id.Client(request("192.0.2.7:1", "X-Forwarded-For: 192.0.2.1"))
-	assert.Empty(t, id.ProxyWarning(), "a stranger may send anything")
+	_, seen := id.ProxyWarning()
+	assert.False(t, seen, "a stranger may send anything")
 	for range 3 {
 		id.Client(request("10.0.0.2:1", "X-Forwarded-For: 192.0.2.1"))
 	}
-	assert.Contains(t, id.ProxyWarning(), "TRUSTED_PROXIES")
+	warning, seen := id.ProxyWarning()
+	assert.True(t, seen)
+	assert.Contains(t, warning.Error(), "TRUSTED_PROXIES")
 	assert.Equal(t, 1, strings.Count(log.String(), "\n"))
 	assert.NotContains(t, log.String(), "10.0.0.2")
 }

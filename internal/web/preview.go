@@ -27,7 +27,7 @@ func (o Options) withPreview(page *asset, edition *edition, r *http.Request) *as
 	if err != nil {
 		return page
 	}
-	preview, found := o.Preview(r, id)
+	preview, found := o.Preview(edition.language, id)
 	if !found {
 		return page
 	}

@@ -17,7 +17,7 @@ type Options struct {
 	PublicURL  string
 	Languages  *i18n.Catalog
 	// Preview describes a spot, and reports whether it is public.
-	Preview func(r *http.Request, spotID int64) (Preview, bool)
+	Preview func(language *i18n.Language, spotID int64) (Preview, bool)
 }
 
 // Handler serves /, /embed, /admin, /docs and /static/.

@@ -18,6 +18,7 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/internal/alert"
+	"spotwatch/internal/i18n"
 )
 
 const (
@@ -35,6 +36,7 @@ type Options struct {
 	alert.Settings
 	Store     *db.Store
 	PublicURL string
+	Languages *i18n.Catalog
 	Now       func() time.Time
 	Log       *slog.Logger
 	// OnDelivery hears of each attempt. channel is "webhook" or "push".

@@ -57,7 +57,7 @@ func (s *Service) pushToWatch(ctx context.Context, job alert.WatchPushJob) error
 	if spots = slices.DeleteFunc(spots, func(shown shownSpot) bool { return !shown.ActiveAt(s.Now()) }); err != nil || len(spots) == 0 {
 		return err
 	}
-	return s.push(ctx, to, dangerNotification(spots))
+	return s.push(ctx, to, dangerNotification(s.Languages.Match(to.Language), spots))
 }
 
 func (s *Service) pushToModerator(ctx context.Context, job alert.ModeratorPushJob) error {
@@ -69,7 +69,7 @@ func (s *Service) pushToModerator(ctx context.Context, job alert.ModeratorPushJo
 	if err != nil || spots+surges == 0 {
 		return err
 	}
-	return s.push(ctx, to, reviewNotification(spots, surges))
+	return s.push(ctx, to, reviewNotification(s.Languages.Match(to.Language), spots, surges))
 }
 
 func (s *Service) push(ctx context.Context, to alert.Subscription, content notification) error {

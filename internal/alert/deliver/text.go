@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
+	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
 
@@ -24,60 +23,49 @@ func (s *Service) shownSpots(ctx context.Context, ids []int64, language string) 
 	shown := make([]shownSpot, len(spots))
 	for i, one := range spots {
 		details := categories.Get(one.Category)
-		shown[i] = shownSpot{Spot: one, label: cmp.Or(inLanguage(details.Label, language), string(one.Category))}
-		if words := inLanguage(details.Severities, language); len(words) >= one.Severity {
+		shown[i] = shownSpot{Spot: one, label: cmp.Or(spot.InLanguage(details.Label, language), string(one.Category))}
+		if words := spot.InLanguage(details.Severities, language); len(words) >= one.Severity {
 			shown[i].severity = words[one.Severity-1]
 		}
 	}
 	return shown, err
 }
 
-func inLanguage[T any](byLanguage map[string]T, language string) (words T) {
-	for _, candidate := range append([]string{language, "en"}, slices.Sorted(maps.Keys(byLanguage))...) {
-		if words, ok := byLanguage[candidate]; ok {
-			return words
-		}
-	}
-	return words
-}
-
 func spotPath(id int64) string { return fmt.Sprint("/?spot=", id) }
 
-func dangerNotification(spots []shownSpot) notification {
+func dangerNotification(language *i18n.Language, spots []shownSpot) notification {
 	gravest := spots[0]
-	n := notification{
-		Title: fmt.Sprintf("%s in an area that you watch", gravest.label), Body: fmt.Sprintf("%s: %s", gravest.severity, gravest.Title),
-		URL: spotPath(gravest.ID), Tag: fmt.Sprint("spot-", gravest.ID),
-	}
+	title := i18n.M("alerts.danger.title", "category", gravest.label)
+	body := i18n.M("alerts.danger.body", "severity", gravest.severity, "title", gravest.Title)
 	if len(spots) > 1 {
-		n.Title, n.Body = fmt.Sprintf("%d more dangers in areas that you watch", len(spots)), fmt.Sprintf("The gravest: %s", gravest.Title)
+		title, body = i18n.M("alerts.dangers.title", "count", len(spots)), i18n.M("alerts.dangers.body", "title", gravest.Title)
 	}
-	return n
+	return notification{Title: language.Text(title), Body: language.Text(body), URL: spotPath(gravest.ID), Tag: fmt.Sprint("spot-", gravest.ID)}
 }
 
-func reviewNotification(spots, surges int) notification {
-	n := notification{Title: "The map needs a moderator", Body: fmt.Sprintf("Spots waiting for review: %d.", spots), URL: "/admin", Tag: "review"}
+func reviewNotification(language *i18n.Language, spots, surges int) notification {
+	title := i18n.M("alerts.review.title")
 	if surges > 0 {
-		n.Title = "There is a surge on the map"
+		title = i18n.M("alerts.review.surge")
 	}
-	return n
+	return notification{Title: language.Text(title), Body: language.Text(i18n.M("alerts.review.body", "count", spots)), URL: "/admin", Tag: "review"}
 }
 
 // chatLine says what happened in one line. shown is nil unless the event is about a spot that is public.
-func chatLine(event spot.Event, id int64, shown *shownSpot) string {
+func chatLine(event spot.Event, id int64, shown *shownSpot) i18n.Message {
 	switch {
 	case event == spot.SpotPublished && shown != nil:
-		return fmt.Sprintf("New report (%s, severity %d): %s", inert(shown.label), shown.Severity, inert(shown.Title))
+		return i18n.M("alerts.chat.published", "category", inert(shown.label), "severity", shown.Severity, "title", inert(shown.Title))
 	case event == spot.SpotConfirmed && shown != nil:
-		return fmt.Sprintf("Confirmed (%s, severity %d): %s", inert(shown.label), shown.Severity, inert(shown.Title))
+		return i18n.M("alerts.chat.confirmed", "category", inert(shown.label), "severity", shown.Severity, "title", inert(shown.Title))
 	case event == spot.ReviewNeeded:
-		return fmt.Sprintf("Spot %d is waiting for a moderator.", id)
+		return i18n.M("alerts.chat.review", "id", id)
 	case event == spot.SurgeStarted:
-		return "There is a surge of reports, votes or flags."
+		return i18n.M("alerts.chat.surge")
 	case event == testEvent:
-		return "This is a test from Spotwatch."
+		return i18n.M("alerts.chat.test")
 	default:
-		return fmt.Sprintf("Spot %d is no longer on the map.", id)
+		return i18n.M("alerts.chat.removed", "id", id)
 	}
 }
 

@@ -120,6 +120,6 @@ func (s *Service) describe(ctx context.Context, job alert.WebhookJob, language s
 		}
 		body.Data.Queues = r.InQueues(s.Now())
 	}
-	body.Text = chatLine(job.Event, job.SubjectID, shown) + " " + body.Data.URL
+	body.Text = s.Languages.Match(language).Text(chatLine(job.Event, job.SubjectID, shown)) + " " + body.Data.URL
 	return body, nil
 }
