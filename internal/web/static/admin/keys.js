@@ -10,12 +10,14 @@ import { openMenu } from './menu.js';
 import { undoLast } from './undo.js';
 import { words } from './words.js';
 
+const KEYS = [...'jkarvoemxu?'];
+
 /** @type {Record<string, Schemas['Action']>} */
 const actionKeys = { a: 'approve', r: 'reject', v: 'verify', o: 'resolve' };
 
 export function showKeys() {
   const dialog = showDialog(words.keys.title,
-    el('dl', { class: 'keys' }, Object.entries(words.keys.list).flatMap(([key, does]) => [el('dt', {}, el('kbd', {}, key)), el('dd', {}, does)])),
+    el('dl', { class: 'keys' }, KEYS.flatMap((key) => [el('dt', {}, el('kbd', {}, key)), el('dd', {}, words.keys.list[key])])),
     button(text.close, () => dialog.close()));
 }
 
@@ -24,7 +26,7 @@ export function listenForKeys(cards) {
   listen(window, 'keydown', (event) => {
     const { key } = event;
     const typing = event.target instanceof Element && event.target.matches('input:not([type="checkbox"])');
-    if (!words.keys.list[key] || typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog')) return;
+    if (!KEYS.includes(key) || typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog')) return;
     event.preventDefault();
     // Holding a key down may move through a queue, but must not empty it.
     if (!event.repeat || key === 'j' || key === 'k') press(cards, key);

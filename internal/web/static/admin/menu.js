@@ -54,14 +54,14 @@ export function openMenu(cards, spot) {
     el('div', { class: 'row links' },
       link(words.spot.history, address('log', { spot_id: spot.id })),
       spot.reporter && link(words.spot.sameReporter, address('all', { reporter: spot.reporter })),
-      spot.network && link(words.spot.sameNetwork, address('all', { network: spot.network }))),
+      spot.network && link(words.spot.sameNetwork, address('all', { network: spot.network })),
+      spot.flags.length + spot.votes.length > 0 && choice(words.source.list, () => openSources(cards, spot), 'quiet small')),
     open && field(words.note, note),
     open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => choice(labelOf(action), () => moderate(cards, spot, action, note.value)))),
     el('hr'),
     el('div', { class: 'pair' },
       open && choice(words.merge.open, () => askMergeTarget(cards, spot, note.value)),
       spot.reporter && choice(words.source.open, () => openRejectSource(cards, spot, { note: note.value }), 'reject'),
-      spot.flags.length + spot.votes.length > 0 && choice(words.source.list, () => openSources(cards, spot)),
       choice(words.erase.open, () => openErase(cards, spot), 'reject'),
       choice(text.close, () => {})));
 }
