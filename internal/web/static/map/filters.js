@@ -73,7 +73,8 @@ export function filterQuery({ history: withHistory = showsHistory() } = {}) {
 export function describeFilters({ dates = true } = {}) {
   return chosen().filter(([name]) => dates || !/^(since|incident_)/.test(name)).map(([name, value]) => {
     const control = /** @type {HTMLElement} */ (form.elements.namedItem(name));
-    return words.described(control.previousSibling?.textContent ?? '', control instanceof HTMLSelectElement ? control.selectedOptions[0].text : day(value));
+    const choice = control instanceof HTMLSelectElement ? control.selectedOptions[0].text : day(value);
+    return words.described({ filter: control.previousSibling?.textContent ?? '', choice });
   });
 }
 

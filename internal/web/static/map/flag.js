@@ -2,11 +2,15 @@
 
 import { api, asApiError } from '../shared/api.js';
 import { el, field, oneAtATime } from '../shared/dom.js';
+import { messages } from '../shared/i18n.js';
 import { showError, showNotice } from '../shared/notice.js';
 import { text } from '../shared/text.js';
 import { choices } from './choices.js';
 import { region } from './region.js';
 import { back, close } from './sheet.js';
+
+/** @type {Words<typeof import('../../../../locales/en/flag.json')>} */
+const words = messages('flag');
 
 /**
  * @param {number} id
@@ -14,9 +18,9 @@ import { back, close } from './sheet.js';
  */
 export function flagView(id) {
   const form = el('form', { class: 'stack', onsubmit: oneAtATime(send) },
-    choices('reason', text.flag.reason, text.flagReasons),
-    field(text.flag.note, el('textarea', { name: 'note', rows: 2, maxlength: region.report_bounds.max_note }), text.optional),
-    el('button', { class: 'button primary sticky' }, text.flag.send));
+    choices('reason', words.reason, text.flagReasons),
+    field(words.note, el('textarea', { name: 'note', rows: 2, maxlength: region.report_bounds.max_note }), text.optional),
+    el('button', { class: 'button primary sticky' }, words.send));
 
   /** @returns {Promise<void>} */
   async function send() {
@@ -28,7 +32,7 @@ export function flagView(id) {
       if (asApiError(error).status !== 409) return showError(asApiError(error));
     }
     if (form.isConnected) (result === 'hidden' ? close : back)();
-    showNotice(text.flag[result]);
+    showNotice(words[result]);
   }
-  return { title: text.flag.title, body: form, size: 'tall' };
+  return { title: words.title, body: form, size: 'tall' };
 }

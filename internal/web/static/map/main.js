@@ -3,6 +3,7 @@
 import { button, el, openDialog } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
 import { registerWorker } from '../shared/push.js';
+import { languageSwitcher } from '../shared/switcher.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
 import { filtersView } from './filters.js';
@@ -21,13 +22,13 @@ import { renewWatch, watchButton } from './watch-button.js';
 /** @param {Schemas['Place']} [place] the search result that led to the list, which is what to watch while it is in view */
 function fullListView(place) {
   const target = () => (place && map.getBounds().contains(place) ? { center: place, name: place.name } : { center: map.getCenter() });
-  return listView(() => el('div', { class: 'row' }, watchButton(target), mineButton()));
+  return listView(() => el('div', { class: 'row' }, watchButton(target), mineButton(), languageSwitcher()));
 }
 
 function showEmergency() {
   const dialog = openDialog(text.emergency.title,
     el('p', {}, text.emergency.advice),
-    region.emergency.map((number) => el('a', { class: 'button danger', href: `tel:${number}` }, icon('phone'), text.emergency.call(number))),
+    region.emergency.map((number) => el('a', { class: 'button danger', href: `tel:${number}` }, icon('phone'), text.emergency.call({ number }))),
     button(text.close, () => dialog.close()));
 }
 
@@ -45,7 +46,7 @@ const search = searchBox(text.search.label, text.search.hint, (found) => {
 const header = el('header', {},
   el('div', { class: 'brand' },
     el('img', { src: new URL('../shared/logo.svg', import.meta.url).href, alt: '', width: 32, height: 32 }),
-    el('div', {}, el('h1', {}, text.name), el('small', {}, text.tagline(region.name)))),
+    el('div', {}, el('h1', {}, text.name), el('small', {}, text.tagline({ region: region.name })))),
   el('div', { class: 'bar', role: 'search' }, search.element, iconButton('filter', text.filters.title, () => push(filtersView))),
   region.emergency.length > 0 && button(text.emergency.button, showEmergency, 'danger sos'));
 

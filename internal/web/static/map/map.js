@@ -126,7 +126,7 @@ export const isNearDevice = (point) => map.hasLayer(you) && map.distance(point, 
 export const locationProblem = (error) => (error.code === error.PERMISSION_DENIED ? text.errors.locationDenied : text.errors.locationUnknown);
 
 /** @param {Point} point */
-export const regionProblem = (point) => !regionBounds(region).contains(point) && text.errors.outside(region.name);
+export const regionProblem = (point) => !regionBounds(region).contains(point) && text.errors.outside({ region: region.name });
 
 /**
  * Finds the device, and marks it on the map. An error's message is fit to show.
@@ -171,7 +171,7 @@ export async function centerOnDevice(zoom) {
     const { at, accuracy } = await search;
     if (locating !== search) return;
     goTo(at, zoom);
-    if (accuracy > NEAR_DEVICE_METERS) showNotice(text.map.poorFix(distance(accuracy)), { topic: 'pin' });
+    if (accuracy > NEAR_DEVICE_METERS) showNotice(text.map.poorFix({ distance: distance(accuracy) }), { topic: 'pin' });
     else clearNotice('pin');
   } catch (error) {
     if (locating !== search) return;

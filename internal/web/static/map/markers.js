@@ -55,7 +55,7 @@ export function markerButton(point, face, label, choose, options) {
  * @param {L.MarkerOptions} [options]
  */
 export function spotMarker(point, spot, choose, options) {
-  return markerButton(point, spotPin(spot), text.map.spot(spot.title, spot.severity), choose, { zIndexOffset: spot.severity * 100, ...options });
+  return markerButton(point, spotPin(spot), text.map.spot({ title: spot.title, severity: spot.severity }), choose, { zIndexOffset: spot.severity * 100, ...options });
 }
 
 /** @param {Feature} feature */
@@ -65,7 +65,7 @@ function featureMarker({ geometry: { coordinates: [lng, lat] }, properties }) {
   if (count === 1) return spotMarker(point, properties, () => showSpot(id), { pane: 'spots' });
 
   const face = el('span', { class: `mark cluster severity-${severity} digits-${Math.min(String(count).length, 3)}` }, shortCount(count));
-  return markerButton(point, face, text.map.cluster(count, severity), () => {
+  return markerButton(point, face, text.map.cluster({ count, severity }), () => {
     if (map.getZoom() >= MAX_ZOOM - 1) return open(aroundView(point));
     map.setView(point, map.getZoom() + 2);
     map.getContainer().focus(); // The cluster that had the focus is about to go.

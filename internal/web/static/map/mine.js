@@ -59,10 +59,9 @@ async function refresh(ids, hidden) {
 
 function draw() {
   const all = entries();
-  for (const state of /** @type {const} */ (['waiting', 'refused'])) {
-    const n = all.filter((entry) => entry.state === state).length;
-    setChip(state, n > 0 && words[state](n), () => push(mineView));
-  }
+  const [waiting, refused] = ['waiting', 'refused'].map((state) => all.filter((entry) => entry.state === state).length);
+  setChip('waiting', waiting > 0 && words.waiting({ count: waiting }), () => push(mineView));
+  setChip('refused', refused > 0 && words.refused({ count: refused }), () => push(mineView));
   fill(cards, el('p', { class: 'muted' }, all.length ? words.advice : words.empty), all.map(card));
 }
 

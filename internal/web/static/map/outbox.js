@@ -12,7 +12,7 @@ import { describeRefusal } from './report-check.js';
  * @typedef {object} Entry
  * @property {string} key
  * @property {Schemas['NewReport'] & Point} report
- * @property {keyof typeof text.mine.states} state
+ * @property {'waiting' | 'refused' | 'held' | 'sent' | 'rejected' | 'withdrawing' | 'merged' | 'erased'} state
  * @property {boolean} [unsure] whether a try may have got through
  * @property {{from: number, ms: number}} [pause] that a 429 asked for
  * @property {string} [problem] why it was refused
@@ -139,7 +139,7 @@ export async function flush() {
     if (isTemporary(failure)) return;
     const problem = describeRefusal(failure);
     update(entry.key, { state: 'refused', problem });
-    showNotice(text.report.refused(problem), { tone: 'error', seconds: 0 });
+    showNotice(text.report.refused({ reason: problem }), { tone: 'error', seconds: 0 });
   }
   return flushIn(0);
 }
@@ -188,7 +188,7 @@ export async function withdraw(id) {
     }
   } catch (error) {
     const failure = asApiError(error);
-    if (failure.status !== 404) return showError(new Error(text.mine.notWithdrawn(failure.message)));
+    if (failure.status !== 404) return showError(new Error(text.mine.notWithdrawn({ reason: failure.message })));
   }
   forget(entry?.key);
   announce({ spots: [], removed: [id] });

@@ -35,7 +35,7 @@ function isWebLink(link) {
  */
 function lengthProblem(value, min, max) {
   const { length } = [...value.trim()];
-  return (length < min && words.tooShort(min)) || (length > max && words.tooLong(max, length));
+  return (length < min && words.tooShort({ min })) || (length > max && words.tooLong({ max, length }));
 }
 
 /**
@@ -51,13 +51,13 @@ export function findProblems({ title, description, area, category, severity, tim
     category: !category && words.choose,
     severity: !severity && words.choose,
     time_of_day: !time && words.choose,
-    incident_date: date && ((date.length > 10 || date > today()) && words.future || date < bounds.earliest_incident && words.tooEarly(day(bounds.earliest_incident))),
+    incident_date: date && ((date.length > 10 || date > today()) && words.future || date < bounds.earliest_incident && words.tooEarly({ date: day(bounds.earliest_incident) })),
     source_url: link && (lengthProblem(link, 0, bounds.max_source_url) || !isWebLink(link) && words.link),
   };
 }
 
 /**
- * The server's objections, by field. Its messages start with the API's name for the field, which visitors do not know.
+ * The server's objections, by field. In English they start with the API's name for the field, which visitors do not know.
  * @param {import('../shared/api.js').ApiError} error
  * @returns {Record<string, string>}
  */
@@ -65,8 +65,8 @@ export function serverProblems({ body }) {
   /** @type {NonNullable<Schemas['Error']['issues']>} */
   const issues = body.issues ?? [];
   return Object.fromEntries(issues.map(({ path: [name], message }) => (['lat', 'lng'].includes(name)
-    ? ['place', text.errors.outside(region.name)]
-    : [name, words.fromServer(text.report.fields[name] ?? words.report, message.replace(`${name} `, ''))])));
+    ? ['place', text.errors.outside({ region: region.name })]
+    : [name, words.fromServer({ field: text.report.fields[name] ?? words.report, problem: message.replace(new RegExp(`^${name} |\\.$`, 'g'), '') })])));
 }
 
 /** @param {import('../shared/api.js').ApiError} error */

@@ -135,7 +135,7 @@ export function reportForm(draft, on) {
   function suggestArea({ area: name, attribution = '' }) {
     if (!name || area.value || area === document.activeElement) return;
     draft.fields.area = draft.suggestedArea = area.value = name;
-    areaField.lastChild?.replaceWith(el('small', {}, words.areaSuggested(attribution)));
+    areaField.lastChild?.replaceWith(el('small', {}, words.areaSuggested({ credit: attribution })));
   }
 
   /**

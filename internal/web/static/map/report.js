@@ -154,7 +154,7 @@ function formView(draft, firstStep, renderedAt) {
   /** @param {import('../shared/api.js').ApiError} error */
   function showRefusal(error) {
     if (form.element.isConnected) return form.showProblems(error.body.issues?.length ? serverProblems(error) : { report: error.message });
-    showNotice(words.refused(describeRefusal(error)), { tone: 'error', seconds: 0 });
+    showNotice(words.refused({ reason: describeRefusal(error) }), { tone: 'error', seconds: 0 });
     return offerDraft();
   }
 

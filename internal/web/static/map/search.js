@@ -10,6 +10,8 @@ import { spotRow } from './spot-row.js';
 
 const SPOTS_PAUSE_MS = 120;
 const PLACES_PAUSE_MS = 450;
+/** The server lists no more of a place's spots than this. */
+const MAX_NEARBY = 5;
 const MIN_LENGTH = { spots: 2, places: 3 };
 
 /**
@@ -84,16 +86,18 @@ export function searchBox(label, placeholder, onChoose) {
       attribution && el('small', {}, attribution));
     rows()[focused]?.focus();
     const waiting = region.places_as_you_type || placesAsked ? text.search.lookingForPlaces : text.search.pressEnter;
-    status.textContent = error ?? (placesToCome ? waiting : text.search.found(spots.length + places.length));
+    const count = spots.length + places.length;
+    status.textContent = error ?? (placesToCome ? waiting : count ? text.search.found({ count }) : text.search.nothing);
     results.hidden = false;
   }
 
   /** @param {Schemas['Place']} place */
   function placeRow(place) {
+    const count = place.nearby.length;
     return el('li', {}, el('button', { type: 'button', onclick: () => choose(place, place.name) },
       icon('pin'),
       el('span', {}, el('b', { dir: 'auto' }, place.name), el('small', {}, place.detail)),
-      place.nearby.length > 0 && el('small', { class: 'aside' }, text.search.nearby(place.nearby.length))));
+      count > 0 && el('small', { class: 'aside' }, count < MAX_NEARBY ? text.search.nearby({ count }) : text.search.manyNearby({ min: count }))));
   }
 
   /** @type {(found: Summary | Schemas['Place'], name: string) => void} */

@@ -4,6 +4,7 @@ import { api, asApiError } from '../shared/api.js';
 import { severityLabels } from '../shared/categories.js';
 import { button, el, fill, oneAtATime, openDialog, outsideLink } from '../shared/dom.js';
 import { count, day } from '../shared/format.js';
+import { messages } from '../shared/i18n.js';
 import { icon } from '../shared/icons.js';
 import { showError, showNotice } from '../shared/notice.js';
 import { spotPin, statusTag, supportNow, supportSentence } from '../shared/spot.js';
@@ -15,7 +16,8 @@ import { push } from './sheet.js';
 import { kindAndArea } from './spot-row.js';
 import { withdrawButton } from './withdraw.js';
 
-const words = text.spot;
+/** @type {Words<typeof import('../../../../locales/en/spot.json')>} */
+const words = messages('spot');
 
 /**
  * The vote buttons are made once and never redrawn, so that they keep the keyboard's focus while the spot changes.
@@ -72,7 +74,7 @@ function factList({ incident_date: happened, created_at: created, last_confirmed
     [words.happened, happened && day(happened)],
     [seeded ? words.imported : words.reported, day(created)],
     [words.lastConfirmed, confirmed && day(confirmed)],
-    [words.votes, isEmbedded && words.voteTotals(confirmations, denials)],
+    [words.question, isEmbedded && words.voteTotals({ yes: count(confirmations), no: count(denials) })],
     [words.position, rough && words.rough],
     [words.source, source && outsideLink(source, el('a', { href: source }).hostname || source)],
   ];

@@ -5,6 +5,7 @@ import { api, asApiError } from '../shared/api.js';
 import { categoryLabels, severityLabels } from '../shared/categories.js';
 import { button, el, field, fill, oneAtATime, select } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
+import { messages } from '../shared/i18n.js';
 import { showNotice } from '../shared/notice.js';
 import { canPush, currentSubscription, needsHomeScreen, subscribe } from '../shared/push.js';
 import { load, save } from '../shared/storage.js';
@@ -13,7 +14,8 @@ import { coarse, map, setChip, showAll } from './map.js';
 import { region } from './region.js';
 import { push } from './sheet.js';
 
-const words = text.watch;
+/** @type {Words<typeof import('../../../../locales/en/watch.json')>} */
+const words = messages('watch');
 const MAX_AREAS = 5;
 const RADII_METERS = [1000, 2000, 5000];
 /** The server keeps cells of 0.01 degrees, so it needs a line no finer than this. */
@@ -99,7 +101,7 @@ export function watchView(target) {
   const radius = select('radius', Object.fromEntries(RADII_METERS.map((meters) => [meters, distance(meters)])), '2000');
   const outline = L.layerGroup();
   const feed = el('a', { class: 'button' }, words.feed);
-  let name = target?.name ?? (!target || target.line ? words.unnamedRoute : words.unnamedArea(coarse(target.center, 2)));
+  let name = target?.name ?? (!target || target.line ? words.unnamedRoute : words.unnamedArea({ coordinates: coarse(target.center, 2) }));
   if (target && !target.line && !target.name && region.places_built_in) {
     api('/api/place', { query: { at: coarse(target.center, 3) } }).then((place) => { name = place.area ?? name; }, asApiError);
   }
@@ -125,7 +127,7 @@ export function watchView(target) {
     return area && { name, area };
   };
   return {
-    title: target ? words[target.line ? 'route' : 'area'] : words.watched,
+    title: target ? text.watch[target.line ? 'route' : 'area'] : words.watched,
     size: 'half',
     movesMap: true,
     body: el('div', { class: 'stack' }, whyNoPush
@@ -154,7 +156,7 @@ function explain({ message, body }) {
  */
 function pushControls(newPlace) {
   const { options } = savedWatch();
-  const severities = Object.entries(severityLabels()).map(([severity, label]) => [severity, severity === '1' ? words.anySeverity : words.atLeast(label)]);
+  const severities = Object.entries(severityLabels()).map(([severity, label]) => [severity, severity === '1' ? words.anySeverity : words.atLeast({ severity: label })]);
   /** @type {(name: string, value: string, label: string, checked: boolean) => HTMLElement} */
   const checkbox = (name, value, label, checked) => el('label', { class: 'check' }, el('input', { type: 'checkbox', name, value, checked }), label);
   const form = el('form', { class: 'stack' },
@@ -185,7 +187,7 @@ function pushControls(newPlace) {
     const place = newPlace();
     const others = savedWatch().places.filter(({ area }) => JSON.stringify(area) !== JSON.stringify(place?.area));
     if (place && others.length >= MAX_AREAS) {
-      problem.textContent = words.tooMany(MAX_AREAS);
+      problem.textContent = words.tooMany({ max: MAX_AREAS });
       return;
     }
     const chosen = new FormData(form);

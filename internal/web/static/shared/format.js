@@ -11,20 +11,20 @@ export const count = (n) => n.toLocaleString(locale);
  * A count in at most four characters, to fit a cluster.
  * @param {number} n
  */
-export const shortCount = (n) => (n < 1000 ? String(n) : text.units.thousands(n < 9950 ? decimal(n / 1000) : count(Math.round(n / 1000))));
+export const shortCount = (n) => (n < 1000 ? String(n) : text.units.thousands({ number: n < 9950 ? decimal(n / 1000) : count(Math.round(n / 1000)) }));
 
 /** @param {number} n */
 const decimal = (n) => n.toLocaleString(locale, { maximumFractionDigits: 1 });
 
 /** @param {number} meters */
 export function distance(meters) {
-  return meters < 995 ? text.units.meters(count(Math.round(meters / 10) * 10)) : text.units.kilometers(decimal(meters / 1000));
+  return meters < 995 ? text.units.meters({ number: count(Math.round(meters / 10) * 10) }) : text.units.kilometers({ number: decimal(meters / 1000) });
 }
 
 /** @param {number} seconds */
 export function duration(seconds) {
   const minutes = Math.max(1, Math.round(seconds / 60));
-  return minutes < 60 ? text.units.minutes(minutes) : text.units.hours(Math.floor(minutes / 60), minutes % 60);
+  return minutes < 60 ? text.units.minutes({ minutes }) : text.units.hours({ hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
 /** @type {Intl.DateTimeFormatOptions} */

@@ -62,7 +62,7 @@ export function drawing(className, viewBox, outline) {
 }
 
 /** @param {IconName} name */
-export const icon = (name) => drawing('icon', '0 0 24 24', paths[name]);
+export const icon = (name) => drawing(name === 'back' ? 'icon directional' : 'icon', '0 0 24 24', paths[name]);
 
 /**
  * @param {IconName} name

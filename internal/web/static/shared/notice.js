@@ -54,7 +54,7 @@ export function showThrottled(message, seconds) {
   const tick = () => {
     const left = Math.ceil((end - performance.now()) / 1000);
     if (left <= 0 || !notice.isConnected) return notice.remove();
-    countdown.textContent = text.retryIn(`${Math.floor(left / 60)}:${String(left % 60).padStart(2, '0')}`);
+    countdown.textContent = text.retryIn({ time: `${Math.floor(left / 60)}:${String(left % 60).padStart(2, '0')}` });
     setTimeout(tick, 250);
   };
   tick();

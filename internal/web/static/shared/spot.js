@@ -23,7 +23,7 @@ const PIN_OUTLINES = [
  */
 export function spotPin({ severity, category: id, status, moderator_verified: verified, support = 1, fades_at = null }) {
   const looks = [status === 'disputed' && !verified && 'hollow', !isActive({ support, fades_at }) && 'inactive'].filter(Boolean);
-  return el('span', { class: ['spot-pin', `severity-${severity}`, ...looks].join(' '), role: 'img', 'aria-label': text.severityOf(severity) },
+  return el('span', { class: ['spot-pin', `severity-${severity}`, ...looks].join(' '), role: 'img', 'aria-label': text.severityOf({ severity }) },
     drawing('outline', '0 0 40 42', PIN_OUTLINES[severity - 1]), icon(categoryIcon(id ?? '')));
 }
 
@@ -32,7 +32,7 @@ export function spotPin({ severity, category: id, status, moderator_verified: ve
  * @param {number} severity
  */
 export function severityBadge(severity) {
-  return el('span', { class: `severity severity-${severity}`, role: 'img', 'aria-label': text.severityOf(severity) }, severity);
+  return el('span', { class: `severity severity-${severity}`, role: 'img', 'aria-label': text.severityOf({ severity }) }, severity);
 }
 
 /** @param {Pick<Summary, 'status' | 'moderator_verified'>} spot */
@@ -63,9 +63,9 @@ export function supportNow({ category: id, support, support_at: supportAt }) {
  * @param {Supported} spot
  */
 export function supportSentence(spot) {
-  if (spot.resolved_at) return text.support.resolved(age(spot.resolved_at));
+  if (spot.resolved_at) return text.support.resolved({ age: age(spot.resolved_at) });
   if (spot.support === 0) return text.support.denied;
   const support = supportNow(spot);
   const level = support >= 0.7 ? 'strong' : support >= 0.25 ? 'some' : 'weak';
-  return text.support[isActive(spot) ? level : 'faded'](age(spot.support_at));
+  return text.support[isActive(spot) ? level : 'faded']({ age: age(spot.support_at) });
 }

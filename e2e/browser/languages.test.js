@@ -1,0 +1,40 @@
+// The map page in other languages. "ar" is made up by the test: English, half as long again, from right to left.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { inspect, phone, phoneOnItsSide, report, test } from './harness.js';
+import { assertInSight, marks, openTab, press, see, sheet, visit } from './visitor.js';
+
+const words = (folder, code, name) => JSON.parse(readFileSync(`${folder}/${code}/${name}.json`));
+
+for (const [i, [code, folder, device]] of [['sw', '../locales', phone], ['fr', '../locales', phoneOnItsSide], ['ar', process.env.LOCALES_DIR, phone]].entries()) {
+  test(`a spot, the list and the form fit the screen in ${code}`, async (t) => {
+    const [text, spotWords] = ['map', 'spot'].map((name) => words(folder, code, name));
+    const spot = await report({ lat: 1 + i, lng: 32 });
+    const page = await visit(t, spot, { ...device, locale: code });
+    assert.equal(await page.locator('html').getAttribute('dir'), code === 'ar' ? 'rtl' : 'ltr');
+    await marks(page, spot.title).click();
+    for (const label of [spotWords.confirm, spotWords.deny]) await assertInSight(sheet(page).getByRole('button', { name: new RegExp(`^${label} `) }));
+    await inspect(page, `spot-${code}`);
+    await openTab(page, text.tabs.spots);
+    await see(sheet(page), spot.title);
+    await assertInSight(page.locator('select.language'));
+    await inspect(page, `list-${code}`);
+    await openTab(page, text.tabs.report);
+    await press(page, text.pin.confirm);
+    await press(page, text.report.different);
+    await press(page, text.report.send);
+    await see(page, text.report.problems.tooShort.replace('{{.min}}', 3));
+    await inspect(page, `form-${code}`);
+    assert.doesNotMatch(await page.locator('body').textContent(), /undefined|\{\{/);
+  });
+}
+
+test('the switcher changes the language, and keeps the view and the filters', async (t) => {
+  const page = await visit(t, { lat: 0.5, lng: 32 }, { path: '/?when=night' });
+  await openTab(page, 'Spots');
+  await page.locator('select.language').selectOption('sw');
+  await see(page, 'Vichujio vinaficha');
+  await page.goto('/');
+  await see(page.getByRole('navigation'), 'Maeneo');
+});
