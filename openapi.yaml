@@ -8,7 +8,7 @@ info:
 
     Bodies are JSON whatever their `Content-Type`. Times are RFC 3339 in UTC, distances are metres, and lengths count
     characters. An error is `{"error": "…"}`, or an RFC 9457 problem for a client that accepts
-    `application/problem+json`.
+    `application/problem+json`. Messages follow `Accept-Language`, and fall back on English; codes and field names never change.
 
     Each operation's `x-rate-limits` names the policies that it spends. Its replies carry the `RateLimit-*` headers of the
     policy that is closest to refusing. After a 429, wait for `Retry-After`: trying sooner lengthens the wait.

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/language"
 )
@@ -112,6 +113,9 @@ func (r *reader) readFile(source fs.FS, name string) error {
 }
 
 func decode(data []byte, target any) error {
+	if !utf8.Valid(data) {
+		return errors.New("the file must be saved as UTF-8")
+	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff")) // Notepad writes a byte order mark
 	err := json.Unmarshal(data, target)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
