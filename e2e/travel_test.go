@@ -45,7 +45,7 @@ func TestRealDataRideThroughPortoAlegre(t *testing.T) {
 	server := serveAfter(t, region,
 		[]string{"categories", "load", "road-safety"},
 		[]string{"roads", "load", outside(t, "data/porto-alegre.osm.pbf")},
-		[]string{"import", "--set", "category=road_crash", writeCrashes(t, outside(t, "data/porto-alegre-crashes-2015.csv"))})
+		[]string{"import", "--skip-bad", "--set", "category=road_crash", writeCrashes(t, outside(t, "data/porto-alegre-crashes-2015.csv"))})
 	browse(t, server, "travel-real.test.js")
 }
 

@@ -14,7 +14,9 @@ async function checkTrip(t, mode) {
   await press(page, 'Start from my location');
   await press(page, 'Choose the end on the map');
   await press(page, 'Use this place');
-  await page.getByRole('combobox', { name: 'Travelling' }).selectOption(mode);
+  const modes = page.getByRole('combobox', { name: 'Travelling' });
+  assert.equal(await modes.inputValue(), 'motorcycle');
+  await modes.selectOption(mode);
   await press(page, 'Check route');
   await page.locator('.route').first().waitFor();
   return page;
@@ -62,6 +64,27 @@ test('a route has directions, and downloads as GPX', async (t) => {
   const gpx = await readFile(await (await download).path(), 'utf8');
   assert.equal(gpx.match(/<trk>/g).length, 3);
   assert.match(gpx, /Lone stabbing/);
+});
+
+test('routes, warnings and insights fit a phone in French', async (t) => {
+  const page = await visit(t, end, { geolocation: position(start), locale: 'fr' });
+  const open = (tab) => page.locator(`[data-tab=${tab}]`).click();
+  await open('route');
+  await press(page, 'Partir de ma position');
+  await page.getByRole('searchbox', { name: 'À', exact: true }).fill('Lone stabbing');
+  await sheet(page).getByRole('button', { name: 'Lone stabbing' }).click();
+  await press(page, 'Vérifier l’itinéraire');
+  await choose(page, 'Le plus rapide');
+  await see(sheet(page), '15 lieux sur le trajet, le pire de gravité 5. Il passe par 1 point noir.');
+  await inspect(page, 'route-french');
+  await open('insights');
+  await see(sheet(page), 'janvier 2005');
+  await inspect(page, 'insights-french');
+  await open('warn');
+  await page.getByRole('switch').check();
+  await page.context().setGeolocation(position({ lat: 0.5, lng: 32.508 }));
+  await see(page.getByRole('alert'), /Point noir\s: 14 lieux à moins de 1 km/);
+  await inspect(page, 'alarm-french');
 });
 
 test('on foot a pothole does not count, and an unconfirmed report counts for less', async (t) => {

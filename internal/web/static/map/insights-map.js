@@ -59,7 +59,7 @@ export function drawHotspots(layer, hotspots, open) {
   layer.clearLayers();
   hotspots.forEach((hotspot, i) => {
     hotspotCircle(hotspot).addTo(layer);
-    markerButton(hotspot, rankBadge(i + 1, hotspot.max_severity), words.rankedHotspot(i + 1, hotspot.name), () => open(hotspot), { zIndexOffset: -1000 * i }).addTo(layer);
+    markerButton(hotspot, rankBadge(i + 1, hotspot.max_severity), words.rankedHotspot({ rank: i + 1, name: hotspot.name }), () => open(hotspot), { zIndexOffset: -1000 * i }).addTo(layer);
   });
 }
 

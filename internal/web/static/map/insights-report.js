@@ -3,13 +3,13 @@
 import { serverNow } from '../shared/api.js';
 import { categoryLabel } from '../shared/categories.js';
 import { button, el, field, fill, select } from '../shared/dom.js';
-import { day } from '../shared/format.js';
-import { text } from '../shared/text.js';
+import { count, day } from '../shared/format.js';
+import { locale } from '../shared/i18n.js';
 import { describeFilters, filterQuery, onFilter } from './filters.js';
 import { areaChoice, bringIntoView, drawHotspots } from './insights-map.js';
-import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, seriesTable, total, weekdayName } from './insights-series.js';
+import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, seriesTable, total, weekdayName } from './insights-series.js';
 import { barTable, columnChart, section } from './insights-tables.js';
-import { words as shared } from './insights-text.js';
+import { words } from './insights-text.js';
 import { map } from './map.js';
 import { region } from './region.js';
 import { searchBox } from './search.js';
@@ -25,8 +25,6 @@ const HOTSPOTS = 10;
 const PLACE_METERS = 4000;
 /** The room for the map on A4 or Letter paper, in CSS pixels. */
 const PRINTED_MAP = { width: 680, height: 400 };
-
-const words = shared.report;
 
 /** @type {(month: string, months: number) => string} both months are written as in 2026-03 */
 function addMonths(month, months) {
@@ -57,14 +55,14 @@ export function reportView(months, bounds) {
   const layer = L.layerGroup([pins]).addTo(map);
   const [firstYear, firstMonth] = (months.filter((each) => each.count && each.period < thisMonth()).pop()?.period ?? thisMonth()).split('-');
   const month = select('month', Object.fromEntries(Array.from({ length: 12 }, (_, i) =>
-    [i + 1, new Date(2024, i).toLocaleDateString(text.locale, { month: 'long' })])), String(Number(firstMonth)));
+    [i + 1, new Date(2024, i).toLocaleDateString(locale, { month: 'long' })])), String(Number(firstMonth)));
   const year = el('input', { type: 'number', min: 1900, max: thisMonth().slice(0, 4), required: true, value: firstYear });
   const area = areaChoice(layer, () => {
     search.input.value = area.place();
     load();
   }, bounds);
-  const search = searchBox(words.place, words.place, (found) => area.set(L.latLng(found).toBounds(PLACE_METERS), search.input.value));
-  const print = button(words.print, () => window.print(), 'primary');
+  const search = searchBox(words.report.search, words.report.search, (found) => area.set(L.latLng(found).toBounds(PLACE_METERS), search.input.value));
+  const print = button(words.report.print, () => window.print(), 'primary');
   const paper = el('article', { class: 'stack paper' });
   let latest = 0;
 
@@ -89,13 +87,13 @@ export function reportView(months, bounds) {
         loadMonth(chosen), loadMonth(addMonths(chosen, -1)), loadSeries(queryFor(addMonths(chosen, -12), chosen), 'month')]);
       if (mine !== latest || closed.signal.aborted) return;
       fill(paper,
-        el('h3', { class: 'paper-title', dir: 'auto' }, words.heading(now.name, areaName(area.place(), area.bounds()))),
-        el('p', {}, words.totals(total(now.weekdays), now.name, total(before.weekdays), before.name), ' ', words.difference(total(now.weekdays), total(before.weekdays))),
-        chosen >= thisMonth() && el('p', { class: 'callout warn' }, words.unfinished),
-        el('p', { class: 'muted' }, shared.scope(describeFilters({ dates: false }))),
+        el('h3', { class: 'paper-title', dir: 'auto' }, headline(now.name, area.place(), area.bounds())),
+        el('p', {}, summary(now, before)),
+        chosen >= thisMonth() && el('p', { class: 'callout warn' }, words.report.unfinished),
+        el('p', { class: 'muted' }, scopeSentence(describeFilters({ dates: false }))),
         el('div', { class: 'paper-columns' }, comparisons(now, before), [now, before].map(hotspotRanking)),
-        total(lastYear) > 0 && section(shared.byMonth, 'by-month', seriesTable(shared.month, lastYear),
-          columnChart(shared.byMonth, [[shared.month, shared.spots], ...lastYear.map((each) => [monthName(each.period), each.count])])),
+        total(lastYear) > 0 && section(words.byMonth, 'by-month', seriesTable(words.month, lastYear),
+          columnChart(words.byMonth, [[words.month, words.spots], ...lastYear.map((each) => [monthName(each.period), each.count])])),
         footnote(area.bbox()));
       drawHotspots(pins, now.hotspots, (hotspot) => showHotspot(hotspot, queryFor(chosen)));
       bringIntoView(area.bounds(), now.hotspots);
@@ -107,11 +105,11 @@ export function reportView(months, bounds) {
   load();
 
   return {
-    title: words.title,
+    title: words.report.title,
     size: 'half',
     body: el('div', { class: 'stack insights' },
       el('div', { class: 'stack paper-choices' },
-        el('div', { class: 'pairs', onchange: load }, field(shared.month, month), field(shared.year, year)),
+        el('div', { class: 'pairs', onchange: load }, field(words.month, month), field(words.year, year)),
         area.element,
         search.element,
         print),
@@ -124,41 +122,54 @@ export function reportView(months, bounds) {
   };
 }
 
-/** @type {(place: string, bounds: L.LatLngBounds | undefined) => string} */
-const areaName = (place, bounds) => (place ? words.around(place) : bounds ? words.partOf(region.name) : region.name);
+/** @type {(month: string, place: string, bounds: L.LatLngBounds | undefined) => string} */
+function headline(month, place, bounds) {
+  if (place) return words.report.ofPlace({ place, month });
+  return bounds ? words.report.ofPart({ region: region.name, month }) : words.report.ofRegion({ region: region.name, month });
+}
+
+/** @type {(now: Month, before: Month) => string} */
+function summary(now, before) {
+  const [spots, spotsBefore] = [total(now.weekdays), total(before.weekdays)];
+  const totals = words.report.totals({ count: spots, month: now.name, before: count(spotsBefore), monthBefore: before.name });
+  const percent = spotsBefore && Math.round((100 * (spots - spotsBefore)) / spotsBefore);
+  if (!percent) return totals;
+  return `${totals} ${percent > 0 ? words.report.more({ percent: count(percent) }) : words.report.fewer({ percent: count(-percent) })}`;
+}
 
 /** @type {(now: Month, before: Month) => HTMLElement[]} */
 function comparisons(now, before) {
   /** @type {(title: string, file: string, heading: string, rows: [string, number, number][]) => HTMLElement} */
   function compare(title, file, heading, rows) {
-    const headings = [heading, now.name, before.name, words.change];
+    const headings = [heading, now.name, before.name, words.report.change];
     const changes = rows.map(([name, a, b]) => ({ figures: [name, a, b], change: a - b }));
     return section(title, file, [headings, ...changes.map(({ figures, change }) => [...figures, change])],
-      barTable(title, [headings, ...changes.map(({ figures, change }) => [...figures, words.signed(change)])]));
+      barTable(title, [headings, ...changes.map(({ figures, change }) => [...figures, (change > 0 ? '+' : '') + count(change)])]));
   }
   const [kindsNow, kindsBefore] = [now, before].map(({ weekdays }) => categoryTotals(weekdays));
   const kinds = [...new Set([...kindsNow.keys(), ...kindsBefore.keys()])];
   return [
-    compare(shared.byCategory, 'by-category', shared.category, kinds.map((id) => [categoryLabel(id), kindsNow.get(id) ?? 0, kindsBefore.get(id) ?? 0])),
-    compare(shared.byWeekday, 'by-weekday', shared.weekday, now.weekdays.map((each, i) => [weekdayName(i), each.count, before.weekdays[i].count])),
+    compare(words.byCategory, 'by-category', words.category, kinds.map((id) => [categoryLabel(id), kindsNow.get(id) ?? 0, kindsBefore.get(id) ?? 0])),
+    compare(words.byWeekday, 'by-weekday', words.weekday, now.weekdays.map((each, i) => [weekdayName(i), each.count, before.weekdays[i].count])),
   ];
 }
 
 /** @param {Month} month */
 function hotspotRanking({ name, hotspots }) {
-  const title = words.hotspotsIn(name);
-  const rows = hotspots.map((hotspot, i) => [words.ranked(i + 1, hotspot.name), hotspot.count, hotspot.max_severity]);
-  return section(title, 'hotspots', hotspotTable(hotspots), rows.length ? barTable(title, [words.hotspotColumns, ...rows]) : el('p', { class: 'muted' }, words.none));
+  const title = words.report.hotspotsIn({ month: name });
+  const rows = hotspots.map((hotspot, i) => [words.report.ranked({ rank: i + 1, name: hotspot.name }), hotspot.count, hotspot.max_severity]);
+  return section(title, 'hotspots', hotspotTable(hotspots),
+    rows.length ? barTable(title, [[words.place, words.spots, words.worstSeverity], ...rows]) : el('p', { class: 'muted' }, words.report.none));
 }
 
 /** @param {string} bbox */
 function footnote(bbox) {
   return el('p', { class: 'muted' }, [
-    words.mapMeaning,
-    bbox && words.bounds(bbox.replace(/,/g, ', ')),
-    shared.counting,
-    words.source(location.host, day(new Date(serverNow()).toISOString())),
-    region.data_license && shared.license(region.data_license),
+    words.report.mapMeaning,
+    bbox && words.report.bounds({ edges: bbox.replace(/,/g, ', ') }),
+    words.counting,
+    words.report.source({ site: location.host, date: day(new Date(serverNow()).toISOString()) }),
+    region.data_license && words.license({ name: region.data_license }),
   ].filter(Boolean).join(' '));
 }
 

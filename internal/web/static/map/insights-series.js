@@ -2,7 +2,7 @@
 
 import { api } from '../shared/api.js';
 import { categoryLabel } from '../shared/categories.js';
-import { text } from '../shared/text.js';
+import { locale } from '../shared/i18n.js';
 import { words } from './insights-text.js';
 
 /** @typedef {Reply<'getTrends'>['series']} Series */
@@ -17,10 +17,13 @@ export const loadSeries = async (query, by) => (await api('/api/trends', { query
 export const loadHotspots = async (query, limit) => (await api('/api/hotspots', { query: { ...query, limit } })).hotspots;
 
 /** @param {string} month as in 2026-03 */
-export const monthName = (month) => new Date(`${month}-01`).toLocaleDateString(text.locale, { month: 'long', year: 'numeric', timeZone: 'UTC' });
+export const monthName = (month) => new Date(`${month}-01`).toLocaleDateString(locale, { month: 'long', year: 'numeric', timeZone: 'UTC' });
 
 /** @param {number} i from 0 for Monday, as 1 January 2024 was */
-export const weekdayName = (i) => new Date(2024, 0, 1 + i).toLocaleDateString(text.locale, { weekday: 'long' });
+export const weekdayName = (i) => new Date(2024, 0, 1 + i).toLocaleDateString(locale, { weekday: 'long' });
+
+/** @param {string[]} filters each in words */
+export const scopeSentence = (filters) => (filters.length ? words.filtered({ filters: filters.join('; ') }) : words.unfiltered);
 
 /** @param {Series} series */
 export const total = (series) => series.reduce((sum, { count }) => sum + count, 0);
@@ -58,6 +61,6 @@ export function seriesTable(heading, series) {
  * @returns {Table}
  */
 export const hotspotTable = (hotspots) => [
-  words.hotspotColumns,
+  [words.rank, words.place, words.spots, words.weight, words.worstSeverity, words.latitude, words.longitude],
   ...hotspots.map(({ name, count, weight, max_severity: severity, lat, lng }, i) => [i + 1, name, count, weight, severity, lat, lng]),
 ];

@@ -17,7 +17,7 @@ import { saveFile } from './travel-files.js';
  */
 export function section(title, file, table, ...content) {
   const download = button(words.csv, () => saveFile(`${file}.csv`, new Blob([toCsv(table)], { type: 'text/csv' })), 'quiet small');
-  download.setAttribute('aria-label', words.csvOf(title));
+  download.setAttribute('aria-label', words.csvOf({ title }));
   return el('div', { class: 'figures', role: 'group', 'aria-label': title }, el('div', { class: 'figures-head' }, el('h3', {}, title), download), content);
 }
 
@@ -60,7 +60,7 @@ export function columnChart(title, table) {
   columns.setAttribute('preserveAspectRatio', 'none');
   const ends = new Set([rows[0], rows[rows.length - 1]]);
   return el('div', {},
-    el('p', { class: 'muted' }, words.peak(peak.figure, peak.name)),
+    el('p', { class: 'muted' }, words.peak({ figure: count(peak.figure), period: peak.name })),
     columns,
     el('p', { class: 'axis', 'aria-hidden': 'true' }, [...ends].map(({ name }) => el('small', {}, name))),
     el('details', {}, el('summary', {}, words.showTable), barTable(title, table)));

@@ -8,15 +8,14 @@ import { spotPin } from '../shared/spot.js';
 import { describeFilters, filterQuery, filtersView, onFilter, showsHistory } from './filters.js';
 import { areaChoice, bringIntoView, drawHotspots, rankBadge } from './insights-map.js';
 import { reportView } from './insights-report.js';
-import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, seriesTable, sumByKey, total, weekdayName } from './insights-series.js';
+import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, seriesTable, sumByKey, total, weekdayName } from './insights-series.js';
 import { barTable, columnChart, section } from './insights-tables.js';
 import { words } from './insights-text.js';
 import { map } from './map.js';
 import { hideMarkers } from './markers.js';
 import { region } from './region.js';
 import { loadInto, push } from './sheet.js';
-import { showHotspot } from './travel-hotspot.js';
-import { hotspotWords } from './travel-text.js';
+import { hotspotSummary, showHotspot } from './travel-hotspot.js';
 
 /** @typedef {import('./insights-series.js').Hotspot} Hotspot */
 /** @typedef {import('./insights-series.js').Series} Series */
@@ -47,7 +46,7 @@ export function view() {
   function load() {
     const mine = ++latest;
     const query = { ...filterQuery({ history: true }), bbox: area.bbox() };
-    scope.textContent = words.scope(describeFilters());
+    scope.textContent = scopeSentence(describeFilters());
     // The last figures must not stand under new filters.
     fill(figures);
     pins.clearLayers();
@@ -115,16 +114,16 @@ async function rankHotspots(filters) {
 /** @param {Reply<'getStats'>} stats */
 function totals(stats) {
   return el('dl', { class: 'totals' }, Object.entries(words.totals).map(([name, label]) =>
-    el('div', {}, el('dt', {}, label), el('dd', {}, count(stats.totals[/** @type {keyof typeof words.totals} */ (name)])))));
+    el('div', {}, el('dt', {}, label), el('dd', {}, count(stats.totals[/** @type {keyof typeof stats.totals} */ (name)])))));
 }
 
 /** @type {(ranking: Ranking, open: (hotspot: Hotspot) => void) => HTMLElement} */
 function hotspotList({ hotspots, basis }, open) {
   const rows = hotspots.map((hotspot, i) => el('li', { hidden: i >= HOTSPOTS_AT_FIRST }, el('button', { type: 'button', onclick: () => open(hotspot) },
     rankBadge(i + 1, hotspot.max_severity),
-    el('span', {}, el('b', { dir: 'auto' }, hotspot.name), el('small', {}, hotspotWords.summary(hotspot.count, hotspot.max_severity))),
-    el('small', { class: 'aside' }, words.trends[hotspot.trend]))));
-  const more = button(words.allHotspots(rows.length), () => {
+    el('span', {}, el('b', { dir: 'auto' }, hotspot.name), el('small', {}, hotspotSummary(hotspot))),
+    hotspot.trend !== 'steady' && el('small', { class: 'aside' }, words.trends[hotspot.trend]))));
+  const more = button(words.allHotspots({ total: rows.length }), () => {
     for (const row of rows) row.hidden = false;
     rows[HOTSPOTS_AT_FIRST].querySelector('button')?.focus();
     more.remove();
@@ -166,5 +165,5 @@ function key() {
     el('p', {}, el('span', { class: 'mark cluster severity-4', 'aria-hidden': 'true' }, 12), words.cluster),
     el('div', { class: 'row links' },
       el('a', { href: '/api/export.csv?bom=1' }, words.download), el('a', { href: '/docs' }, words.api), el('a', { href: '/admin' }, words.moderators)),
-    region.data_license && el('small', {}, words.license(region.data_license)));
+    region.data_license && el('small', {}, words.license({ name: region.data_license })));
 }

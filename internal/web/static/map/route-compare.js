@@ -1,6 +1,7 @@
 // What sets a trip's routes apart, in words.
 
 import { duration } from '../shared/format.js';
+import { locale } from '../shared/i18n.js';
 import { words } from './route-text.js';
 
 /** @typedef {Schemas['Route']} Route */
@@ -16,6 +17,12 @@ const WEAK_EVIDENCE = 0.5;
 export const stopsOn = ({ hotspots, dangers = [] }) =>
   hotspots ?? dangers.map(({ spot, along }) => ({ lat: spot.lat, lng: spot.lng, name: spot.title, count: 1, along, spot }));
 
+/**
+ * A route's exposure as a figure. With any spot on the way, it never reads as 0.
+ * @param {Route} route
+ */
+export const scoreOf = ({ exposure }) => (exposure && Math.max(exposure, 0.1)).toLocaleString(locale, { maximumFractionDigits: exposure < 10 ? 1 : 0 });
+
 /** @param {Route[]} routes */
 const quickestOf = (routes) => routes.reduce((best, route) => (route.duration < best.duration ? route : best));
 
@@ -29,7 +36,7 @@ export function kindOf(route, routes) {
   if (routes.length === 1) return 'only';
   if (route === quickest) return route === safest ? 'best' : 'quickest';
   if (route === safest) return 'safest';
-  return route.exposure < quickest.exposure && route.duration < safest.duration ? 'balanced' : 'other';
+  return route.exposure < quickest.exposure && route.duration < safest.duration ? 'balanced' : 'alternative';
 }
 
 /**
@@ -48,12 +55,12 @@ function timeBetween(quicker, slower) {
  */
 export function tradeOff(route, routes) {
   const [safest, quickest] = [routes[0], quickestOf(routes)];
-  if (route === quickest) return route === safest ? '' : words.saves(timeBetween(route, safest));
-  const longer = timeBetween(quickest, route);
-  if (route.exposure >= quickest.exposure) return words.noSafer(longer);
-  if (route.exposure === 0) return words.avoidsAll(longer);
+  if (route === quickest) return route === safest ? '' : words.saves({ time: timeBetween(route, safest) });
+  const time = timeBetween(quickest, route);
+  if (route.exposure >= quickest.exposure) return words.noSafer({ time });
+  if (route.exposure === 0) return words.avoidsAll({ time });
   // Rounding must not turn "almost all" into 100%.
-  return words.safer(longer, Math.min(99, Math.max(1, Math.round(100 * (1 - route.exposure / quickest.exposure)))));
+  return words.safer({ time, percent: Math.min(99, Math.max(1, Math.round(100 * (1 - route.exposure / quickest.exposure)))) });
 }
 
 /**
@@ -66,8 +73,8 @@ export function exposureSentences(route) {
   const spots = stops.reduce((sum, stop) => sum + stop.count, 0);
   const hotspots = stops.filter((stop) => stop.count > 1).length;
   return [
-    words.spots(spots, Math.max(...stops.map(({ spot }) => spot.severity))),
-    ...(hotspots ? [words.hotspots(hotspots)] : []),
+    words.spots({ count: spots, severity: Math.max(...stops.map(({ spot }) => spot.severity)) }),
+    ...(hotspots ? [words.hotspots({ count: hotspots })] : []),
     ...(route.exposure < WEAK_EVIDENCE * route.risk ? [words.weakEvidence] : []),
   ];
 }

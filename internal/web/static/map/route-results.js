@@ -8,7 +8,7 @@ import { showSpot } from './details.js';
 import { onChanges, throttle } from './live.js';
 import { map, showAll, staticMarker } from './map.js';
 import { hideMarkers, spotMarker } from './markers.js';
-import { exposureSentences, kindOf, stopsOn, tradeOff } from './route-compare.js';
+import { exposureSentences, kindOf, scoreOf, stopsOn, tradeOff } from './route-compare.js';
 import { stepsView } from './route-steps.js';
 import { words } from './route-text.js';
 import { push } from './sheet.js';
@@ -110,7 +110,7 @@ export function resultsView(trip, reply, askAgain) {
  * @param {Reply<'findRoutes'>} reply
  */
 const outline = ({ routes, stale }) => JSON.stringify([stale, routes.map((route) =>
-  [route.distance, route.exposure.toFixed(1), stopsOn(route).map(({ count, spot }) => [count, spot.id, spot.title, spot.severity])])]);
+  [route.distance, scoreOf(route), stopsOn(route).map(({ count, spot }) => [count, spot.id, spot.title, spot.severity])])]);
 
 /** @type {(point: Point, line: Point[], meters: number) => boolean} */
 function isNear(point, line, meters) {
@@ -127,14 +127,18 @@ function option(route, routes, choose) {
   return el('button', { type: 'button', class: 'card route', onclick: choose },
     el('span', { class: 'kind' }, words.kinds[kindOf(route, routes)]),
     el('b', {}, duration(route.duration)),
-    el('small', {}, words.score(route.exposure)),
+    el('small', {}, words.score({ score: scoreOf(route) })),
     bar);
 }
 
 /** @type {(route: Route, reply: Reply<'findRoutes'>, trip: Trip) => import('../shared/dom.js').Child[]} */
 function describe(route, { routes, stale, as_of: asOf, bufferMeters, attribution }, trip) {
   const { from, to } = route.gap_m;
-  const warnings = [stale && words.stale(moment(asOf)), from >= GAP_METERS && words.gapFrom(distance(from)), to >= GAP_METERS && words.gapTo(distance(to))];
+  const warnings = [
+    stale && words.stale({ time: moment(asOf) }),
+    from >= GAP_METERS && words.gapFrom({ distance: distance(from) }),
+    to >= GAP_METERS && words.gapTo({ distance: distance(to) }),
+  ];
   const { steps } = route;
   const stops = el('ul', { class: 'rows', 'aria-label': words.onTheWay }, stopsOn(route).map(stopRow));
   const actions = el('div', { class: 'row' },
@@ -143,11 +147,11 @@ function describe(route, { routes, stale, as_of: asOf, bufferMeters, attribution
     watchButton(() => ({ line: route.line, name: trip.name })));
   return [
     el('p', { class: 'route-summary', role: 'status' },
-      el('b', {}, tradeOff(route, routes)), ' ', [words.length(distance(route.distance)), ...exposureSentences(route)].join(' ')),
+      el('b', {}, tradeOff(route, routes)), ' ', [words.way({ distance: distance(route.distance) }), ...exposureSentences(route)].join(' ')),
     ...warnings.map((warning) => warning && el('p', { class: 'callout warn' }, warning)),
     ...(stops.children.length > SHORT_LIST ? [actions, stops] : [stops, actions]),
     el('p', { class: 'muted' }, words.scoreMeaning, ' ', trip.query.when && words.otherTime),
-    el('p', { class: 'muted' }, words.caution(distance(bufferMeters)), ' ', attribution),
+    el('p', { class: 'muted' }, words.caution({ distance: distance(bufferMeters) }), ' ', attribution),
   ];
 }
 
@@ -156,7 +160,7 @@ const openStop = (stop) => (stop.count > 1 ? showHotspot(stop, { active: 1 }) : 
 
 /** @param {Stop} stop */
 function stopRow(stop) {
-  const along = words.along(distance(stop.along));
+  const along = words.along({ distance: distance(stop.along) });
   return stop.count > 1 ? hotspotRow({ ...stop, max_severity: stop.spot.severity }, () => openStop(stop), along) : spotRow(stop.spot, () => openStop(stop), along);
 }
 

@@ -17,13 +17,14 @@ const ANGLES = { 'slight right': 45, right: 90, 'sharp right': 135, uturn: 180, 
  */
 function instruction({ mode, maneuver: { type, modifier = 'straight', exit } }, previous) {
   const { maneuvers } = words;
-  if (type === 'depart' || type === 'arrive') return maneuvers[type];
+  if (type === 'depart') return maneuvers.depart;
+  if (type === 'arrive') return maneuvers.arrive;
   if (mode === 'ferry' && previous?.mode !== 'ferry') return maneuvers.boardFerry;
   if (mode !== 'ferry' && previous?.mode === 'ferry') return maneuvers.leaveFerry;
-  if (type === 'roundabout' || type === 'rotary') return exit ? maneuvers.roundaboutExit(exit) : maneuvers.roundabout;
+  if (type === 'roundabout' || type === 'rotary') return exit ? maneuvers.roundaboutExit({ exit }) : maneuvers.roundabout;
   if (type === 'merge') return maneuvers.merge;
-  const side = modifier.split(' ').pop() ?? '';
-  return words.forks[type]?.[side] ?? words.turns[modifier] ?? words.turns.straight;
+  const turn = (/** @type {string} */ name) => words.turns[/** @type {keyof typeof words.turns} */ (name.replace(/ /g, '_'))];
+  return turn(`${type} ${modifier.split(' ').pop()}`) ?? turn(modifier) ?? words.turns.straight;
 }
 
 /**

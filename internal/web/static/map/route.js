@@ -12,7 +12,7 @@ import { resultsView } from './route-results.js';
 import { words } from './route-text.js';
 import { searchBox } from './search.js';
 import { back, push } from './sheet.js';
-import { MODES } from './travel-text.js';
+import { modeLabels } from './travel-text.js';
 
 /** Up to this many spots on a route are listed one by one. More are gathered into hotspots. */
 const FEW_SPOTS = 12;
@@ -21,7 +21,7 @@ const from = tripEnd(words.from, words.pickFrom);
 const to = tripEnd(words.to, words.pickTo);
 from.element.lastChild?.before(iconButton('locate', words.fromHere, oneAtATime(startHere)));
 
-const modes = Object.entries(MODES).filter(([mode]) => region.route_modes.some((known) => known === mode));
+const modes = Object.entries(modeLabels).filter(([mode]) => region.route_modes.some((known) => known === mode));
 const problem = el('p', { class: 'callout bad', role: 'alert' });
 const form = el('form', { class: 'stack', onsubmit: oneAtATime(check) },
   from.element,
@@ -76,7 +76,7 @@ async function check() {
     const choices = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
     const query = { ...choices, from: coordinates(start), to: coordinates(end) };
     const reply = await findRoutes(query);
-    if (form.isConnected) push(resultsView({ start, end, name: words.trip(from.name(), to.name()), query }, reply, () => findRoutes(query)));
+    if (form.isConnected) push(resultsView({ start, end, name: words.trip({ from: from.name(), to: to.name() }), query }, reply, () => findRoutes(query)));
   } catch (error) {
     problem.textContent = /** @type {Error} */ (error).message;
   }

@@ -2,35 +2,37 @@
 
 import { api } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
-import { shortCount } from '../shared/format.js';
+import { distance, shortCount } from '../shared/format.js';
 import { spotPin } from '../shared/spot.js';
 import { showSpot } from './details.js';
 import { goTo, map } from './map.js';
 import { markerButton } from './markers.js';
 import { loadInto, push, replace, topView } from './sheet.js';
 import { spotRow } from './spot-row.js';
-import { hotspotWords as words } from './travel-text.js';
+import { travelWords } from './travel-text.js';
 
 /** @typedef {Point & {name: string, count: number, max_severity: number}} Hotspot */
 
 const HOTSPOT_METERS = 150;
 const PAGE = 50;
 
+const words = travelWords.hotspot;
+
 /** @param {Hotspot} hotspot */
-const summary = ({ count, max_severity: severity }) => words.summary(count, severity);
+export const hotspotSummary = ({ count, max_severity: severity }) => words.summary({ count, severity });
 
 /** @type {(hotspot: Hotspot, onclick: () => void, aside: string) => HTMLElement} */
 export function hotspotRow(hotspot, onclick, aside) {
   return el('li', {}, el('button', { type: 'button', onclick },
     spotPin({ severity: hotspot.max_severity }),
-    el('span', {}, el('b', { dir: 'auto' }, words.named(hotspot.name)), el('small', {}, summary(hotspot))),
+    el('span', {}, el('b', { dir: 'auto' }, words.named({ name: hotspot.name })), el('small', {}, hotspotSummary(hotspot))),
     el('small', { class: 'aside' }, aside)));
 }
 
 /** @type {(hotspot: Hotspot, onclick: () => void) => L.Marker} */
 export function hotspotMarker(hotspot, onclick) {
   const face = el('span', { class: `mark cluster severity-${hotspot.max_severity}` }, shortCount(hotspot.count));
-  return markerButton(hotspot, face, words.mark(hotspot.name, summary(hotspot)), onclick, { zIndexOffset: hotspot.max_severity * 100 });
+  return markerButton(hotspot, face, words.marker({ name: hotspot.name, summary: hotspotSummary(hotspot) }), onclick, { zIndexOffset: hotspot.max_severity * 100 });
 }
 
 /** @param {Point} center */
@@ -55,7 +57,7 @@ export function showHotspot({ lat, lng, name }, filters) {
       rows.append(...spots.splice(0, PAGE).map((spot) => spotRow(spot, () => showSpot(spot.id))));
       more.hidden = !spots.length;
     }
-    fill(body, el('h3', { dir: 'auto' }, name), el('p', { class: 'muted' }, words.within(spots.length, HOTSPOT_METERS)), rows, more);
+    fill(body, el('h3', { dir: 'auto' }, name), el('p', { class: 'muted' }, words.within({ count: spots.length, distance: distance(HOTSPOT_METERS) })), rows, more);
     showMore();
   });
 

@@ -1,6 +1,7 @@
 // The route, warnings and insights screens. Each is downloaded when it is first wanted, to keep a first visit small.
 
 import { button, el, fill, loadStyles } from '../shared/dom.js';
+import { messages } from '../shared/i18n.js';
 import { load } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { setChip } from './map.js';
@@ -8,7 +9,8 @@ import { open, replace } from './sheet.js';
 
 /** @typedef {import('./sheet.js').View} View */
 
-const words = { warningsFailed: 'Warnings could not start' };
+/** @type {Words<typeof import('../../../../locales/en/resume.json')>} */
+const words = messages('resume');
 
 /** @param {'route' | 'warn' | 'insights'} tab which also names the screen's script and styles */
 function onDemand(tab) {

@@ -11,12 +11,16 @@ import { words } from './warn-text.js';
 
 /** Nearer than this, a phone cannot tell the direction. */
 const HERE_METERS = 15;
+const SIDES = /** @type {const} */ (['ahead', 'right', 'behind', 'left']);
+/** For someone who has not moved yet. */
+const COMPASS = /** @type {const} */ (['north', 'northEast', 'east', 'southEast', 'south', 'southWest', 'west', 'northWest']);
 
 /** @param {Sighting} sighting */
 function whereabouts({ meters, bearing, turn }) {
   if (meters < HERE_METERS) return words.here;
-  const [directions, degrees] = turn === undefined ? [words.compass, bearing] : [words.sides, turn];
-  return directions[Math.round((degrees / 360) * directions.length) % directions.length](distance(meters));
+  const [directions, degrees] = turn === undefined ? [COMPASS, bearing] : [SIDES, turn];
+  const direction = directions[Math.round((degrees / 360) * directions.length) % directions.length];
+  return words.directions[direction]({ distance: distance(meters) });
 }
 
 /**
@@ -43,7 +47,7 @@ export function sightingList(limit) {
     }
     shown.forEach((sighting, i) => {
       const { severity, time_of_day: time } = sighting.danger;
-      details[i].textContent = [whereabouts(sighting), words.severity(severity), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
+      details[i].textContent = [whereabouts(sighting), words.severity({ severity }), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
     });
   }
   return { element, update };

@@ -130,10 +130,10 @@ export function followSpots(onUpdate, stopped) {
       return loaded && [...loaded.spots.values()].filter((spot) => isActive(spot) && endangers(spot) && !isOwn(spot));
     },
 
-    /** @returns {'loading' | 'noSpots' | 'oldSpots' | undefined} */
+    /** @returns {'loading' | 'missing' | 'old' | undefined} */
     problem() {
-      if (loaded?.square === square) return download?.state === 'late' ? 'oldSpots' : undefined;
-      return download?.state === 'late' ? 'noSpots' : 'loading';
+      if (loaded?.square === square) return download?.state === 'late' ? 'old' : undefined;
+      return download?.state === 'late' ? 'missing' : 'loading';
     },
   };
 }

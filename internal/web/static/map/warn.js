@@ -10,7 +10,7 @@ import { isLive, onLiveChange } from './live.js';
 import { locationProblem, regionProblem, setChip, showPosition } from './map.js';
 import { region } from './region.js';
 import { push } from './sheet.js';
-import { MODES } from './travel-text.js';
+import { modeLabels } from './travel-text.js';
 import { HOTSPOT, NO_MEMORY, isClose, step } from './warn-alarms.js';
 import { followPosition, prepareSignals } from './warn-device.js';
 import { sightingList } from './warn-list.js';
@@ -30,9 +30,9 @@ const SCREEN_ROWS = 20;
 
 /** @type {HTMLInputElement} */
 const toggle = el('input', { type: 'checkbox', role: 'switch', onchange: (event) => setWarnings(event.target.checked, true) });
-const mode = select('mode', { '': words.anyMode, ...MODES }, load('warnMode') ?? '');
+const mode = select('mode', { '': words.anyMode, ...modeLabels }, load('warnMode') ?? '');
 mode.addEventListener('change', () => save('warnMode', mode.value));
-const modesDiffer = region.category_details.some(({ modes }) => modes.length < Object.keys(MODES).length);
+const modesDiffer = region.category_details.some(({ modes }) => modes.length < Object.keys(modeLabels).length);
 const status = el('div', { class: 'stack', role: 'status' });
 const nearby = sightingList(SCREEN_ROWS);
 const testSound = button(words.testSound, () => {}, 'small');
@@ -111,7 +111,7 @@ function watch(tapped, stopped) {
       if (result.alarm) {
         const { hotspot, sightings } = result.alarm;
         const severity = Math.max(...sightings.map(({ danger }) => danger.severity));
-        alarm.raise(hotspot && words.hotspot(sightings.length, distance(HOTSPOT.meters), severity));
+        alarm.raise(hotspot && words.hotspot({ count: sightings.length, distance: distance(HOTSPOT.meters), severity }));
         signals.sound(severity);
         remember();
       }
@@ -125,9 +125,10 @@ function watch(tapped, stopped) {
     if (stopped.aborted) return;
     const spotsProblem = fix && spots.problem();
     const starting = (!fix && !fixProblem && words.locating) || (spotsProblem === 'loading' && words.loading);
-    const faults = [fixProblem, spotsProblem && spotsProblem !== 'loading' && words[spotsProblem], !isLive() && words.notLive].filter(isText);
+    const faults = [fixProblem, spotsProblem === 'missing' && words.noSpots, spotsProblem === 'old' && words.oldSpots, !isLive() && words.notLive].filter(isText);
     const advice = [signals.needsTap() && words.needsTap, signals.screenMaySleep() && words.screenMaySleep].filter(isText);
-    const summary = starting || (!faults.length && words.watching(ahead.filter(isClose).length));
+    const count = ahead.filter(isClose).length;
+    const summary = starting || (!faults.length && (count ? words.someClose({ count }) : words.noneClose));
     const chips = [
       faults.length > 0 && words.chip.impaired,
       signals.needsTap() && words.chip.needsTap,
@@ -141,7 +142,7 @@ function watch(tapped, stopped) {
   function onPosition(position) {
     const { accuracy, speed } = position.coords;
     const { lat, lng } = showPosition(position);
-    fixProblem = accuracy > ROUGH_FIX_METERS ? words.roughFix(distance(accuracy)) : regionProblem({ lat, lng });
+    fixProblem = accuracy > ROUGH_FIX_METERS ? words.roughFix({ distance: distance(accuracy) }) : regionProblem({ lat, lng });
     if (accuracy > USELESS_FIX_METERS) return describe();
     fix = { lat, lng, accuracy, speed: speed || 0, time: Date.now() };
     spots.moveTo(fix);
@@ -200,7 +201,7 @@ function alarmBanner(stopped) {
     /** @param {Sighting[]} ahead */
     update(ahead) {
       if (!ahead.length) return banner?.remove();
-      title.textContent = hotspot || words.alarm(ahead.length);
+      title.textContent = hotspot || (ahead.length === 1 ? words.alarmForOne : words.alarm({ count: ahead.length }));
       all.hidden = ahead.length <= ALARM_ROWS;
       return list.update(ahead);
     },
