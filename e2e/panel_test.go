@@ -28,6 +28,7 @@ func TestPanel(t *testing.T) {
 }
 
 func TestPanelWithImportedSpots(t *testing.T) {
+	t.Parallel()
 	data := "DATA_DIR=" + t.TempDir()
 	// With a half-life of a year, a spot of this age fades within months.
 	old := time.Now().AddDate(-4, 0, 0).Format(time.DateOnly)
@@ -44,6 +45,7 @@ func TestPanelWithImportedSpots(t *testing.T) {
 }
 
 func TestPanelAlerts(t *testing.T) {
+	t.Parallel()
 	var (
 		mu    sync.Mutex
 		paths []string
@@ -63,6 +65,7 @@ func TestPanelAlerts(t *testing.T) {
 }
 
 func TestPanelLanguages(t *testing.T) {
+	t.Parallel()
 	english, err := os.ReadFile("../locales/en/panel.json")
 	require.NoError(t, err)
 	// Each text becomes Arabic letters, a third longer than the English. Keys and arguments stay as they are.
@@ -87,6 +90,7 @@ func serveWithAdmin(t *testing.T, env ...string) *launch.Process {
 }
 
 func TestPanelOnAFirstStart(t *testing.T) {
+	t.Parallel()
 	server := serveForBrowser(t, "TRUSTED_PROXIES=", "RATE_LIMITS=login=100/hour")
 	link := regexp.MustCompile(`/admin#\S+`)
 	require.NoError(t, server.Await(func() bool { return link.MatchString(server.Output()) }))
