@@ -1,14 +1,16 @@
 FROM golang:1.26-alpine AS build
+RUN apk add --no-cache git make
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /spotwatch .
+# Only part of the clone is copied in, which git would otherwise describe as modified.
+RUN GOFLAGS=-buildvcs=false make build VERSION="$(git describe --tags --always || echo unknown)"
 
 FROM alpine:3.23
 # The client programs are for backup and restore. They cannot back up a newer Postgres, so these are the newest supported.
 RUN apk add --no-cache postgresql18-client && adduser -D -H -u 10001 spotwatch
-COPY --from=build /spotwatch /usr/local/bin/spotwatch
+COPY --from=build /src/spotwatch /usr/local/bin/spotwatch
 USER 10001
 ENV ADDR=0.0.0.0:3000
 EXPOSE 3000

@@ -1,7 +1,23 @@
-.PHONY: build demo test lint vulncheck ci
+.PHONY: build dist demo test lint vulncheck ci
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X spotwatch/internal/cli.version=$(VERSION)'
 
 build:
-	go build -o spotwatch .
+	$(BUILD) -o spotwatch .
+
+# One archive for each platform, and their checksums.
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=spotwatch-$(VERSION)-$$platform; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/spotwatch .; \
+		cp -R README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md LICENSE Caddyfile openapi.yaml docs dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
 demo:
 	go run . serve --demo

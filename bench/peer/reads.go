@@ -109,13 +109,15 @@ func (r reads) tile(c echo.Context) error {
 	from, to := id.Corner().Point(), tile.ID{Z: id.Z, X: id.X + 1, Y: id.Y + 1}.Corner().Point()
 
 	rows, _ := r.pool.Query(c.Request().Context(),
-		`SELECT id, title, lat, lng, category, severity, time_of_day, confirmations, denials, moderator_verified`+
+		`SELECT id, title, lat, lng, category, severity, time_of_day, confirmations, denials, moderator_verified,
+			rough, support, support_at, fades_at, resolved_at`+
 			public+`point(lng, lat) <@ box(point($1, $2), point($3, $4))`, from.Lng, to.Lat, to.Lng, from.Lat)
 	defer rows.Close()
 	grid := tile.NewGrid(id)
 	for rows.Next() {
 		var s spot.Spot
-		err := rows.Scan(&s.ID, &s.Title, &s.Lat, &s.Lng, (*string)(&s.Category), &s.Severity, (*string)(&s.TimeOfDay), &s.Confirmations, &s.Denials, &s.ModeratorVerified)
+		err := rows.Scan(&s.ID, &s.Title, &s.Lat, &s.Lng, (*string)(&s.Category), &s.Severity, (*string)(&s.TimeOfDay), &s.Confirmations, &s.Denials, &s.ModeratorVerified,
+			&s.Rough, &s.Support, &s.SupportAt, &s.FadesAt, &s.ResolvedAt)
 		if err != nil {
 			return err
 		}
