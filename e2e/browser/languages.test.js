@@ -30,7 +30,7 @@ for (const [i, [code, folder, device]] of [['sw', '../locales', phone], ['fr', '
   });
 }
 
-test('the switcher changes the language, and keeps the view and the filters', async (t) => {
+test('the switcher changes the language, keeps the filters, and is remembered', async (t) => {
   const page = await visit(t, { lat: 0.5, lng: 32 }, { path: '/?when=night' });
   await openTab(page, 'Spots');
   await page.locator('select.language').selectOption('sw');
