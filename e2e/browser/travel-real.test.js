@@ -9,10 +9,10 @@ const RIDE_METERS = 10_000;
 const STEP_METERS = 50;
 const METERS_A_SECOND = 7;
 
-/** From the centre along two of the city's main roads, which have the most crashes. */
+/** Across the inner city, where the crashes are densest. */
 const rides = {
-  east: [{ lat: -30.0475, lng: -51.2285 }, { lat: -30.0790, lng: -51.1230 }],
-  'north-east': [{ lat: -30.0277, lng: -51.2287 }, { lat: -29.9950, lng: -51.1200 }],
+  east: [{ lat: -30.075, lng: -51.235 }, { lat: -30.0436, lng: -51.1429 }],
+  'north-east': [{ lat: -30.06, lng: -51.2285 }, { lat: -30.0104, lng: -51.1474 }],
 };
 
 const between = (a, b) => 111_195 * Math.hypot(a.lat - b.lat, (a.lng - b.lng) * Math.cos((a.lat * Math.PI) / 180));

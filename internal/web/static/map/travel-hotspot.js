@@ -31,7 +31,7 @@ export function hotspotRow(hotspot, onclick, aside) {
 
 /** @type {(hotspot: Hotspot, onclick: () => void) => L.Marker} */
 export function hotspotMarker(hotspot, onclick) {
-  const face = el('span', { class: `mark cluster severity-${hotspot.max_severity}` }, shortCount(hotspot.count));
+  const face = el('span', { class: `mark cluster on-route severity-${hotspot.max_severity}` }, shortCount(hotspot.count));
   return markerButton(hotspot, face, words.marker({ name: hotspot.name, summary: hotspotSummary(hotspot) }), onclick, { zIndexOffset: hotspot.max_severity * 100 });
 }
 
