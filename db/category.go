@@ -68,7 +68,11 @@ func (s *Store) ReplaceCategories(ctx context.Context, next *spot.CategoryList, 
 		// The lock waits for the writes under way, so none can use a category that is about to go.
 		w.batch.Queue(`LOCK spots IN SHARE ROW EXCLUSIVE MODE`)
 		s.queueCategories(w.batch, func(found Categories) { current = found })
-		queueRow(w.batch, `SELECT ARRAY(SELECT DISTINCT category FROM spots ORDER BY 1)`, nil, &inUse)
+		queueRow(w.batch, `
+			SELECT ARRAY(
+				SELECT category FROM spots
+				UNION SELECT before->>'category' FROM moderation_log_texts WHERE before->>'category' IS NOT NULL -- a revert can bring it back
+				ORDER BY 1)`, nil, &inUse)
 		if err := w.flush(); err != nil {
 			return err
 		}

@@ -15,6 +15,8 @@ const maxGroup = 100
 // share a transaction (group commit). A crowd then needs one connection and a few round trips, not a few each.
 type spotChange struct {
 	now time.Time
+	// network, if set, is locked after the spot.
+	network []byte
 	// read, if set, queues what apply needs to know besides the spot.
 	read func(*write)
 	// apply may be run more than once. If it fails, the record is put back as it was, and it must have queued nothing.
@@ -69,8 +71,12 @@ func (c *waitingChanges) take(id int64) []*spotChange {
 }
 
 func (w *write) applyGroup(id int64, group []*spotChange) error {
-	var reads []func(*write)
+	var networks [][]byte
+	reads := []func(*write){func(w *write) { w.lockHashes(networks...) }}
 	for _, change := range group {
+		if change.network != nil {
+			networks = append(networks, change.network)
+		}
 		if change.read != nil {
 			reads = append(reads, change.read)
 		}

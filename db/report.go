@@ -35,8 +35,8 @@ func (w *write) addReport(sub spot.Submission, region spot.Region) (spot.Record,
 		sender spot.Sender
 	)
 	// The rejection of a source locks its person or network too, so a report is either there to be rejected, or is held.
+	w.lockHashes(sub.Author.Network, sub.Author.Person)
 	w.queueContributions(sub.Author, 0, sub.Report.Lat, &sender.Contributions)
-	w.lockHash(sub.Author.Person)
 	w.watchRate(spot.Reports)
 	queueRow(w.batch, `
 		SELECT nextval(pg_get_serial_sequence('spots', 'id')),

@@ -29,7 +29,7 @@ func (w *write) findRetried(retry *Retry, sender spot.Author) (spot.Record, erro
 	)
 	// The same report under another key hash is a retry too, if its sender's hash has changed since. It is not if the
 	// spot is known to be someone else's, who happened on the same key and the same words.
-	w.lockHash(retry.KeyHash)
+	w.lockHashes(retry.KeyHash)
 	queueRow(w.batch, `
 		SELECT report_hash, spot_id FROM idempotency_keys
 		WHERE created_at > $4 AND (key_hash = $1 OR report_hash = $2 AND NOT EXISTS (SELECT FROM spots WHERE id = spot_id AND reporter_hash <> $3))

@@ -45,9 +45,7 @@ func (s *Store) RejectSource(ctx context.Context, spotID int64, asked spot.Sourc
 
 // rejectSources logs its work as a batch under head, to whose After it adds the result.
 func (w *write) rejectSources(sources spot.Sources, holdHours int, head spot.LogEntry, audit AuditInfo) (result SourcesResult, err error) {
-	for _, hash := range sources.Hashes {
-		w.lockHash(hash)
-	}
+	w.lockHashes(sources.Hashes...)
 	ids, err := w.selectIDs(`
 		SELECT id FROM spots WHERE (reporter_hash = ANY ($1) OR network_hash = ANY ($1)) AND created_at >= date_trunc('minute', $2::timestamptz)
 		UNION SELECT spot_id FROM votes WHERE (voter_hash = ANY ($1) OR network_hash = ANY ($1)) AND cast_at >= $2

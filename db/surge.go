@@ -33,6 +33,8 @@ type rateWatch struct {
 	surge  spot.Surge // the latest, in force or not
 	recent int
 	first  *time.Time // of the recent ones
+	// usual is the count over spot.UsualWindow, or usualLimit if it is more.
+	usual, usualLimit int
 }
 
 // watchRate queues the reading of an activity's recent rate, unless a surge has just had it measured. What a
@@ -59,13 +61,15 @@ func (w *write) countSent(kind spot.Activity) (*spot.Surge, error) {
 	watch, now := w.rates[kind], w.rules.Now
 	watch.recent++
 	if limit := spot.UsualBelow(watch.recent); limit > 0 && !watch.surge.EndsAt.After(spot.RecheckedSince(now)) {
-		var usual int
-		queueRow(w.batch, `SELECT count(*) FROM (SELECT FROM (`+activities[kind]+`) sent WHERE at >= $1 AND at < $2 LIMIT $3) usual`,
-			[]any{now.Add(-spot.UsualWindow), now.Add(-spot.SurgeWindow), limit}, &usual)
-		if err := w.flush(); err != nil {
-			return nil, err
+		if watch.usual == watch.usualLimit && watch.usualLimit < limit {
+			watch.usualLimit = 2 * limit // with room for the rest of a group, which then need not ask again
+			queueRow(w.batch, `SELECT count(*) FROM (SELECT FROM (`+activities[kind]+`) sent WHERE at >= $1 AND at < $2 LIMIT $3) usual`,
+				[]any{now.Add(-spot.UsualWindow), now.Add(-spot.SurgeWindow), watch.usualLimit}, &watch.usual)
+			if err := w.flush(); err != nil {
+				return nil, err
+			}
 		}
-		if usual < limit {
+		if watch.usual < limit {
 			if err := w.startSurge(kind, watch); err != nil {
 				return nil, err
 			}

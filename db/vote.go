@@ -45,7 +45,7 @@ func (w *write) saveVotes(spotID int64, stored, votes []spot.StoredVote) {
 func (s *Store) CastVote(id int64, voter spot.Author, vote spot.Vote, now time.Time) (r spot.Record, counted bool, err error) {
 	var contributions []spot.Contribution
 	r, err = s.changeSpot(id, spotChange{
-		now: now,
+		now: now, network: voter.Network,
 		read: func(w *write) {
 			if w.watchRate(spot.Votes); vote == spot.Confirm {
 				w.queueContributions(voter, id, 0, &contributions)

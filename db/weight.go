@@ -12,20 +12,20 @@ import (
 )
 
 // unbacked picks, from votes joined to spots, the confirmations that still count against their network's budget.
-// $1 is a confirmation's full share.
+// Another network's first confirmation, with a full share, frees them. $1 is a confirmation's full share.
 const unbacked = `voided_by IS NULL AND moderation <> 'rejected' AND NOT moderator_verified AND NOT EXISTS (
 	SELECT FROM votes later
 	WHERE later.spot_id = votes.spot_id AND later.network_hash <> votes.network_hash AND later.cast_at >= votes.cast_at
-		AND later.value = 1 AND coalesce(later.share, $1) >= $1 AND later.voided_by IS NULL)`
+		AND later.value = 1 AND coalesce(later.share, $1) >= $1 AND later.voided_by IS NULL AND later.first_cast_at IS NULL
+		AND NOT EXISTS (SELECT FROM votes own WHERE own.spot_id = later.spot_id AND own.network_hash = later.network_hash AND own.cast_at < later.cast_at))`
 
 func contributionColumns(c *spot.Contribution) []any {
 	return []any{&c.SpotID, &c.Point.Lat, &c.Point.Lng, (*string)(&c.Category), &c.Share, &c.At}
 }
 
 // queueContributions reads what a sender's network has confirmed near a spot, or near lat if there is no such spot yet.
-// It locks the network, so that its confirmations in parallel get the same shares as they would in turn.
+// The network must be locked, so that its confirmations in parallel get the same shares as they would in turn.
 func (w *write) queueContributions(sender spot.Author, spotID int64, lat float64, found *[]spot.Contribution) {
-	w.lockHash(sender.Network)
 	w.batch.Queue(`
 		SELECT spot_id, lat, lng, category, share, cast_at FROM votes JOIN spots ON id = spot_id
 		WHERE votes.network_hash = coalesce((SELECT network_hash FROM votes WHERE spot_id = $2 AND voter_hash = $3), $4) AND share > 0

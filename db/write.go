@@ -1,10 +1,12 @@
 package db
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgerrcode"
@@ -112,11 +114,13 @@ func (w *write) flush() error {
 	return w.err
 }
 
-// lockHash makes the writes that name one hash take turns.
-func (w *write) lockHash(hash []byte) {
-	var key [8]byte
-	copy(key[:], hash)
-	w.batch.Queue(`SELECT pg_advisory_xact_lock($1)`, int64(binary.BigEndian.Uint64(key[:])))
+// lockHashes makes the writes that name the same hash take turns. It locks them in order, so that two cannot deadlock.
+func (w *write) lockHashes(hashes ...[]byte) {
+	for _, hash := range slices.CompactFunc(slices.SortedFunc(slices.Values(hashes), bytes.Compare), bytes.Equal) {
+		var key [8]byte
+		copy(key[:], hash)
+		w.batch.Queue(`SELECT pg_advisory_xact_lock($1)`, int64(binary.BigEndian.Uint64(key[:])))
+	}
 }
 
 // lock locks and loads those of the spots that exist, by rising id. Any reads that follow see them locked, and share

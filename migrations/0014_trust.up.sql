@@ -14,7 +14,7 @@ ALTER TABLE spots
     ADD withheld boolean NOT NULL DEFAULT false,
     ADD confirmed_after_resolve boolean NOT NULL DEFAULT false;
 
-UPDATE spots SET reviewed_at = log.reviewed_at, verified_at = CASE WHEN moderator_verified THEN log.verified_at END
+UPDATE spots SET reviewed_at = log.reviewed_at, verified_at = log.verified_at
 FROM (
     SELECT spot_id, max(at) AS reviewed_at, max(at) FILTER (WHERE action = 'verify') AS verified_at
     FROM moderation_log WHERE moderator_id IS NOT NULL AND reverted_by IS NULL AND action NOT IN ('revert', 'void') GROUP BY spot_id
@@ -44,7 +44,7 @@ END $$;
 -- Whatever changes a spot's evidence and leaves its support alone, as SQL by hand would, has it weighed again.
 CREATE FUNCTION note_unweighed_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    IF NEW.moderator_verified AND NOT OLD.moderator_verified AND NEW.verified_at IS NOT DISTINCT FROM OLD.verified_at THEN
+    IF NEW.moderator_verified AND NOT OLD.moderator_verified AND NEW.verified_at IS NULL THEN
         NEW.verified_at := now();
     END IF;
     NEW.weigh_again := NEW.weigh_again OR (OLD.support, OLD.support_at) = (NEW.support, NEW.support_at) AND

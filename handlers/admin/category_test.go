@@ -47,6 +47,9 @@ func TestCategoriesReachEveryReplicaAndKeepThoseInUse(t *testing.T) {
 		assert.Equal(t, "category must be one of crash, groping", refusal.Text("error"))
 	}
 	d.edit(robbery, JSON{"title": "Still editable"}).Expect(http.StatusOK)
+
+	d.edit(robbery, JSON{"category": "crash"}).Expect(http.StatusOK)
+	assert.Contains(t, column[string](d.putCategories(category("crash", nil)), "categories", "id"), "robbery", "a revert could bring it back")
 }
 
 func TestANewHalfLifeAppliesToStoredSpots(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
 )
 
@@ -135,4 +136,40 @@ func TestASpotThatIsChangedBehindTheServersBackIsWeighedAgain(t *testing.T) {
 	assert.NoError(t, err)
 	assert.NoError(t, d.App.Reweigh(t.Context()))
 	d.expectSupport(id, 1)
+}
+
+func TestBusyCarriersThatAgreeCountInFull(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	carriers, id := []apitest.Client{d.Visitor(), d.Visitor(), d.Visitor()}, int64(0)
+	for _, carrier := range carriers {
+		for range 5 {
+			id = carrier.Report(nil).ID
+		}
+	}
+	d.expectSupport(id, 0.025)
+	carriers[0].Vote(id, 1).Expect(http.StatusOK)
+	carriers[1].Vote(id, 1).Expect(http.StatusOK)
+	d.expectSupport(id, 1)
+}
+
+func TestAForgottenReportStillSupportsItsSpot(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	author := d.Visitor()
+	id, neighbour := author.Report(nil).ID, author.With("User-Agent", "a neighbour")
+	neighbour.Vote(id, 1).Expect(http.StatusOK)
+	d.pass(year)
+	d.purge()
+	neighbour.Vote(id, -1).Expect(http.StatusOK)
+	d.expectSupport(id, 0.2)
+}
+
+func TestAMergeThatLeavesADangerOffRoutesIsQueued(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	live, denied := d.report(nil), d.report(nil)
+	d.vote(denied, -1, 6)
+	d.merge(live, denied).Expect(http.StatusOK)
+	d.expect(denied, JSON{"active": false, "queued_for": []any{"disputed"}})
 }

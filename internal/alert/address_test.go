@@ -32,6 +32,7 @@ func TestOnlyPushServicesAreAllowed(t *testing.T) {
 		false: {
 			"http://fcm.googleapis.com/a", "https://fcm.googleapis.com:22/a", "https://fcm.googleapis.com.example.org/a", "https://notpush.apple.com/a",
 			"https://fcm.googleapis.com@example.org/a", "https://example.org/.push.apple.com", "https://push.example.org/a", "",
+			"https://fcm.googleapis.com/a#\x00",
 		},
 	} {
 		for _, endpoint := range endpoints {

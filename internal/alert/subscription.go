@@ -3,7 +3,6 @@ package alert
 import (
 	"crypto/ecdh"
 	"encoding/base64"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -56,13 +55,13 @@ func respell(key *string) []byte {
 
 // AllowsEndpoint reports whether a push may go to a URL. Anyone can subscribe, so the server must not call just any.
 func (s Settings) AllowsEndpoint(endpoint string) bool {
-	link, err := url.Parse(endpoint)
-	if err != nil || link.User != nil || len(endpoint) > maxURL {
+	link := parseLink(endpoint)
+	if link == nil || link.User != nil {
 		return false
 	}
 	host := strings.ToLower(link.Host)
 	if slices.Contains(s.PushHosts, host) || slices.Contains(s.PushHosts, strings.ToLower(link.Hostname())) {
-		return link.Scheme == "https" || link.Scheme == "http"
+		return true
 	}
 	return link.Scheme == "https" && slices.ContainsFunc(knownPushHosts, func(known string) bool {
 		return host == known || known[0] == '.' && strings.HasSuffix(host, known)

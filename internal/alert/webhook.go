@@ -6,7 +6,9 @@ import (
 	"encoding/base64"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
@@ -35,7 +37,7 @@ type Webhook struct {
 // Check judges what an admin sent for a new webhook. It returns [spot.Issues].
 func (w *Webhook) Check(ctx context.Context, settings Settings, categories *spot.CategoryList) error {
 	var issues spot.Issues
-	if link, err := url.Parse(w.URL); err != nil || link.Scheme != "http" && link.Scheme != "https" || link.Hostname() == "" || len(w.URL) > maxURL {
+	if link := parseLink(w.URL); link == nil {
 		issues.Add(spot.CodeInvalidValue, "url", i18n.M("api.issue.link"))
 	} else if !settings.allowsHost(ctx, link.Hostname()) {
 		issues.Add(spot.CodeInvalidValue, "url", i18n.M("api.issue.privateAddress"))
@@ -64,6 +66,15 @@ type Delivery struct {
 	Event   spot.Event `json:"event"`
 	Outcome Outcome    `json:"outcome"`
 	Status  int        `json:"status"` // 0 if there was no answer
+}
+
+// parseLink returns nil for anything but an http or https link that can be stored.
+func parseLink(text string) *url.URL {
+	link, err := url.Parse(text)
+	if err != nil || link.Scheme != "http" && link.Scheme != "https" || link.Hostname() == "" || len(text) > maxURL || strings.ContainsFunc(text, unicode.IsControl) {
+		return nil
+	}
+	return link
 }
 
 func isBox(b []float64) bool {

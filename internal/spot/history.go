@@ -74,7 +74,8 @@ func Imported(s Spot, rules Rules) Record {
 // ForgetVotes deletes the votes that forget picks, and leaves all that the public sees of r as it is.
 func (r *Record) ForgetVotes(forget func(*StoredVote) bool, rules Rules) {
 	before, _ := r.countVotes()
-	counted, latest, kept := r.countedVotes(), r.latestConfirmations(), []StoredVote(nil)
+	counted, kept := r.countedVotes(), []StoredVote(nil)
+	standing, moved := r.networkEvidence(rules.Categories.Get(r.Category)), map[string]bool{}
 	for i, v := range r.Votes {
 		if !forget(&v) {
 			kept = append(kept, v)
@@ -86,16 +87,14 @@ func (r *Record) ForgetVotes(forget func(*StoredVote) bool, rules Rules) {
 		} else if counted[i] {
 			past.Tally.Confirmations, past.ConfirmedAt = 1, new(r.publicTime(&v))
 		}
-		if newest, ok := latest[string(v.Voter.Network)]; ok && newest == i {
-			past.Evidence = r.voteEvidence(&v, rules.Categories.Get(r.Category))
+		if network := string(v.Voter.Network); v.confirms() && !v.Superseded && !moved[network] {
+			past.Evidence, moved[network] = standing[network], true
 		}
 		r.History = append(r.History, past)
 	}
-	// The history now speaks for a network whose latest confirmation has gone, so its earlier ones must not count again.
+	// The history now speaks for those networks, so their other confirmations must not count again.
 	for i, v := range kept {
-		if newest, ok := latest[string(v.Voter.Network)]; ok && forget(&r.Votes[newest]) {
-			kept[i].Superseded = true
-		}
+		kept[i].Superseded = v.Superseded || moved[string(v.Voter.Network)]
 	}
 	r.Votes = kept
 	// A vote that was over its network's cap may now count, so the base makes up only the difference.

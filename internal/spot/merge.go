@@ -36,14 +36,16 @@ func (r *Record) MergeInto(target *Record, mergeEntryID, absorbEntryID int64, ru
 	}
 	target.markReviewed(rules)
 	target.Severity = max(target.Severity, r.Severity)
-	if r.ModeratorVerified {
-		target.ModeratorVerified, target.VerifiedAt = true, later(target.VerifiedAt, r.VerifiedAt)
+	if r.ModeratorVerified && (!target.ModeratorVerified || later(target.VerifiedAt, r.VerifiedAt) == r.VerifiedAt) {
+		target.ModeratorVerified, target.VerifiedAt = true, r.VerifiedAt
 	}
 	if r.Public() && r.ResolvedAt == nil {
 		target.ResolvedAt, target.ConfirmedAfterResolve = nil, false
 	}
 	target.copyEvidence(r, absorbEntryID)
 	target.Recompute(rules)
+	// The target's denials may now keep a live danger off routes, which a moderator must settle.
+	target.DisputeOpen = target.DisputeOpen || r.ActiveAt(rules.Now) && target.disputeFactor() == 0
 
 	r.Moderate(Reject, mergeEntryID, rules)
 	r.MergedInto = new(target.ID)

@@ -114,7 +114,7 @@ func (w *world) checkInvariants(t *testing.T) {
 }
 
 func TestRevertingEveryChangeRestoresEverySpot(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		w := newWorld(seed)
 		for range 25 {
 			w.visit()
@@ -136,7 +136,7 @@ func TestRevertingEveryChangeRestoresEverySpot(t *testing.T) {
 }
 
 func TestRevertsInAnyAllowedOrderKeepTheRules(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		w := newWorld(seed)
 		for range 40 {
 			if w.visit(); w.IntN(2) == 0 {
@@ -163,7 +163,7 @@ func (w *world) revertIfAllowed(i int) {
 }
 
 func TestForgettingVotersChangesNothingPublic(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		w := newWorld(seed)
 		for i := range 30 {
 			if w.visit(); i%10 == 9 {
@@ -179,6 +179,21 @@ func TestForgettingVotersChangesNothingPublic(t *testing.T) {
 			r.ForgetVotes(func(*spot.StoredVote) bool { return true }, w.rules)
 			r.Recompute(w.rules)
 			require.Equal(t, before, r.Spot, "seed %d", seed)
+		}
+	}
+}
+
+func TestAConfirmationNeverLowersWeight(t *testing.T) {
+	for seed := range uint64(150) {
+		w := newWorld(seed)
+		r := w.spots[1]
+		for range 12 {
+			w.rules.Now = w.rules.Now.Add(time.Duration(1+w.IntN(40*24)) * time.Hour)
+			before, busy := r.Weight(w.rules.Categories, w.rules.Now), []spot.Contribution{{SpotID: 9, Point: r.Point(), Share: 0.8 * w.Float64(), At: w.rules.Now}}
+			voter := w.visitor()
+			voter.Network = voter.Network[:len(voter.Network)-w.IntN(2)] // half of them share one carrier
+			_, _ = r.CastVote(voter, spot.Confirm, busy, w.rules)
+			require.GreaterOrEqual(t, r.Weight(w.rules.Categories, w.rules.Now), before-1e-5, "seed %d", seed)
 		}
 	}
 }

@@ -121,9 +121,9 @@ func (r *Record) RejectSources(sources Sources, entryID int64, counts *SourceCou
 	if r.MergedInto != nil {
 		return ""
 	}
-	// An author's own vote is part of the report, and stays with it.
+	// An author's own vote is part of the report, and stays with it. So does an older vote that was only repeated.
 	votes := r.voidVotes(entryID, func(v *StoredVote) bool {
-		return sources.sent(v.Voter, v.CastAt) && !bytes.Equal(v.Voter.Person, r.Reporter.Person)
+		return sources.sent(v.Voter, v.firstCastAt()) && !bytes.Equal(v.Voter.Person, r.Reporter.Person)
 	})
 	flags := r.closeFlags(entryID, rules.Now, func(f *StoredFlag) bool { return sources.sent(f.Flagger, f.CreatedAt) })
 	counts.Votes, counts.Flags = counts.Votes+votes, counts.Flags+flags

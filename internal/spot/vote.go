@@ -48,7 +48,7 @@ type StoredVote struct {
 	FirstCastAt *time.Time
 	// Share is what a confirmation adds to the support. It is nil in a vote stored before shares were.
 	Share *float64
-	// Superseded is set if the spot's history holds a later confirmation from the same network.
+	// Superseded is set if the spot's history already speaks for its network.
 	Superseded bool
 	// VoidedBy and MergedBy are the log entries that took it out of the count, and that copied it from a duplicate.
 	VoidedBy, MergedBy *int64
@@ -109,9 +109,8 @@ func (r *Record) CastVote(voter Author, value Vote, contributions []Contribution
 	if value == Confirm {
 		*vote.Share = ShareFor(r.ID, r.Point(), contributions, rules)
 		// It takes the place of its network's last confirmation, so it must not be worth less than that still is.
-		if j, ok := r.latestConfirmations()[string(vote.Voter.Network)]; ok {
-			*vote.Share = max(*vote.Share, r.Votes[j].share()*category.remaining(r.Votes[j].CastAt, rules.Now))
-		}
+		last := r.networkEvidence(category)[string(vote.Voter.Network)]
+		*vote.Share = max(*vote.Share, last.Share*category.remaining(last.At, rules.Now))
 		r.ConfirmedAfterResolve = r.ResolvedAt != nil
 	}
 	if i >= 0 {

@@ -14,6 +14,8 @@ const (
 	fadedSupport = 0.05
 	// supportStep is the precision of a stored support. An active spot has at least this much.
 	supportStep = 1e-6
+	// agreeingNetworks is how many networks must confirm a spot for all to count in full, however busy each is nearby.
+	agreeingNetworks = 3
 	// graveSeverity is the least severity that votes alone cannot take off a route.
 	graveSeverity = 4
 
@@ -84,6 +86,8 @@ type Evidence struct {
 	// Share sets the weight, and Full the time of fading.
 	Full  float64 `json:"full,omitzero"`
 	Share float64 `json:"share,omitzero"`
+	// Since is when its network first confirmed the spot, if that was earlier.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // Weigh sets r's support from its evidence. Votes, reverts, merges, imports and upgrades all come through here.
@@ -130,8 +134,8 @@ func (r *Record) evidence(category *CategoryDetails) []Evidence {
 			all = append(all, past.Evidence)
 		}
 	}
-	for _, i := range r.latestConfirmations() {
-		all = append(all, r.voteEvidence(&r.Votes[i], category))
+	for _, e := range r.networkEvidence(category) {
+		all = append(all, e)
 	}
 	if r.ModeratorVerified {
 		all = append(all, Evidence{At: *cmp.Or(r.VerifiedAt, &r.CreatedAt), Full: 1, Share: 1})
@@ -139,15 +143,23 @@ func (r *Record) evidence(category *CategoryDetails) []Evidence {
 	return all
 }
 
-// latestConfirmations returns, for each network that confirms r, the index of its latest vote that does.
-func (r *Record) latestConfirmations() map[string]int {
-	latest := map[string]int{}
-	for i, v := range r.Votes {
-		if earlier, ok := latest[string(v.Voter.Network)]; v.confirms() && !v.Superseded && (!ok || !v.CastAt.Before(r.Votes[earlier].CastAt)) {
-			latest[string(v.Voter.Network)] = i
+// networkEvidence returns, for each network that confirms r, its latest confirmation.
+func (r *Record) networkEvidence(category *CategoryDetails) map[string]Evidence {
+	byNetwork := map[string]Evidence{}
+	for _, v := range r.Votes {
+		if !v.confirms() || v.Superseded {
+			continue
 		}
+		e := r.voteEvidence(&v, category)
+		if earlier, ok := byNetwork[string(v.Voter.Network)]; ok {
+			if e.At.Before(earlier.At) {
+				e = earlier
+			}
+			e.Since = cmp.Or(earlier.Since, earlier.At)
+		}
+		byNetwork[string(v.Voter.Network)] = e
 	}
-	return latest
+	return byNetwork
 }
 
 // voteEvidence dates a reporter's vote as coarsely as their report, unless the half-life is so short that it would show.
@@ -156,25 +168,37 @@ func (r *Record) voteEvidence(v *StoredVote, category *CategoryDetails) Evidence
 	if r.byReporter(v) && !at.Equal(r.CreatedAt) {
 		at = at.Truncate(category.partOfHalfLife(0.01, time.Minute)).Truncate(time.Millisecond)
 	}
-	return Evidence{At: at, Full: ConfirmationShare, Share: v.share()}
+	return Evidence{At: at, Full: ConfirmationShare, Share: v.share(), Since: *cmp.Or(v.FirstCastAt, &time.Time{})}
 }
 
 // addUp sums evidence in order of time, letting the sum decay between one piece and the next.
 func addUp(evidence []Evidence, category *CategoryDetails) (total Evidence) {
 	slices.SortFunc(evidence, func(a, b Evidence) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Share, b.Share)) })
-	// A later confirmation vouches for the earlier ones, and lifts their shares to its own.
-	var vouched float64
-	for i, e := range slices.Backward(evidence) {
-		vouched = max(vouched, min(e.Share, ConfirmationShare))
-		evidence[i].Share = max(e.Share, min(vouched, e.Full))
-	}
-	for _, e := range evidence {
+	pieces := 0
+	for i, e := range evidence {
 		left := category.remaining(total.At, e.At)
 		// What has faded is gone. Many such traces, revived together, would add up to a weight that nobody gave.
 		if total.Full*left < fadedSupport {
-			left = 0
+			left, pieces = 0, 0
 		}
-		total = Evidence{At: e.At, Full: min(total.Full*left+e.Full, 1), Share: min(total.Share*left+e.Share, 1)}
+		total = Evidence{At: e.At, Full: min(total.Full*left+e.Full, 1), Share: min(total.Share*left+liftedShare(evidence, i, category), 1)}
+		if pieces++; pieces >= agreeingNetworks {
+			total.Share = total.Full
+		}
 	}
 	return total
+}
+
+// liftedShare lets the confirmations that came after a network's first vouch for it: they lift what is left of its
+// share to what is left of their own.
+func liftedShare(evidence []Evidence, i int, category *CategoryDetails) float64 {
+	e := evidence[i]
+	first, share := cmp.Or(e.Since, e.At), e.Share
+	for j := len(evidence) - 1; j >= 0 && share < e.Full && !evidence[j].At.Before(first); j-- {
+		other, scale := evidence[j], math.Exp2(secondsBetween(e.At, evidence[j].At)/category.halfLifeSeconds())
+		if other.Share > 0 && other.Full*scale >= fadedSupport {
+			share = max(share, min(other.Share*scale, e.Full))
+		}
+	}
+	return share
 }
