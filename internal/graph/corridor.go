@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"spotwatch/geo"
+	"spotwatch/internal/travel"
 )
 
 // These bound the work that detours cost. Each is a number of states or junctions, beyond those that the quickest
@@ -99,7 +100,7 @@ func (c *Corridor) Boxes() iter.Seq[geo.Box] {
 
 // Cheapest returns the path with the least sum of its seconds and secondsPerWeight times the weight of the circles
 // that it enters. It drops each partial path that cannot finish within maxSeconds. Where that limit binds, the path
-// keeps to it, but may not be the cheapest that does.
+// keeps to it, but may not be the cheapest that does. It fails with travel.ErrNoRoute or the context's error.
 func (c *Corridor) Cheapest(ctx context.Context, secondsPerWeight, maxSeconds float64) (Path, error) {
 	price, limit := float32(secondsPerWeight), float32(maxSeconds)
 	for i := range c.visits {
@@ -130,20 +131,26 @@ func (c *Corridor) Cheapest(ctx context.Context, secondsPerWeight, maxSeconds fl
 		}
 		v.settled = true
 		if c.starts(l) {
-			return c.path(slices.Collect(c.onwardFrom(l))), nil
+			return c.pathFrom(l), nil
 		}
 		for i := c.labels[l].lastLink; i != none; i = c.links[i].next {
 			link := &c.links[i]
 			reach(link.from, l, v.cost+link.seconds, v.seconds+link.seconds)
 		}
 	}
-	return c.Quickest, nil // rounding can leave nothing within a limit that is barely above the quickest time
+	// Rounding can leave nothing within a limit that is barely above the quickest time.
+	return Path{}, travel.ErrNoRoute
 }
 
-func (c *Corridor) onwardFrom(l uint32) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		for l != none && yield(l) {
-			l = c.visits[l].next
-		}
+func (c *Corridor) pathFrom(start uint32) Path {
+	var (
+		labels []uint32
+		weight float64
+	)
+	for l := start; l != none; l = c.visits[l].next {
+		labels, weight = append(labels, l), weight+float64(c.weight(l))
 	}
+	path := c.path(labels)
+	path.Weight = weight
+	return path
 }

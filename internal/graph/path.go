@@ -10,7 +10,9 @@ import (
 // Path is one way to make a trip. Its line has every node that it passes. Its steps are left to [Trip.Steps].
 type Path struct {
 	travel.Path
-	legs []leg
+	// Weight is the sum of the charges that a corridor's path pays. One that enters a circle twice pays twice.
+	Weight float64
+	legs   []leg
 }
 
 // leg is an arc of a path, or a piece of one.

@@ -68,8 +68,7 @@ func planOnRoads(ctx context.Context, roads *network, scorer tripScorer) (_ []Ro
 	return routes, nil
 }
 
-// findDetours minimises time plus a price times exposure. That is a Lagrangian relaxation of the real problem,
-// the least exposure within a time limit, which is NP-hard.
+// findDetours looks for a route within each slowdown, unless the one for the greater fits the lesser too.
 func (s *roadSearch) findDetours(ctx context.Context) error {
 	quickest := s.found[0]
 	corridor, err := s.planned.Corridor(ctx, maxSlowdown*quickest.Seconds)
@@ -81,26 +80,39 @@ func (s *roadSearch) findDetours(ctx context.Context) error {
 		return err
 	}
 	for _, slowdown := range []float64{maxSlowdown, balancedSlowdown} {
-		const roundingSeconds, mostlySpent = 0.1, 0.85
-		spareSeconds := (slowdown - 1) * quickest.Seconds
-		for _, price := range prices {
-			path, err := corridor.Cheapest(ctx, price*spareSeconds/quickest.Exposure, quickest.Seconds+spareSeconds-roundingSeconds)
-			if err != nil {
-				return err
-			}
-			if err = s.add(ctx, path); err != nil {
-				return err
-			}
-			// A search that runs out of time may have spent it on small gains, which a lower price passes by.
-			if path.Seconds < quickest.Seconds+mostlySpent*spareSeconds {
-				break
-			}
+		path, err := s.lightest(ctx, corridor, (slowdown-1)*quickest.Seconds)
+		if err != nil {
+			return err
+		}
+		if err := s.add(ctx, path); err != nil {
+			return err
 		}
 		if s.safestWithin(maxSlowdown).Seconds <= balancedSlowdown*quickest.Seconds {
 			break
 		}
 	}
 	return nil
+}
+
+// lightest minimises time plus a price times exposure, at a few prices. That is a Lagrangian relaxation of the real
+// problem, the least exposure within a time limit, which is NP-hard.
+func (s *roadSearch) lightest(ctx context.Context, corridor *graph.Corridor, spareSeconds float64) (best graph.Path, err error) {
+	const roundingSeconds, mostlySpent = 0.1, 0.85
+	quickest := s.found[0]
+	for i, price := range prices {
+		path, err := corridor.Cheapest(ctx, price*spareSeconds/quickest.Exposure, quickest.Seconds+spareSeconds-roundingSeconds)
+		if err != nil {
+			return best, err
+		}
+		if i == 0 || path.Weight <= best.Weight {
+			best = path
+		}
+		// A search that runs out of time may have spent it on small gains, which a lower price passes by.
+		if path.Seconds < quickest.Seconds+mostlySpent*spareSeconds {
+			break
+		}
+	}
+	return best, nil
 }
 
 // add scores a path, unless it was found before.
