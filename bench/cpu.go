@@ -7,10 +7,12 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"spotwatch/geo"
 	"spotwatch/internal/launch"
+	"spotwatch/internal/streets"
 )
 
 // maxCPUSeconds is the most that one visitor may cost in a minute, on any one endpoint.
@@ -19,7 +21,10 @@ const maxCPUSeconds = 3
 // cpuSuite has a new visitor spend their whole default budget on each kind of request, at 100,000 spots.
 func cpuSuite(l *lab) {
 	spots := madeUpSpots(100_000)
-	server := l.serve(l.database(spots), "RATE_LIMITS=")
+	database, extract := l.database(spots), filepath.Join(l.dir, "town.osm.pbf")
+	check(streets.Town(*seed, streets.Kampala).WriteFile(extract))
+	run(l.binary.Command(settings(database), "roads", "load", extract))
+	server := l.serve(database, "RATE_LIMITS=")
 	fmt.Print("\n| One visitor | Requests allowed | CPU-seconds |\n|---|--:|--:|\n")
 
 	visitor, worst := 0, 0.0
@@ -51,6 +56,7 @@ func cpuSuite(l *lab) {
 		"/api/feed.atom?radius=20000&" + centre, "/api/changes", "/api/spots/7", "/api/me", "/api/region", "/api/tiles.json",
 		"/api/stats", "/api/stats?" + wideRange, "/api/trends?by=week&radius=20000&" + centre,
 		"/api/hotspots?limit=200", "/api/hotspots?limit=200&" + wideRange,
+		"/api/place?at=0.325,32.58", "/api/route?from=0.29,32.54&to=0.37,32.62", "/api/route?from=0.29,32.54&to=0.37,32.62&group=1&steps=1",
 		"/api/tiles/0/0/0.mvt?active=1", "/api/tiles/0/0/0.mvt?active=1&when=night", "/api/tiles/9/302/255.geojson?" + wideRange,
 	} {
 		repeat("`GET "+path+"`", request{path: path})
@@ -59,7 +65,9 @@ func cpuSuite(l *lab) {
 	repeat("`HEAD` of the full list", request{method: http.MethodHead, path: "/api/spots?radius=20000&" + centre})
 	repeat("the full list with its ETag", request{path: "/api/spots?" + wideRange, header: "If-None-Match: *"})
 	queries := searches(rand.New(rand.NewPCG(*seed, 0)), spots)
-	spend("searches", func(i int) request { return queries[i] })
+	spend("searches for spots and places", func(i int) request {
+		return request{path: strings.Replace(queries[i].path, "places=0&", "", 1)}
+	})
 	repeat("a search for many short prefixes", request{path: "/api/search?q=ka+na+bu+ki+ma+mu+ro+ju+st+ph+ne+at"})
 
 	post := func(path, body string) request { return request{method: http.MethodPost, path: path, body: body} }
