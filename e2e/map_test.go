@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,24 +20,6 @@ func TestMapPage(t *testing.T) {
 			browse(t, server, subject+".test.js")
 		})
 	}
-}
-
-func TestMapPageInOtherLanguages(t *testing.T) {
-	locales := t.TempDir()
-	require.NoError(t, os.Mkdir(filepath.Join(locales, "ar"), 0o700))
-	write := func(name string, contents []byte) {
-		require.NoError(t, os.WriteFile(filepath.Join(locales, "ar", name), contents, 0o600))
-	}
-	write("language.json", []byte(`{"name": "العربية"}`))
-	value := regexp.MustCompile(`: ".*"`)
-	for _, name := range []string{"map.json", "spot.json"} {
-		english, err := os.ReadFile(filepath.Join("..", "locales", "en", name))
-		require.NoError(t, err)
-		write(name, value.ReplaceAllFunc(english, func(text []byte) []byte {
-			return slices.Concat([]byte(`: "`), bytes.Repeat([]byte("نص "), 1+len(text)/8), text[3:])
-		}))
-	}
-	browse(t, serveForBrowser(t, "LOCALES_DIR="+locales), "languages.test.js", "LOCALES_DIR="+locales)
 }
 
 func TestWatchingAnArea(t *testing.T) {

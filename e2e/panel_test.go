@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -62,26 +61,6 @@ func TestPanelAlerts(t *testing.T) {
 	t.Cleanup(receiver.Close)
 	server := serveWithAdmin(t, "WEBHOOK_ALLOW=127.0.0.1", "PUSH_CONTACT=ops@example.org", "PUSH_HOSTS="+receiver.Listener.Addr().String())
 	browse(t, server, "panel-alerts.test.js", "RECEIVER="+receiver.URL)
-}
-
-func TestPanelLanguages(t *testing.T) {
-	t.Parallel()
-	english, err := os.ReadFile("../locales/en/panel.json")
-	require.NoError(t, err)
-	// Each text becomes Arabic letters, a third longer than the English. Keys and arguments stay as they are.
-	texts, words := regexp.MustCompile(`(?m): ".*",?$`), regexp.MustCompile(`\{\{\.\w+\}\}|[A-Za-z]+`)
-	arabic := texts.ReplaceAllStringFunc(string(english), func(text string) string {
-		return words.ReplaceAllStringFunc(text, func(word string) string {
-			if word[0] == '{' {
-				return word
-			}
-			return strings.Map(func(r rune) rune { return 'ب' + r%19 }, word+word[:len(word)/3])
-		})
-	})
-	dir := t.TempDir()
-	require.NoError(t, os.Mkdir(filepath.Join(dir, "ar"), 0o700))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "ar", "panel.json"), []byte(arabic), 0o600))
-	browse(t, serveWithAdmin(t, "LOCALES_DIR="+dir), "panel-languages.test.js", "LOCALES_DIR="+dir)
 }
 
 func serveWithAdmin(t *testing.T, env ...string) *launch.Process {

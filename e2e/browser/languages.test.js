@@ -1,4 +1,4 @@
-// The map page in other languages. "ar" is made up by the test: English, half as long again, from right to left.
+// The map page in other languages. "ar" is made up by the test: longer than English, and from right to left.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';

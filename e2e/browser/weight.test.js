@@ -34,7 +34,7 @@ async function importSettled() {
   assert.ok(spots.length === 0 && !more);
 }
 
-for (const [name, device] of Object.entries({ phone, desktop })) {
+for (const [name, device] of Object.entries({ phone, desktop, 'desktop in Swahili': { ...desktop, locale: 'sw' }, 'desktop in French': { ...desktop, locale: 'fr' } })) {
   test(`a first visit, with its list, fits the budget on a ${name}`, async (t) => {
     assert.equal((await call('GET', '/api/stats')).totals.total, 100_000);
     await eventually(importSettled);
