@@ -71,8 +71,8 @@ test('routes, warnings and insights fit a phone in French', async (t) => {
   const open = (tab) => page.locator(`[data-tab=${tab}]`).click();
   await open('route');
   await press(page, 'Partir de ma position');
-  await page.getByRole('searchbox', { name: 'À', exact: true }).fill('Lone stabbing');
-  await sheet(page).getByRole('button', { name: 'Lone stabbing' }).click();
+  await press(page, 'Choisir l’arrivée sur la carte');
+  await sheet(page).locator('.primary').click();
   await press(page, 'Vérifier l’itinéraire');
   await choose(page, 'Le plus rapide');
   await see(sheet(page), '15 lieux sur le trajet, le pire de gravité 5. Il passe par 1 point noir.');

@@ -22,6 +22,7 @@ import { hotspotSummary, showHotspot } from './travel-hotspot.js';
 /** @typedef {import('./insights-series.js').Query} Query */
 /** @typedef {{hotspots: Hotspot[], query: Query, basis: string}} Ranking with the filters that gave it, and what it goes by */
 
+const TOTALS = /** @type {const} */ (['total', 'confirmed', 'unverified', 'this_week']);
 const HOTSPOTS = 20;
 /** The rest are a tap away, so that the charts are not buried. */
 const HOTSPOTS_AT_FIRST = 5;
@@ -113,8 +114,7 @@ async function rankHotspots(filters) {
 
 /** @param {Reply<'getStats'>} stats */
 function totals(stats) {
-  return el('dl', { class: 'totals' }, Object.entries(words.totals).map(([name, label]) =>
-    el('div', {}, el('dt', {}, label), el('dd', {}, count(stats.totals[/** @type {keyof typeof stats.totals} */ (name)])))));
+  return el('dl', { class: 'totals' }, TOTALS.map((name) => el('div', {}, el('dt', {}, words.totals[name]), el('dd', {}, count(stats.totals[name])))));
 }
 
 /** @type {(ranking: Ranking, open: (hotspot: Hotspot) => void) => HTMLElement} */
