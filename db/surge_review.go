@@ -114,7 +114,7 @@ func (w *write) readSurge(id int64) (surge spot.Surge, err error) {
 
 // closeSurge takes a surge off the moderators' list. It stays in force until its end, and opens again if it goes on.
 func (w *write) closeSurge(id int64, entryID *int64) {
-	w.batch.Queue(`UPDATE surges SET open = false, reviewed_at = $2, reviewed_by = $3 WHERE id = $1`, id, w.rules.Now, entryID)
+	w.batch.Queue(`UPDATE surges SET open = false, reviewed_at = $2, reviewed_by = $3 WHERE id = $1 AND open`, id, w.rules.Now, entryID)
 }
 
 // OpenSurges counts those that no moderator has dealt with.
