@@ -65,7 +65,7 @@ worker.addEventListener('fetch', (event) => {
 
 worker.addEventListener('push', (event) => {
   const { title, body, url, tag } = event.data?.json() ?? {};
-  event.waitUntil(worker.registration.showNotification(title, { body, tag, data: url, icon: `${files}shared/icon-192.png` }));
+  event.waitUntil(worker.registration.showNotification?.(title, { body, tag, data: url, icon: `${files}shared/icon-192.png` }));
 });
 
 worker.addEventListener('notificationclick', (event) => {
