@@ -32,6 +32,7 @@ type plannedRoute struct {
 type roads struct {
 	t                *testing.T
 	server, valhalla *launch.Process
+	env              []string
 }
 
 func serveRoads(t *testing.T, extract string, env ...string) roads {
@@ -39,8 +40,8 @@ func serveRoads(t *testing.T, extract string, env ...string) roads {
 	valhalla, err := launch.Valhalla(extract)
 	require.NoError(t, err)
 	t.Cleanup(valhalla.Kill)
-	env = append(env, "VALHALLA_URL="+valhalla.URL, "RATE_LIMITS=route=off,report=off,report-day=off,report-net=off,report-net-day=off")
-	return roads{t: t, server: serve(t, env...), valhalla: valhalla}
+	env = append(env, "VALHALLA_URL="+valhalla.URL, "DATA_DIR="+t.TempDir(), "RATE_LIMITS=route=off,read=off,read-net=off,download=off,download-net=off")
+	return roads{t: t, server: serve(t, env...), valhalla: valhalla, env: env}
 }
 
 // call sends a GET, or a POST if there is a body.
@@ -59,11 +60,23 @@ func (r roads) call(url, body string, status int, reply any) {
 	require.NoError(r.t, json.NewDecoder(response.Body).Decode(reply))
 }
 
-func (r roads) report(p geo.Point, severity int) {
+// addSpots imports spots, which have their full weight. One address's reports would weigh less and less, and be held.
+func (r roads) addSpots(severities map[geo.Point]int) {
 	r.t.Helper()
-	body := fmt.Sprintf(`{"title": "Made up", "lat": %f, "lng": %f, "category": "other", "severity": %d, "time_of_day": "any"}`,
-		p.Lat, p.Lng, severity)
-	r.call(r.server.URL+"/api/spots", body, http.StatusCreated, new(any))
+	count := func() int {
+		var list struct{ Spots []any }
+		r.call(r.server.URL+"/api/spots", "", http.StatusOK, &list)
+		return len(list.Spots)
+	}
+	want, file := count()+len(severities), "title,category,lat,lng,severity\n"
+	for p, severity := range severities {
+		file += fmt.Sprintf("Made up,other,%f,%f,%d\n", p.Lat, p.Lng, severity)
+	}
+	command := binary.Command(r.env, "import", "-")
+	command.Stdin = strings.NewReader(file)
+	output, err := command.CombinedOutput()
+	require.NoError(r.t, err, "%s", output)
+	require.NoError(r.t, r.server.Await(func() bool { return count() == want }))
 }
 
 func (r roads) plan(from, to geo.Point, options string, status int) []plannedRoute {
@@ -115,10 +128,11 @@ func TestRealDataValhallaOnMonacosRoads(t *testing.T) {
 	r.plan(atSea, larvotto, "", http.StatusNotFound)
 	assert.Less(t, r.plan(larvotto, larvotto, "", http.StatusOK)[0].Distance, 1.0)
 
+	spots := map[geo.Point]int{fontvieille: 1}
 	for _, plain := range r.plan(fontvieille, larvotto, "&mode=foot", http.StatusOK) {
-		r.report(plain.Line[len(plain.Line)*2/3], 5)
+		spots[plain.Line[len(plain.Line)*2/3]] = 5
 	}
-	r.report(fontvieille, 1)
+	r.addSpots(spots)
 	routes := r.plan(fontvieille, larvotto, "&mode=foot", http.StatusOK)
 	assert.True(t, routes[0].Avoids)
 	assert.Equal(t, 1, routes[0].Risk, "only the spot at the start")
@@ -139,9 +153,11 @@ func TestValhallaGoesAroundSpots(t *testing.T) {
 		spots    int
 		maxRatio float64
 	}{{100, 0.25}, {300, 0.5}} {
+		added := map[geo.Point]int{}
 		for ; spots < target.spots; spots++ {
-			r.report(anywhere(), 1+random.IntN(5))
+			added[anywhere()] = 1 + random.IntN(5)
 		}
+		r.addSpots(added)
 		var plainRisk, firstRisk int
 		for range 40 {
 			from, to, before := anywhere(), anywhere(), r.routerCalls()
@@ -150,7 +166,9 @@ func TestValhallaGoesAroundSpots(t *testing.T) {
 
 			plain := r.plan(from, to, "&avoid=0", http.StatusOK)
 			quickest := slices.MinFunc(plain, func(a, b plannedRoute) int { return cmp.Compare(a.Duration, b.Duration) })
-			assert.Subset(t, routes, plain)
+			for _, p := range plain {
+				assert.True(t, slices.ContainsFunc(routes, func(listed plannedRoute) bool { return slices.Equal(listed.Line, p.Line) }))
+			}
 			if routes[0].Avoids {
 				assert.LessOrEqual(t, routes[0].Duration, 1.5*quickest.Duration)
 			}

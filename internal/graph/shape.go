@@ -22,7 +22,8 @@ func packShape(shapes []byte, nodes []pbf.Position) []byte {
 // shape returns every node of a segment, ends included, in the memory of buffer.
 func (g *Graph) shape(s segment, buffer []pbf.Position) []pbf.Position {
 	at := g.position(g.tail(forward(s)))
-	nodes, packed := append(buffer[:0], at), g.shapes[g.shapeStart[s]:]
+	nodes, packed := buffer[:0], g.shapes[g.shapeStart[s]:]
+	nodes = append(nodes, at)
 	count, n := binary.Uvarint(packed)
 	for range count {
 		packed = packed[n:]
