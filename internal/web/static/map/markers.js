@@ -4,7 +4,7 @@ import { api, asApiError, backOff } from '../shared/api.js';
 import { MAX_ZOOM } from '../shared/basemap.js';
 import { el } from '../shared/dom.js';
 import { shortCount } from '../shared/format.js';
-import { spotPin } from '../shared/spot.js';
+import { isActive, spotPin } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
 import { filterQuery, onFilter } from './filters.js';
@@ -18,9 +18,9 @@ const TILE_PX = 512;
 const REFRESH_GAP_MS = 2000;
 
 /** @typedef {Pick<Spot, 'id' | 'title' | 'category' | 'severity' | 'status' | 'moderator_verified'>} SingleSpot */
-/** @typedef {{geometry: {coordinates: number[]}, properties: SingleSpot & {count: number, max_severity: number}}} Feature */
+/** @typedef {{geometry: {coordinates: number[]}, properties: SingleSpot & Pick<Spot, 'support' | 'fades_at'> & {count: number, max_severity: number}}} Feature */
 
-/** @type {Map<string, {marker: L.Marker, tile: string, id?: number}>} by the feature's JSON */
+/** @type {Map<string, {marker: L.Marker, tile: string, id?: number}>} by the feature's appearance */
 const markers = new Map();
 /** @type {Map<string, {failed?: boolean}>} the latest request for each tile in view */
 const tiles = new Map();
@@ -72,6 +72,15 @@ function featureMarker({ geometry: { coordinates: [lng, lat] }, properties }) {
   }, { pane: 'spots' });
 }
 
+/**
+ * All that a feature's marker shows. Every vote changes a spot's support, which the marker does not show.
+ * @param {Feature} feature
+ */
+function appearance({ geometry, properties }) {
+  const { count, max_severity: severity, id, title, category, status, moderator_verified: verified } = properties;
+  return JSON.stringify([geometry.coordinates, count, severity, id, title, category, status, verified, isActive(properties)]);
+}
+
 /** The map's own zoom has a fraction during a pinch. */
 const tileZoom = () => Math.round(map.getZoom()) - 1;
 /** @param {Point} point */
@@ -108,7 +117,7 @@ async function loadTile(tile) {
     if (tiles.get(tile) !== attempt) return;
     failures = 0;
     // A marker that has not changed stays, and keeps the keyboard's focus.
-    const fresh = new Map(features.map((feature) => [JSON.stringify(feature), feature]));
+    const fresh = new Map(features.map((feature) => [appearance(feature), feature]));
     removeMarkers((drawn, key) => drawn.tile === tile && !fresh.has(key));
     for (const [key, feature] of fresh) {
       markers.set(key, { marker: markers.get(key)?.marker ?? featureMarker(feature).addTo(map), tile, id: feature.properties.id });
