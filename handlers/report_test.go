@@ -42,6 +42,7 @@ func TestBadReportsNameEveryFaultAndStoreNothing(t *testing.T) {
 		"wrong types":        {apitest.JSON{"title": 7, "lng": "32.5", "area": []int{1}, "category": "theft"}, []string{"title", "lng", "area", "category"}},
 		"too short and long": {apitest.JSON{"title": " a ", "description": strings.Repeat("é", 601), "area": strings.Repeat("a", 81)}, []string{"title", "description", "area"}},
 		"only a NUL":         {apitest.JSON{"title": "\x00\x00\x00"}, []string{"title"}},
+		"nothing to see":     {apitest.JSON{"title": "\u200b \u200b\u2060"}, []string{"title"}},
 		"outside the region": {apitest.JSON{"lat": 51.5, "lng": -0.1}, []string{"lat"}},
 		"severity":           {apitest.JSON{"severity": 2.5, "time_of_day": "dusk"}, []string{"severity", "time_of_day"}},
 		"huge numbers":       {apitest.JSON{"severity": 1e300, "lat": 1e300}, []string{"severity", "lat"}},

@@ -133,7 +133,7 @@ func (b brigade) wellConfirmed(fields JSON) int64 {
 func (b brigade) lone(n int) []int64 {
 	spots := make([]spot.Spot, n)
 	for i := range spots {
-		spots[i].Tally.Confirmations = 1
+		spots[i].Confirmations = 1
 	}
 	return b.Seed(spots...)
 }

@@ -2,6 +2,7 @@ package admin_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"testing"
 	"time"
@@ -15,9 +16,7 @@ import (
 
 func category(id string, more JSON) JSON {
 	c := JSON{"id": id, "label": JSON{"en": id}}
-	for name, value := range more {
-		c[name] = value
-	}
+	maps.Copy(c, more)
 	return c
 }
 

@@ -11,6 +11,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"testing"
 	"time"
@@ -73,9 +74,7 @@ func (d desk) opened(b browser) (urls []string) {
 
 func watchOf(b browser, more JSON) JSON {
 	watch := JSON{"subscription": b.subscription(), "areas": []JSON{{"lat": kampala.Lat, "lng": kampala.Lng, "radius_m": 500}}}
-	for name, value := range more {
-		watch[name] = value
-	}
+	maps.Copy(watch, more)
 	return watch
 }
 

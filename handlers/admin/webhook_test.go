@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -74,9 +75,7 @@ func (c call) event() (e event) {
 // hook adds a webhook for every event, and returns its path and secret.
 func (d desk) hook(to standIn, more JSON) (path, secret string) {
 	body := JSON{"url": to.URL, "events": spot.Events}
-	for name, value := range more {
-		body[name] = value
-	}
+	maps.Copy(body, more)
 	added := d.admin.Post("/api/admin/webhooks", body).Expect(http.StatusCreated)
 	return fmt.Sprint("/api/admin/webhooks/", added.Int("webhook.id")), added.Text("webhook.secret")
 }

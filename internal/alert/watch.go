@@ -17,9 +17,10 @@ const (
 	// WatchLifetime is how long a watch lasts without a visit.
 	WatchLifetime = 180 * 24 * time.Hour
 
-	// A watch gets at most pushesPerWindow pushes within PushWindow. The last waits for gathering, and sums up the rest.
-	pushesPerWindow = 3
+	// PushWindow is the time within which a watch gets at most pushesPerWindow pushes. The last of them waits for
+	// gathering, and sums up the rest.
 	PushWindow      = time.Hour
+	pushesPerWindow = 3
 	gathering       = 10 * time.Second
 )
 

@@ -55,8 +55,8 @@ func writeSideRoads(out io.Writer) error {
 	return w.Close()
 }
 
-func startWithRoads(t *testing.T, settings ...string) *apitest.Server {
-	server := apitest.Start(t, settings...)
+func startWithRoads(t *testing.T) *apitest.Server {
+	server := apitest.Start(t)
 	server.LoadRoads(writeSideRoads)
 	return server
 }

@@ -1,9 +1,9 @@
 package spot
 
 const (
-	// Each network's flags help to hide at most hidesPerNetwork spots within HideWindow.
-	hidesPerNetwork = 3
+	// HideWindow is the time within which a network's flags help to hide at most hidesPerNetwork spots.
 	HideWindow      = day
+	hidesPerNetwork = 3
 	// OverruledLifetime is how long a network's flags cannot hide a spot, once a moderator has closed one of them.
 	OverruledLifetime = 30 * day
 )
@@ -12,11 +12,12 @@ const (
 func (r *Record) actOnFlags(hides map[string]int, rules Rules) {
 	weighty := r.weightyFlags(hides, rules)
 	hide, withhold := r.flagVerdict(weighty, rules)
-	if hide {
+	switch {
+	case hide:
 		r.Moderation, r.Hold = Pending, HoldFlags
-	} else if withhold && !r.Withheld {
+	case withhold && !r.Withheld:
 		r.Withheld = true
-	} else {
+	default:
 		return
 	}
 	for _, f := range weighty {

@@ -13,7 +13,7 @@ import (
 func (is *Issues) Text(field, text string, minLength, maxLength int, region Region) string {
 	text = cleanText(text)
 	switch length := utf8.RuneCountInString(text); {
-	case length < minLength:
+	case length < minLength, minLength > 0 && !strings.ContainsFunc(text, visible):
 		is.Add(CodeTooSmall, field, i18n.M("api.issue.tooShort", "count", minLength))
 	case length > maxLength:
 		is.Add(CodeTooBig, field, atMost(maxLength))
@@ -22,6 +22,9 @@ func (is *Issues) Text(field, text string, minLength, maxLength int, region Regi
 	}
 	return ""
 }
+
+// visible is false for a character that draws nothing, such as a zero-width space.
+func visible(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }
 
 // Shorten cuts text to maxLength characters, after a word where it can. Contacts go first, as half of one would not be found.
 func Shorten(text string, maxLength int, region Region) string {

@@ -79,7 +79,7 @@ func (s *Service) push(ctx context.Context, to alert.Subscription, content notif
 	}
 	payload, _ := json.Marshal(content)
 	link, _ := url.Parse(to.Endpoint)
-	sent, err := s.pushes.send(ctx, link.Host, func() (*http.Response, error) { //nolint:bodyclose // send closes it
+	sent, err := s.pushes.send(ctx, link.Host, func() (*http.Response, error) {
 		return webpush.SendNotificationWithContext(ctx, payload,
 			&webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.Keys.P256dh, Auth: to.Keys.Auth}},
 			&webpush.Options{

@@ -65,7 +65,7 @@ func (s *Service) post(ctx context.Context, hook alert.Webhook, job alert.Webhoo
 	if err != nil {
 		return result{}, err
 	}
-	sent, err := s.webhooks.send(ctx, fmt.Sprint(hook.ID), func() (*http.Response, error) { return s.webhooks.client.Do(request) }) //nolint:bodyclose // send closes it
+	sent, err := s.webhooks.send(ctx, fmt.Sprint(hook.ID), func() (*http.Response, error) { return s.webhooks.client.Do(request) })
 	if err != nil {
 		return sent, err
 	}
