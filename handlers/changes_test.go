@@ -134,7 +134,7 @@ func TestFollowingChangesEndsAtThePublicMap(t *testing.T) {
 	follow()
 	require.NoError(t, late.Commit(t.Context()))
 	follow()
-	require.Equal(t, 2, countRows(t, s, `(SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'LISTEN%') AS listeners`))
+	require.Equal(t, 2, countRows(t, s, `(SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query = 'LISTEN spot_changes') AS listeners`))
 	follow()
 	cluster.Restart()
 	follow()
@@ -203,6 +203,7 @@ func TestCursorsFromALostHistoryExpire(t *testing.T) {
 		cluster.Start()
 	}
 	syncAfter := func(newSpots int) *mirror {
+		s.CatchUp()
 		s.Seed(make([]spot.Spot, newSpots)...)
 		client := newMirror()
 		client.requireExact(t, s)
@@ -239,7 +240,7 @@ func TestACursorPastTheEndOfItsEpochExpires(t *testing.T) {
 	// This is what a standby that missed the last change holds once it is promoted.
 	runSQL(t, s, `
 		DELETE FROM spots WHERE id = 2; DELETE FROM changes WHERE spot_id = 2; DELETE FROM change_outbox;
-		UPDATE change_head SET seq = 1, server_started_at = 'epoch';
+		UPDATE change_head SET seq = (SELECT seq FROM changes), server_started_at = 'epoch';
 		INSERT INTO spots (title, lat, lng, category, severity) SELECT 'New', 0.3, 32.5, 'other', 1 FROM generate_series(1, 3);
 		SELECT publish_changes(100)`)
 	s.CatchUp()

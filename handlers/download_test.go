@@ -19,8 +19,8 @@ const warningsList = "/api/spots?bbox=32.4928,0.2928,32.5572,0.3572"
 // seedLongSpots stores spots at one place. Each takes over 2 kB, so a few thousand are more than sockets hold.
 func seedLongSpots(t *testing.T, s *apitest.Server, count int) {
 	runSQL(t, s, fmt.Sprintf(`
-		INSERT INTO spots (title, description, lat, lng, category, severity)
-		SELECT 'Spot ' || i, repeat('🚨', 600), 0.3, 32.5, 'other', 1 FROM generate_series(1, %d) AS i`, count))
+		INSERT INTO spots (title, description, lat, lng, category, severity, weigh_again)
+		SELECT 'Spot ' || i, repeat('🚨', 600), 0.3, 32.5, 'other', 1, false FROM generate_series(1, %d) AS i`, count))
 	s.CatchUp()
 }
 

@@ -116,6 +116,6 @@ test('a spot whose text is withheld keeps its pin, and says why it has no words'
   await see(sheet(page), 'hidden until a moderator has read them');
   await marks(page, spot.title).waitFor({ state: 'detached' });
   assert.equal(await marks(page).count(), 1);
-  assert.doesNotMatch(await page.content(), /Names a neighbour|onerror/);
+  assert.doesNotMatch(await page.locator('body').innerHTML(), /Names a neighbour|onerror/);
   await inspect(page, 'withheld');
 });

@@ -28,8 +28,8 @@ test('a report, a vote and a withdrawal reach a copy of the map', async () => {
 });
 
 test('the types refuse what the server refuses', async () => {
-  // @ts-expect-error there is no such category
-  await assert.rejects(connect().report({ ...report, category: 'potholes' }, randomUUID()), /refused/);
+  // @ts-expect-error there is no such time of day
+  await assert.rejects(connect().report({ ...report, time_of_day: 'dusk' }, randomUUID()), /refused/);
   // @ts-expect-error a vote is 1 or -1
   const { response } = await connect().api.POST('/api/spots/{id}/vote', { params: { path: { id: 1 } }, body: { value: 2 } });
   assert.equal(response.status, 400);

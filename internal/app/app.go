@@ -14,7 +14,6 @@ import (
 	"spotwatch/internal/config"
 	"spotwatch/internal/live"
 	"spotwatch/internal/metrics"
-	"spotwatch/internal/roads"
 	"spotwatch/internal/visitor"
 	"spotwatch/ratelimit"
 )
@@ -27,8 +26,7 @@ type Options struct {
 	Spec        []byte // openapi.yaml
 	Log         *slog.Logger
 	Now         func() time.Time
-	Basemap     http.Handler         // the demo's map tiles, or nil
-	OnRoads     func(*roads.Network) // hears of the built-in roads once the map is loaded, and of each change; or nil
+	Basemap     http.Handler // the demo's map tiles, or nil
 }
 
 // App is one replica.
@@ -96,7 +94,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 	}
 	a.server = s
 	s.Places, s.Routes = newOSM(cfg, store, spots, keys, now, counters.UpstreamCall)
-	if err := a.openRoads(ctx, o.OnRoads); err != nil {
+	if err := a.openRoads(ctx); err != nil {
 		return nil, err
 	}
 	if err := a.setUpAlerts(ctx); err != nil {

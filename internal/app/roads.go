@@ -9,16 +9,12 @@ import (
 )
 
 // openRoads reads the built-in roads before the first request, which would otherwise fail or go to a public server.
-func (a *App) openRoads(ctx context.Context, onChange func(*roads.Network)) error {
-	if onChange == nil {
-		onChange = func(*roads.Network) {}
-	}
+func (a *App) openRoads(ctx context.Context) error {
 	s := a.server
 	s.Roads = roads.NewWatcher(s.Store, func(network *roads.Network) {
 		select {
 		case <-a.Ready(): // before then, the start-up message says it
 			s.Log.Info("the built-in roads have changed", "loaded", network != nil)
-			onChange(network)
 		default:
 		}
 		if network == nil {
@@ -32,13 +28,6 @@ func (a *App) openRoads(ctx context.Context, onChange func(*roads.Network)) erro
 	} else if err != nil {
 		return err
 	}
-	go func() {
-		select {
-		case <-a.Ready():
-			onChange(s.Roads.Current())
-		case <-a.stopping:
-		}
-	}()
 	a.Notes = append(s.Config.OSM.Notes(s.Roads.Current() != nil), a.Notes...)
 	return nil
 }

@@ -26,7 +26,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(ctx context.Context, spec openAPI) error {
-	limitGarbage(nil)
+	limitGarbage()
 	err := c.serve(ctx, spec)
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) { // told to stop while still starting
 		return nil
@@ -121,7 +121,7 @@ func (s *server) runApp(ctx context.Context) error {
 	defer listener.Close()
 	a, err := app.New(ctx, app.Options{
 		Config: s.cfg, DatabaseURL: db.WithSalt(s.url, salt.Fingerprint(secret)), Salt: secret,
-		Spec: s.spec, Log: slog.Default(), Now: time.Now, Basemap: s.basemap, OnRoads: limitGarbage,
+		Spec: s.spec, Log: slog.Default(), Now: time.Now, Basemap: s.basemap,
 	})
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ func TestEmbeddedDatabaseOutlivesEveryKindOfStop(t *testing.T) {
 	t.Parallel()
 	home := embedded(t)
 	first := home.serve()
-	for _, want := range []string{first.URL + "/admin", first.URL + "/docs", home.dir, "OSM_CONTACT"} {
+	for _, want := range []string{first.URL + "/admin", first.URL + "/docs", home.dir, "spotwatch roads load"} {
 		require.Contains(t, first.Output(), want)
 	}
 	require.Equal(t, http.StatusCreated, first.report("amina"))
