@@ -98,3 +98,15 @@ func TestLongRepliesAreChargedBySize(t *testing.T) {
 	}
 	phone.Get(warningsList).Expect(http.StatusTooManyRequests)
 }
+
+func TestALongLineCountsAsSeveralRouteChecks(t *testing.T) {
+	t.Parallel()
+	phone := apitest.Start(t, "RATE_LIMITS=route=8/366days").Visitor()
+	check := func(toLng float64) apitest.Reply {
+		return phone.Post("/api/route/check", apitest.JSON{"line": []apitest.JSON{{"lat": 0, "lng": 30}, {"lat": 0, "lng": toLng}}})
+	}
+	assert.Equal(t, "7", check(30.5).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"))
+	assert.Equal(t, "4", check(32).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"))
+	assert.Equal(t, "0", check(35).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"))
+	check(30.5).Expect(http.StatusTooManyRequests)
+}

@@ -16,6 +16,7 @@ import (
 	"spotwatch/internal/spot"
 	"spotwatch/internal/travel"
 	"spotwatch/osm"
+	"spotwatch/ratelimit"
 )
 
 // routingErrors is how each failure to plan a trip is answered.
@@ -62,6 +63,7 @@ func (s *Server) findRoutes(c echo.Context) error {
 	if err != nil {
 		return routingError(err)
 	}
+	s.chargeByLength(c, routes[0].Meters)
 	if format == "gpx" {
 		return s.sendGPX(c, routes, scored)
 	}
@@ -140,4 +142,13 @@ func routingError(err error) error {
 		}
 	}
 	return err
+}
+
+// chargeByLength has a long line count as several requests, since it takes as much work. The work has been done, so a
+// refusal holds only from the next request on.
+func (s *Server) chargeByLength(c echo.Context, meters float64) {
+	const metersPerRequest, maxMore = 100_000, 5
+	if more := min(int(meters/metersPerRequest), maxMore); more > 0 {
+		_ = s.Throttle.ChargeN(c, ratelimit.Route, more)
+	}
 }

@@ -39,6 +39,7 @@ func (s *Server) checkRoute(c echo.Context) error {
 	}
 	scored := s.scoreContext()
 	meters, score, err := s.scoreLine(c, body, conditions)
+	s.chargeByLength(c, meters)
 	if err != nil {
 		return err
 	}
