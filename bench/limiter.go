@@ -29,7 +29,7 @@ func limiterSuite(l *lab) {
 		l.contender("Postgres upserts", load{url: onUpserts, requests: requests}),
 		l.contender("No limiter", load{url: unlimited, requests: requests}),
 	)
-	printRatio("rate against the Lua script", busy[0].perSecond/busy[1].perSecond)
+	atLeast("rate against the Lua script", busy[0].perSecond/busy[1].perSecond, 1.1)
 	printRatio("p99 against the Lua script", busy[0].p99.Seconds()/busy[1].p99.Seconds())
 	atLeast("rate against redis_rate", busy[0].perSecond/busy[2].perSecond, 2)
 	atMost("p99 against redis_rate", busy[0].p99.Seconds()/busy[2].p99.Seconds(), 1)
