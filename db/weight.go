@@ -42,7 +42,7 @@ func (w *write) queueContributions(sender spot.Author, spotID int64, lat float64
 
 // Reweigh works out the support of every spot that is due: after an upgrade, a restore or a change of half-life.
 func (s *Store) Reweigh(ctx context.Context, now time.Time) error {
-	if err := s.assignShares(ctx); err != nil {
+	if err := s.within(ctx, loadTimeout, s.assignShares); err != nil {
 		return err
 	}
 	return s.inSteps(ctx, now, func(w *write) (bool, error) {

@@ -50,7 +50,7 @@ func serveBuiltIn(t *testing.T, extract string, env []string) roads {
 		var region struct {
 			Modes []string `json:"route_modes"`
 		}
-		builtIn.call(builtIn.server.URL+"/api/region", "", http.StatusOK, &region)
+		builtIn.get(builtIn.server.URL+"/api/region", http.StatusOK, &region)
 		time.Sleep(100 * time.Millisecond)
 		return len(region.Modes) > 0
 	}))
@@ -196,7 +196,7 @@ func TestRealDataGroupedRoutesAreShort(t *testing.T) {
 		}
 		tried++
 		var reply json.RawMessage
-		r.call(r.tripURL(from, to)+"&group=1", "", http.StatusOK, &reply)
+		r.get(r.tripURL(from, to)+"&group=1", http.StatusOK, &reply)
 		assert.Greater(t, bytes.Count(reply, []byte(`"along"`)), 10, "the crashes are on the map")
 		assert.LessOrEqual(t, len(reply), 60_000)
 	}

@@ -44,14 +44,9 @@ func serveRoads(t *testing.T, extract string, env ...string) roads {
 	return roads{t: t, server: serve(t, env...), valhalla: valhalla, env: env}
 }
 
-// call sends a GET, or a POST if there is a body.
-func (r roads) call(url, body string, status int, reply any) {
+func (r roads) get(url string, status int, reply any) {
 	r.t.Helper()
-	method := http.MethodGet
-	if body != "" {
-		method = http.MethodPost
-	}
-	request, err := http.NewRequestWithContext(r.t.Context(), method, url, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(r.t.Context(), http.MethodGet, url, http.NoBody)
 	require.NoError(r.t, err)
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(r.t, err)
@@ -65,7 +60,7 @@ func (r roads) addSpots(severities map[geo.Point]int) {
 	r.t.Helper()
 	count := func() int {
 		var list struct{ Spots []any }
-		r.call(r.server.URL+"/api/spots", "", http.StatusOK, &list)
+		r.get(r.server.URL+"/api/spots", http.StatusOK, &list)
 		return len(list.Spots)
 	}
 	want, file := count()+len(severities), "title,category,lat,lng,severity\n"
@@ -82,7 +77,7 @@ func (r roads) addSpots(severities map[geo.Point]int) {
 func (r roads) plan(from, to geo.Point, options string, status int) []plannedRoute {
 	r.t.Helper()
 	var reply struct{ Routes []plannedRoute }
-	r.call(r.tripURL(from, to)+options, "", status, &reply)
+	r.get(r.tripURL(from, to)+options, status, &reply)
 	return reply.Routes
 }
 
@@ -104,7 +99,7 @@ func (r roads) tripURL(from, to geo.Point) string {
 
 func (r roads) routerCalls() (count int) {
 	r.t.Helper()
-	r.call(r.valhalla.URL+"/count", "", http.StatusOK, &count)
+	r.get(r.valhalla.URL+"/count", http.StatusOK, &count)
 	return count
 }
 

@@ -106,7 +106,8 @@ func TestALongLineCountsAsSeveralRouteChecks(t *testing.T) {
 		return phone.Post("/api/route/check", apitest.JSON{"line": []apitest.JSON{{"lat": 0, "lng": 30}, {"lat": 0, "lng": toLng}}})
 	}
 	assert.Equal(t, "7", check(30.5).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"))
-	assert.Equal(t, "4", check(32).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"))
+	check(32).Expect(http.StatusOK)
+	assert.Equal(t, "3", check(30.5).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"), "222 km count as three")
 	assert.Equal(t, "0", check(35).Expect(http.StatusOK).Header.Get("RateLimit-Remaining"))
 	check(30.5).Expect(http.StatusTooManyRequests)
 }

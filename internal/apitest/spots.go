@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/spot"
@@ -77,7 +78,8 @@ func (s *Server) Seed(spots ...spot.Spot) []int64 {
 	conn := s.SQL()
 	defer conn.Close(s.t.Context())
 	require.NoError(s.t, conn.SendBatch(s.t.Context(), &batch).Close())
-	require.NoError(s.t, s.App.Reweigh(s.t.Context()))
+	// If the test has restarted Postgres, the server may first meet connections that died with it.
+	require.EventuallyWithT(s.t, func(t *assert.CollectT) { assert.NoError(t, s.App.Reweigh(s.t.Context())) }, time.Minute, time.Millisecond)
 	s.CatchUp()
 	return ids
 }
