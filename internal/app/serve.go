@@ -38,7 +38,10 @@ func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain ti
 		group.Go(func() error { return a.serveHTTP(failed, metricsListener, s.Metrics.Handler()) })
 	}
 	group.Go(func() error { return a.limiter.Run(background) })
-	group.Go(func() error { return s.Alerts.Run(background) })
+	group.Go(func() error {
+		s.Alerts.Run(background, func(err error) { a.logFailure(background, "cannot send alerts yet", err) })
+		return nil
+	})
 	group.Go(func() error { return s.Store.Watch(background, a.outage.report) })
 	group.Go(func() error {
 		s.Changes.Run(background, func(err error) { a.logFailure(background, "cannot follow the change log", err) })

@@ -4,7 +4,6 @@ package deliver
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"net"
@@ -92,16 +91,27 @@ func New(ctx context.Context, o Options) (_ *Service, err error) {
 }
 
 // Run works jobs until ctx ends. Those that it cuts short run again.
-func (s *Service) Run(ctx context.Context) error {
-	if err := s.jobs.Start(ctx); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("start the jobs: %w", err)
+func (s *Service) Run(ctx context.Context, onError func(error)) {
+	// River cannot start while Postgres is down, which the server has to outlast.
+	for failures := 0; ; failures++ {
+		err := s.jobs.Start(ctx)
+		if err == nil {
+			break
+		}
+		if failures == 0 {
+			onError(err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
 	}
 	<-ctx.Done()
 	select {
 	case <-s.jobs.Stopped():
 	case <-time.After(2 * time.Second): // Postgres is not answering, and River would go on trying it
 	}
-	return nil
 }
 
 func addWorker[T river.JobArgs](workers *river.Workers, work func(context.Context, T) error) {
