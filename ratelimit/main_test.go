@@ -3,6 +3,7 @@ package ratelimit_test
 import (
 	"context"
 	"encoding/binary"
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,7 +16,13 @@ import (
 	"spotwatch/ratelimit"
 )
 
-func TestMain(m *testing.M) { dbtest.Main(m) }
+func TestMain(m *testing.M) {
+	if url, isReplica := os.LookupEnv(replicaDatabase); isReplica {
+		serveAsReplica(url, os.Getenv(replicaLimits))
+		return
+	}
+	dbtest.Main(m)
+}
 
 // midnight starts a window of every length.
 var midnight = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -60,6 +60,25 @@ func (m *model) hit(who ratelimit.Caller, now time.Time) (allowed bool) {
 	return len(refusing) == 0
 }
 
+// requireSame counts a request, and fails the test unless the limiter's verdict on it is the model's.
+func (m *model) requireSame(t *testing.T, verdict ratelimit.Verdict, who ratelimit.Caller, now time.Time) {
+	before := m.refusing(who, now)
+	require.Equal(t, m.hit(who, now), verdict.Allowed, "%v", m.policies)
+	if verdict.Allowed {
+		require.Equal(t, m.left(*verdict.Policy, who, now)/m.cost, verdict.Remaining)
+		for _, p := range m.policies {
+			require.LessOrEqual(t, verdict.Remaining, m.left(p, who, now), "%s is closer", p.Name)
+		}
+		sinceStart := now.Sub(midnight) % verdict.Policy.Period
+		require.Equal(t, verdict.Policy.Seconds()-int(sinceStart/time.Second), verdict.ResetSeconds)
+		return
+	}
+	wait := time.Duration(verdict.RetrySeconds) * time.Second
+	require.Contains(t, before, *verdict.Policy)
+	require.Contains(t, m.refusing(who, now.Add(wait-time.Second)), *verdict.Policy, "a second less must not do")
+	require.Empty(t, m.refusing(who, now.Add(wait)))
+}
+
 func TestVerdictsMatchAPlainModel(t *testing.T) {
 	var rules []ratelimit.Rule
 	for _, policy := range ratelimit.RATE_LIMITS {
@@ -106,25 +125,14 @@ func checkHistory(t *testing.T, random *rand.Rand, rule ratelimit.Rule, inMemory
 			require.NoError(t, err)
 			return verdict
 		}
-		before, verdict := plain.refusing(who, d.now()), hit()
-		require.Equal(t, plain.hit(who, d.now()), verdict.Allowed, d.limits)
-
+		verdict := hit()
+		plain.requireSame(t, verdict, who, d.now())
 		if verdict.Allowed {
-			require.Equal(t, plain.left(*verdict.Policy, who, d.now())/plain.cost, verdict.Remaining)
-			for _, p := range plain.policies {
-				require.LessOrEqual(t, verdict.Remaining, plain.left(p, who, d.now()), "%s is closer", p.Name)
-			}
-			sinceStart := d.now().Sub(midnight) % verdict.Policy.Period
-			require.Equal(t, verdict.Policy.Seconds()-int(sinceStart/time.Second), verdict.ResetSeconds)
 			continue
 		}
 		refusals++
-		wait := time.Duration(verdict.RetrySeconds) * time.Second
-		require.Contains(t, before, *verdict.Policy)
-		require.Contains(t, plain.refusing(who, d.now().Add(wait-time.Second)), *verdict.Policy, "a second less must not do")
-		require.Empty(t, plain.refusing(who, d.now().Add(wait)))
 		if random.IntN(8) == 0 {
-			d.wait(wait)
+			d.wait(time.Duration(verdict.RetrySeconds) * time.Second)
 			require.True(t, plain.hit(who, d.now()) && hit().Allowed, "waiting Retry-After must do")
 		}
 	}
