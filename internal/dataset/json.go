@@ -6,16 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // nested stands for an array or object, which no field can hold.
 const nested = "\x00nested"
 
-// jsonReader decodes a list one object at a time.
+// jsonReader reads a list one object at a time. encoding/json finds the end of each and checks its syntax, and gjson
+// walks its members, in their order and with no map in between.
 type jsonReader struct {
 	objectTable
 	buffer  *rowBuffer
@@ -26,7 +27,6 @@ type jsonReader struct {
 func openJSON(text io.Reader) (*pass, error) {
 	j := &jsonReader{objectTable: newObjectTable(), buffer: newRowBuffer(text), unit: "item"}
 	j.decoder = json.NewDecoder(j.buffer)
-	j.decoder.UseNumber()
 	if err := j.enterList(); err != nil {
 		return nil, j.explain("the JSON", err)
 	}
@@ -56,32 +56,31 @@ func (j *jsonReader) skipMembers(names ...string) (string, error) {
 		if name = normalize(name); !isName || slices.Contains(names, name) {
 			return name, err
 		}
-		var value any
-		if err := j.decoder.Decode(&value); err != nil {
-			return "", err
+		value, err := j.readValue()
+		if err == nil && name == "crs" {
+			err = checkGeoJSONCRS(value)
 		}
-		if name == "crs" {
-			if err := checkGeoJSONCRS(value); err != nil {
-				return "", err
-			}
+		if err != nil {
+			return "", err
 		}
 	}
 }
 
+func (j *jsonReader) readValue() (gjson.Result, error) {
+	var raw json.RawMessage
+	err := j.decoder.Decode(&raw)
+	return gjson.Parse(string(raw)), err
+}
+
 // checkGeoJSONCRS reads the member with which GeoJSON named its reference system before RFC 7946.
-func checkGeoJSONCRS(crs any) error {
-	switch crs := crs.(type) {
-	case nil:
+func checkGeoJSONCRS(crs gjson.Result) error {
+	if crs.Type == gjson.Null {
 		return nil
-	case map[string]any:
-		properties, _ := crs["properties"].(map[string]any)
-		if code := cellText(properties["code"]); code != "" {
-			return checkCRS("EPSG:" + code)
-		}
-		return checkCRS(cmp.Or(cellText(properties["name"]), cellText(properties["href"]), "a system with no name"))
-	default:
-		return checkCRS(cellText(crs))
 	}
+	if code := crs.Get("properties.code").String(); code != "" {
+		return checkCRS("EPSG:" + code)
+	}
+	return checkCRS(cmp.Or(crs.Get("properties.name").Str, crs.Get("properties.href").Str, crs.String()))
 }
 
 func (j *jsonReader) next() (row, error) {
@@ -90,46 +89,33 @@ func (j *jsonReader) next() (row, error) {
 		return row{}, j.readToEnd()
 	}
 	j.startRow()
-	var value any
-	if err := j.decoder.Decode(&value); err != nil {
+	object, err := j.readValue()
+	if err != nil {
 		return row{}, j.explain(fmt.Sprint(j.unit, " ", j.current.number), err)
 	}
-	object, ok := value.(map[string]any)
-	if !ok {
+	if !object.IsObject() {
 		j.current.problem = "is not an object"
+		return j.current, nil
 	}
-	properties, _ := cutMember(object, "properties").(map[string]any)
-	shape := cutMember(object, "geometry")
-	geometry, _ := shape.(map[string]any)
-	if text, isWKT := shape.(string); isWKT {
-		j.set("geometry", text)
-	}
-	if j.unit == "feature" {
-		cutMember(object, "type")
-		if err := cmp.Or(checkGeoJSONCRS(cutMember(object, "crs")), checkGeoJSONCRS(geometry["crs"])); err != nil {
-			return row{}, err
+	var properties gjson.Result
+	for name, value := range object.ForEach {
+		switch key := strings.ToLower(name.Str); {
+		case key == "properties":
+			properties = value
+		case key == "geometry" && value.Type != gjson.String: // A string is well-known text, which is read as a cell.
+			err = cmp.Or(err, j.setGeometry(value))
+		case key == "crs" && j.unit == "feature":
+			err = cmp.Or(err, checkGeoJSONCRS(value))
+		case key != "type" || j.unit != "feature":
+			j.setMember(name, value)
 		}
 	}
-	j.setMembers(object)
-	j.setMembers(properties)
-	j.setGeometry(geometry)
-	return j.current, nil
-}
-
-// setMembers adds new names in sorted order, so that messages about them are the same each time.
-func (j *jsonReader) setMembers(members map[string]any) {
-	var unseen []string
-	for name, value := range members {
-		if _, known := j.columns[name]; known {
-			j.set(name, cellText(flattenKobo(name, value)))
-		} else {
-			unseen = append(unseen, name)
+	if properties.IsObject() {
+		for name, value := range properties.ForEach {
+			j.setMember(name, value)
 		}
 	}
-	slices.Sort(unseen)
-	for _, name := range unseen {
-		j.set(name, cellText(flattenKobo(name, members[name])))
-	}
+	return j.current, err
 }
 
 // readToEnd returns io.EOF only if the document is whole, and alone in the file.
@@ -147,56 +133,50 @@ func (j *jsonReader) readToEnd() error {
 	return io.EOF
 }
 
-func (j *jsonReader) setGeometry(geometry map[string]any) {
-	kind, _ := cutMember(geometry, "type").(string)
-	coordinates, _ := cutMember(geometry, "coordinates").([]any)
+func (j *jsonReader) setGeometry(geometry gjson.Result) error {
+	kind, coordinates := member(geometry, "type").Str, member(geometry, "coordinates").Array()
 	if normalize(kind) == "multipoint" && len(coordinates) == 1 { // GIS programs save every point of a layer so.
-		coordinates, _ = coordinates[0].([]any)
-	} else if kind != "" && normalize(kind) != "point" {
-		j.refuseGeometry("is a " + quote(kind) + ", not a single Point")
-		return
+		kind, coordinates = "Point", coordinates[0].Array()
 	}
-	if len(coordinates) >= 2 {
+	if kind != "" && normalize(kind) != "point" {
+		j.refuseGeometry("is a " + quote(kind) + ", not a single Point")
+	} else if len(coordinates) >= 2 {
 		j.setPoint(cellText(coordinates[0]), cellText(coordinates[1]))
 	}
+	return checkGeoJSONCRS(member(geometry, "crs"))
 }
 
-// flattenKobo gives the two nested members of KoboToolbox's JSON the form that they have in its CSV.
-func flattenKobo(name string, value any) any {
-	if status, ok := value.(map[string]any); ok && name == "_validation_status" {
-		return status["uid"]
+// setMember gives the two nested members of KoboToolbox's JSON the form that they have in its CSV.
+func (j *jsonReader) setMember(name, value gjson.Result) {
+	switch {
+	case name.Str == "_validation_status" && value.IsObject():
+		j.set(name.Str, cellText(value.Get("uid")))
+	case name.Str == "_geolocation" && len(value.Array()) == 2:
+		j.set(name.Str, cellText(value.Get("0"))+" "+cellText(value.Get("1")))
+	default:
+		j.set(name.Str, cellText(value))
 	}
-	if pair, ok := value.([]any); ok && name == "_geolocation" && len(pair) == 2 {
-		return cellText(pair[0]) + " " + cellText(pair[1])
-	}
-	return value
 }
 
-// cutMember removes and returns the member of object that has name in any case.
-func cutMember(object map[string]any, name string) any {
-	for key, value := range object {
-		if len(key) == len(name) && strings.EqualFold(key, name) {
-			delete(object, key)
+// member finds a name in any case.
+func member(object gjson.Result, name string) gjson.Result {
+	for key, value := range object.ForEach {
+		if strings.EqualFold(key.Str, name) {
 			return value
 		}
 	}
-	return nil
+	return gjson.Result{}
 }
 
-func cellText(value any) string {
-	switch value := value.(type) {
-	case nil:
+func cellText(value gjson.Result) string {
+	switch {
+	case value.Type == gjson.String, value.Type == gjson.Null:
+		return value.Str
+	case value.Type != gjson.JSON:
+		return value.Raw
+	case strings.Trim(value.Raw, "[]{} \t\r\n") == "":
 		return ""
-	case string:
-		return value
-	case json.Number:
-		return value.String()
-	case bool:
-		return strconv.FormatBool(value)
 	default:
-		if reflect.ValueOf(value).Len() == 0 {
-			return ""
-		}
 		return nested
 	}
 }
