@@ -19,21 +19,9 @@ import (
 )
 
 type importCommand struct {
-	File      string   `arg:"" optional:"" help:"The file, or - for standard input."`
-	Map       []string `sep:"none" placeholder:"FIELD=COLUMN" help:"Read a field from this column. Repeatable."`
-	Set       []string `sep:"none" placeholder:"FIELD=VALUE" help:"Give every row this value. Repeatable."`
-	Value     []string `sep:"none" placeholder:"FIELD:FROM=TO" help:"Translate a cell's value, as in severity:Fatal=5. Repeatable."`
-	Where     []string `sep:"none" placeholder:"COLUMN=VALUE" help:"Read only such rows. Repeatable."`
-	CutLong   bool     `help:"Shorten a text that is too long, and keep its row."`
-	Update    bool     `help:"Apply changes to rows known by external_id, except in fields that a moderator has edited."`
-	ListBad   bool     `help:"Name every bad row, and not just a few for each cause."`
-	SkipBad   bool     `help:"Import the good rows even if others are bad."`
-	DryRun    bool     `help:"Check and count, but write nothing."`
-	DateOrder string   `placeholder:"dmy|mdy|ymd" help:"How to read a date such as 03/04/2026."`
-	Sheet     string   `placeholder:"NAME" help:"The sheet of a workbook to read."`
-	Encoding  string   `placeholder:"NAME" help:"For text that is not UTF-8, as in windows-1252."`
-	Source    string   `placeholder:"NAME" help:"File the spots under this name, and compare rows only with those imported under it."`
-	Undo      string   `placeholder:"SOURCE" help:"Remove the spots imported under this --source, or 'unnamed' for none. Takes no file."`
+	File            string `arg:"" optional:"" help:"The file, or - for standard input."`
+	dataset.Options `embed:""`
+	Undo            string `placeholder:"SOURCE" help:"Remove the spots imported under this --source, or 'unnamed' for none. Takes no file."`
 }
 
 // importMemory is the point from which garbage is collected early, so that a large import fits beside the server.
@@ -73,19 +61,14 @@ func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
 
 	return withStore(ctx, cfg, func(d *database) error {
 		bar := newProgressBar("Importing")
-		options := dataset.Options{
-			Map: c.Map, Set: c.Set, DateOrder: c.DateOrder, Encoding: c.Encoding, Sheet: c.Sheet, Source: c.Source,
-			Values: c.Value, Where: c.Where, CutLong: c.CutLong, Update: c.Update, ListBad: c.ListBad,
-			SkipBad: c.SkipBad, DryRun: c.DryRun, Region: cfg.Region, Now: time.Now(),
-			AreaAt: areaLookup(ctx, d.store), OnProgress: bar.set,
-			OnProblem: func(problem string) {
-				bar.clear()
-				tell("%s", problem)
-			},
+		c.Region, c.Now, c.AreaAt, c.OnProgress = cfg.Region, time.Now(), areaLookup(ctx, d.store), bar.set
+		c.OnProblem = func(problem string) {
+			bar.clear()
+			tell("%s", problem)
 		}
 		var summary dataset.Summary
 		err := c.transact(ctx, d.store, func(target *db.Importer) (err error) {
-			if summary, err = dataset.Import(ctx, io.NewSectionReader(file, 0, size), target, options); err != nil {
+			if summary, err = dataset.Import(ctx, io.NewSectionReader(file, 0, size), target, c.Options); err != nil {
 				return fmt.Errorf("nothing was imported: %w", err)
 			}
 			return nil
@@ -133,7 +116,7 @@ func (c importCommand) outcome(done string) string {
 }
 
 func (c importCommand) undo(ctx context.Context, cfg config.Config) error {
-	if !reflect.DeepEqual(c, importCommand{Undo: c.Undo, DryRun: c.DryRun}) {
+	if !reflect.DeepEqual(c, importCommand{Undo: c.Undo, Options: dataset.Options{DryRun: c.DryRun}}) {
 		return errors.New("--undo takes no file, and no option but --dry-run")
 	}
 	if err := requireData(cfg); err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
 const (
@@ -14,25 +13,17 @@ const (
 	surveyNotes = "_notes"
 )
 
-// nameKeys are the ways in which an option may name a column, the most exact first.
-var nameKeys = []func(string) string{strings.TrimSpace, normalize, headerKey}
-
 // columns says where each field's text comes from in one file.
 type columns struct {
 	*settings
 	header []string
 	index  [fieldCount]int
+	hints  headerHints
 	// list is set for a list of spots written by a server, whose ids and apostrophes have a meaning.
 	list           bool
-	ambiguity      error
+	ambiguity      error // set if two columns could be one field
 	conditionIndex []int // the column of each --where
-	untranslated   bool
-
-	// These hold what the headers say of their cells.
-	zones             [fieldCount]*time.Location
-	negative          [fieldCount]bool // The degrees are south or west.
-	lngFirst          bool
-	blankIsUnapproved bool
+	untranslated   bool  // --value is ignored
 }
 
 func (s *settings) newColumns(header []string, list bool) columns {
@@ -52,19 +43,12 @@ func (c *columns) extend(header []string) {
 	}
 	c.header = header
 	for f, name := range c.mapped {
-		for _, key := range nameKeys {
-			c.bind(f, func(i int) bool { return key(name) != "" && key(header[i]) == key(name) })
-		}
+		matches := c.named(name)
+		c.bind(f, func(i int) bool { return slices.Contains(matches, i) })
 	}
 	c.conditionIndex = nil
 	for _, condition := range c.conditions {
-		column := noColumn
-		for _, key := range nameKeys {
-			if want := key(condition.column); column == noColumn && want != "" {
-				column = slices.IndexFunc(header, func(name string) bool { return key(name) == want })
-			}
-		}
-		c.conditionIndex = append(c.conditionIndex, column)
+		c.conditionIndex = append(c.conditionIndex, append(c.named(condition.column), noColumn)[0])
 	}
 	keys := make([]string, len(header))
 	for i, name := range header {
@@ -89,12 +73,22 @@ func (c *columns) extend(header []string) {
 			return slash > 0 && slices.Contains(fieldDescription.headers(), headerKey(name[slash+1:]))
 		})
 	}
-	for _, f := range dateFields {
-		c.zones[f] = headerZone(c.name(f))
+	c.hints = readHints(c.name)
+}
+
+// named returns the columns that an option means by name: those that match it the most exactly.
+func (c *columns) named(name string) (matches []int) {
+	for _, key := range []func(string) string{strings.TrimSpace, normalize, headerKey} {
+		for i, header := range c.header {
+			if key(name) != "" && key(header) == key(name) {
+				matches = append(matches, i)
+			}
+		}
+		if matches != nil {
+			break
+		}
 	}
-	c.negative[fieldLat], c.negative[fieldLng] = southOrWest.MatchString(c.name(fieldLat)), southOrWest.MatchString(c.name(fieldLng))
-	c.blankIsUnapproved = slices.Contains([]string{"approved", "isapproved", "published"}, headerKey(c.name(fieldApproved)))
-	c.lngFirst = lngFirst.MatchString(c.name(fieldPosition))
+	return matches
 }
 
 // name is the header of f's column, if it has one.
@@ -127,13 +121,8 @@ func (c *columns) has(f field) bool { return c.index[f] != noColumn || c.set[f] 
 func (c *columns) gives(f field) bool { return c.has(f) || !c.isGuessed(f) }
 
 // count is the number of fields that have a column.
-func (c *columns) count() (count int) {
-	for _, i := range c.index {
-		if i != noColumn {
-			count++
-		}
-	}
-	return count
+func (c *columns) count() int {
+	return countFunc(c.index[:], func(i int) bool { return i != noColumn })
 }
 
 // cell is what r, or --set, says of f.
@@ -209,30 +198,9 @@ func (c *columns) notes() (notes []string) {
 		notes = append(notes, "Columns left out: "+quoteAll(unused)+".")
 	}
 	for _, f := range dateFields {
-		if c.zones[f] == nil && abbreviation.MatchString(c.name(f)) {
+		if c.hints.zones[f] == nil && abbreviation.MatchString(c.name(f)) {
 			notes = append(notes, fmt.Sprintf("Times in %s were read in %s. For another zone, write it as in (UTC+3).", quote(c.name(f)), c.Region.Zone))
 		}
 	}
 	return notes
-}
-
-// quote makes a file's text safe and short enough for a terminal.
-func quote(text string) string {
-	const limit = 40
-	if text = strings.TrimSpace(text); len([]rune(text)) > limit {
-		return fmt.Sprintf("%.*q…", limit, text)
-	}
-	return fmt.Sprintf("%q", text)
-}
-
-func quoteAll(texts []string) string {
-	const limit = 40
-	var shown []string
-	for _, text := range texts[:min(len(texts), limit)] {
-		shown = append(shown, quote(text))
-	}
-	if len(texts) > limit {
-		shown = append(shown, fmt.Sprintf("and %d more", len(texts)-limit))
-	}
-	return strings.Join(shown, ", ")
 }

@@ -51,11 +51,11 @@ type row struct {
 	problem string // why the cells cannot be trusted, if so
 }
 
-// batch is consecutive rows with all that is needed to read them.
+// batch is consecutive rows with all that is needed to read them. It has its own copy of the columns, which may grow.
 type batch struct {
 	rows     []row
 	columns  columns
-	literal  *columns
+	hashed   *columns // see hashedColumns
 	unit     string
 	progress float64
 }
@@ -144,7 +144,7 @@ func (f *file) eachBatch(visit func(*batch) error) error {
 		if err := columns.check(); err != nil {
 			return err
 		}
-		if err := visit(&batch{rows, columns, columns.literal(), p.unit, p.progress()}); err != nil || !more {
+		if err := visit(&batch{rows, columns, columns.hashedColumns(), p.unit, p.progress()}); err != nil || !more {
 			return err
 		}
 	}

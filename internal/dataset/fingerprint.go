@@ -13,29 +13,31 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// literal returns the columns from which fingerprints are made, or nil if they are c. They take cells at their word,
-// as the first release did, so that a row stays known when it comes to be interpreted in another way.
-func (c *columns) literal() *columns {
-	literal := &columns{settings: c.settings, header: c.header, index: c.index, list: c.list, untranslated: true}
+// hashedColumns returns the columns from which fingerprints are made, or nil if they are c. They ignore --value and
+// the hints in headers, and take the description from the column that the first release took it from. So a row stays
+// known when it comes to be interpreted in another way.
+func (c *columns) hashedColumns() *columns {
+	hashed := *c
+	hashed.hints, hashed.untranslated = headerHints{}, true
 	if key := headerKey(c.name(fieldDescription)); c.isGuessed(fieldDescription) && key != "description" && key != "desc" && key != "details" {
 		if notes := slices.Index(c.header, surveyNotes); notes != noColumn || !slices.Contains(fieldDescription.headers(), key) {
-			literal.index[fieldDescription] = notes
+			hashed.index[fieldDescription] = notes
 		}
 	}
-	if literal.index == c.index && literal.zones == c.zones && literal.negative == c.negative && !c.lngFirst && c.Values == nil {
+	if hashed.index == c.index && hashed.hints == c.hints && c.Values == nil {
 		return nil
 	}
-	return literal
+	return &hashed
 }
 
 // fingerprint is that of the row, whose values are v and make report. A rough row's exact position must not be kept
 // even in a hash. As a category may become rough or cease to be, otherHash is what the row would have had then.
 func (r *rowReader) fingerprint(v *values, report *spot.Report) (f spot.Fingerprint, otherHash uint64) {
 	var unreadable []string // such as a severity that only --value makes a number
-	if r.literal != nil {
-		literal := rowReader{file: r.file, batch: r.batch, columns: r.literal, row: r.row}
-		v = new(literal.values())
-		for _, p := range literal.problems {
+	if r.hashed != nil {
+		again := rowReader{file: r.file, batch: r.batch, columns: r.hashed, row: r.row}
+		v = new(again.values())
+		for _, p := range again.problems {
 			unreadable = append(unreadable, cellKey(p.value))
 		}
 	}
@@ -45,9 +47,9 @@ func (r *rowReader) fingerprint(v *values, report *spot.Report) (f spot.Fingerpr
 		f.ValuesHash, otherHash = otherHash, f.ValuesHash
 	}
 	if v.externalID != "" {
-		f.IDHash = hash(appendTexts(hashInput(r.Source), v.externalID))
+		f.IDHash = hash(appendTexts(hashPrefix(r.Source), v.externalID))
 	} else if v.id != 0 && v.createdAt != nil { // Every server counts from 1, so an id alone says nothing.
-		f.IDHash = hash(hashInput(r.Source, uint64(v.id), uint64(v.createdAt.UnixMicro())))
+		f.IDHash = hash(hashPrefix(r.Source, uint64(v.id), uint64(v.createdAt.UnixMicro())))
 	}
 	return f, otherHash
 }
@@ -61,19 +63,15 @@ func (v *values) hasher(source string, region spot.Region, more ...string) func(
 		createdAt = uint64(v.createdAt.UnixMicro())
 	}
 	texts := spot.TextsToHash(v.title, v.description, v.area, region.Country)
-	data := hashInput(source, 0, 0, uint64(int64(orZero(v.severity))), createdAt)
-	data = appendTexts(data, texts[0], texts[1], texts[2], string(v.category), string(cmp.Or(v.timeOfDay, spot.AnyTime)), v.incidentDate, v.sourceURL)
-	data = appendTexts(data, more...)
+	encoded := appendTexts(nil, texts[0], texts[1], texts[2], string(v.category), string(cmp.Or(v.timeOfDay, spot.AnyTime)), v.incidentDate, v.sourceURL)
+	encoded = appendTexts(encoded, more...)
 	return func(p geo.Point) uint64 {
-		position := data[len(source)+1:]
-		binary.BigEndian.PutUint64(position, math.Float64bits(p.Lat))
-		binary.BigEndian.PutUint64(position[8:], math.Float64bits(p.Lng))
-		return hash(data)
+		return hash(append(hashPrefix(source, math.Float64bits(p.Lat), math.Float64bits(p.Lng), uint64(int64(orZero(v.severity))), createdAt), encoded...))
 	}
 }
 
-// hashInput starts what is hashed.
-func hashInput(source string, numbers ...uint64) []byte {
+// hashPrefix starts the bytes that are hashed.
+func hashPrefix(source string, numbers ...uint64) []byte {
 	data := append(append(make([]byte, 0, 256), source...), 0)
 	for _, number := range numbers {
 		data = binary.BigEndian.AppendUint64(data, number)

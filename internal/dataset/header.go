@@ -3,7 +3,7 @@ package dataset
 import (
 	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 )
@@ -22,6 +22,24 @@ var (
 	epsgCode   = regexp.MustCompile(`(?i)(?:epsg|srid)\b.*?(\d{4,})`)
 	wgs84Name  = regexp.MustCompile(`(?:crs84h?|wgs(?:19)?84|^4326)$`)
 )
+
+// headerHints are what a file's headers say of their cells.
+type headerHints struct {
+	zones             [fieldCount]*time.Location
+	negative          [fieldCount]bool // The degrees are south or west.
+	lngFirst          bool
+	blankIsUnapproved bool
+}
+
+func readHints(header func(field) string) (h headerHints) {
+	for _, f := range dateFields {
+		h.zones[f] = headerZone(header(f))
+	}
+	h.negative[fieldLat], h.negative[fieldLng] = southOrWest.MatchString(header(fieldLat)), southOrWest.MatchString(header(fieldLng))
+	h.lngFirst = lngFirst.MatchString(header(fieldPosition))
+	h.blankIsUnapproved = slices.Contains([]string{"approved", "isapproved", "published"}, headerKey(header(fieldApproved)))
+	return h
+}
 
 // headerZone returns the time zone that header names, or nil.
 func headerZone(header string) *time.Location {
@@ -43,7 +61,7 @@ func headerZone(header string) *time.Location {
 // checkCRS refuses a coordinate reference system other than WGS 84, whose points would land up to hundreds of metres off.
 func checkCRS(name string) error {
 	if match := epsgCode.FindStringSubmatch(name); match != nil {
-		if code, _ := strconv.Atoi(match[1]); code == 4326 || code == 4979 { // The second has heights too.
+		if match[1] == "4326" || match[1] == "4979" { // The second has heights too.
 			return nil
 		}
 		name = "EPSG:" + match[1]

@@ -9,8 +9,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
-
 	"spotwatch/db"
 	"spotwatch/internal/spot"
 )
@@ -38,10 +36,10 @@ type importer struct {
 	// These count rows, for the summary.
 	bad, excluded, unapproved, monthOnly, cut, overruled int
 
-	// These are for a server's list.
+	// These are set only for a server's list.
 	ownSpots map[int64]spotIdentity
 	keepIDs  bool
-	ids      roaring64.Bitmap
+	seenIDs  map[int64]bool
 }
 
 // Import adds the rows of a file that target has not seen before. If it fails or is a dry run, the caller must roll
@@ -57,9 +55,9 @@ func Import(ctx context.Context, content *io.SectionReader, target *db.Importer,
 	if err != nil {
 		return Summary{}, err
 	}
-	im := &importer{file: f, target: target, history: newHistory(earlier), problems: problemGroups{byCause: map[cause]*problemGroup{}}}
-	err = f.eachCheckedBatch(ctx, im.sortRows)
-	for _, group := range im.problems.groups {
+	im := &importer{file: f, target: target, history: newHistory(earlier), problems: problemGroups{}}
+	err = f.eachCheckedBatch(ctx, im.classifyRows)
+	for _, group := range im.problems.inOrder() {
 		im.OnProblem(group.String())
 	}
 	switch rows := im.Added + im.Unchanged + len(im.candidates) + im.bad + im.unapproved; {
@@ -71,7 +69,7 @@ func Import(ctx context.Context, content *io.SectionReader, target *db.Importer,
 	case im.failed():
 		err = fmt.Errorf("%d of %d rows cannot be imported; mend them, or pass --skip-bad to import the others", im.bad, rows)
 	default:
-		err = im.settleCandidates(ctx)
+		err = im.resolveCandidates(ctx)
 	}
 	if err != nil {
 		return Summary{}, err
@@ -105,8 +103,8 @@ func (im *importer) note(count int, format string) {
 	}
 }
 
-// sortRows adds the rows that are surely new, and sets aside those that may have been imported before.
-func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) error {
+// classifyRows adds the rows that are surely new, and sets aside those that may have been imported before.
+func (im *importer) classifyRows(ctx context.Context, b *batch, rows []checkedRow) error {
 	if b.columns.list && im.ownSpots == nil {
 		if err := im.prepareForList(ctx); err != nil {
 			return err
@@ -117,10 +115,13 @@ func (im *importer) sortRows(ctx context.Context, b *batch, rows []checkedRow) e
 	var fresh []*checkedRow
 	for i := range rows {
 		r := &rows[i]
-		if r.problems == nil && r.spot.ID != 0 && !im.ids.CheckedAdd(uint64(r.spot.ID)) {
-			r.problems = []problem{{cause{b.unit, "", "id was already given to another " + b.unit, true}, r.number, fmt.Sprint(r.spot.ID)}}
+		if id := r.spot.ID; id != 0 && r.problems == nil {
+			if im.seenIDs[id] {
+				r.problems = []problem{{cause{b.unit, "", "id was already given to another " + b.unit, true}, r.number, fmt.Sprint(id)}}
+			}
+			im.seenIDs[id] = true
 		}
-		if r.otherHash != 0 && !im.history.holds(r.fingerprint.ValuesHash) && im.history.holds(r.otherHash) {
+		if im.history.holds(r.otherHash) && !im.history.holds(r.fingerprint.ValuesHash) {
 			r.fingerprint.ValuesHash = r.otherHash
 		}
 		knownID := im.history.holds(r.fingerprint.IDHash)
@@ -184,9 +185,9 @@ func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
 	return err
 }
 
-// settleCandidates reads the file again for the candidates that prove new or are to be updated, since holding them
+// resolveCandidates reads the file again for the candidates that prove new or are to be updated, since holding them
 // all meanwhile could take any amount of memory.
-func (im *importer) settleCandidates(ctx context.Context) error {
+func (im *importer) resolveCandidates(ctx context.Context) error {
 	if im.Update {
 		if err := im.history.linkOldRows(ctx, im.target, im.Source, im.Region); err != nil {
 			return err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
@@ -22,11 +20,11 @@ type spotIdentity struct {
 	untouched bool
 }
 
-func hashTitle(title string) uint64 { return xxhash.Sum64String(normalize(title)) }
+func hashTitle(title string) uint64 { return hash([]byte(normalize(title))) }
 
 // prepareForList learns the database's own spots, so that its own export adds nothing, and whether ids can be kept.
 func (im *importer) prepareForList(ctx context.Context) error {
-	im.ownSpots = map[int64]spotIdentity{}
+	im.ownSpots, im.seenIDs = map[int64]spotIdentity{}, map[int64]bool{}
 	err := im.target.EachSpotEverHeld(ctx, func(s *spot.Spot, untouched bool) {
 		im.ownSpots[s.ID] = spotIdentity{s.CreatedAt.UnixMicro(), hashTitle(s.Title), s.Point(), untouched}
 	})

@@ -13,29 +13,28 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// Options say how to read a file. Errors name them as the import command's flags.
+// Options say how to read a file. Those with a help text are the import command's flags, and errors call them so.
 type Options struct {
-	Map       []string // field=Column
-	Set       []string // field=value
-	Values    []string // field:From=To
-	Where     []string // Column=Value or Column!=Value
-	DateOrder string   // dmy, mdy or ymd; empty lets each column settle it
-	Encoding  string   // of text with no byte-order mark; empty is UTF-8
-	Sheet     string
-	Source    string // rows match only those imported under the same name
-	SkipBad   bool
-	ListBad   bool // one message for each problem, and not for each cause
-	CutLong   bool
-	Update    bool
-	DryRun    bool
+	Map       []string `sep:"none" placeholder:"FIELD=COLUMN" help:"Read a field from this column. Repeatable."`
+	Set       []string `sep:"none" placeholder:"FIELD=VALUE" help:"Give every row this value. Repeatable."`
+	Values    []string `name:"value" sep:"none" placeholder:"FIELD:FROM=TO" help:"Translate a cell's value, as in severity:Fatal=5. Repeatable."`
+	Where     []string `sep:"none" placeholder:"COLUMN=VALUE" help:"Read only such rows, or with != only the others. Repeatable."`
+	CutLong   bool     `help:"Shorten a text that is too long, and keep its row."`
+	Update    bool     `help:"Apply changes to rows known by external_id, except in fields that a moderator has edited."`
+	ListBad   bool     `help:"Name every bad row, and not just a few for each cause."`
+	SkipBad   bool     `help:"Import the good rows even if others are bad."`
+	DryRun    bool     `help:"Check and count, but write nothing."`
+	DateOrder string   `placeholder:"dmy|mdy|ymd" help:"How to read a date such as 03/04/2026."`
+	Sheet     string   `placeholder:"NAME" help:"The sheet of a workbook to read."`
+	Encoding  string   `placeholder:"NAME" help:"For text that is not UTF-8, as in windows-1252."`
+	Source    string   `placeholder:"NAME" help:"File the spots under this name, and compare rows only with those imported under it."`
 
-	Region spot.Region
-	Now    time.Time
+	Region spot.Region `kong:"-"`
+	Now    time.Time   `kong:"-"`
 	// AreaAt names the area round a point, or returns "". It may be nil, and must be safe for concurrent use.
-	AreaAt func(geo.Point) (string, error)
-
-	OnProblem  func(message string)
-	OnProgress func(share float64) // from 0 to 1
+	AreaAt     func(geo.Point) (string, error) `kong:"-"`
+	OnProblem  func(message string)            `kong:"-"`
+	OnProgress func(share float64)             `kong:"-"` // from 0 to 1
 }
 
 // settings are [Options] once they are parsed.

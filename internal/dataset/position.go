@@ -28,7 +28,7 @@ func (r *rowReader) position() (lat, lng *float64) {
 	case !ok:
 		r.complain(fieldPosition, "must be a latitude and a longitude, as in 0.3476, 32.5825")
 		return nil, nil
-	case r.columns.lngFirst && !strings.ContainsFunc(text, unicode.IsLetter):
+	case r.columns.hints.lngFirst && !strings.ContainsFunc(text, unicode.IsLetter):
 		return &point.Lng, &point.Lat
 	default:
 		return &point.Lat, &point.Lng
@@ -38,7 +38,7 @@ func (r *rowReader) position() (lat, lng *float64) {
 // degrees takes its side from the header, unless the cell has a sign or a compass letter.
 func (r *rowReader) degrees(f field, parse func(string) (float64, bool)) *float64 {
 	degrees := r.number(f, parse)
-	if degrees != nil && *degrees > 0 && r.columns.negative[f] && !strings.ContainsAny(r.value(f), "NnEe") {
+	if degrees != nil && *degrees > 0 && r.columns.hints.negative[f] && !strings.ContainsAny(r.value(f), "NnEe") {
 		*degrees = -*degrees
 	}
 	return degrees

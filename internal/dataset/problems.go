@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -44,28 +45,29 @@ func (p problem) String() string {
 	return p.place() + " " + p.message
 }
 
-// problemGroups gathers problems by cause, in the order in which the causes first appear.
-type problemGroups struct {
-	groups  []*problemGroup
-	byCause map[cause]*problemGroup
-}
+// problemGroups gathers problems by cause.
+type problemGroups map[cause]*problemGroup
 
 type problemGroup struct {
 	examples []problem
 	count    int
+	rank     int // among the groups, by first appearance
 }
 
-func (g *problemGroups) add(p problem) {
-	group := g.byCause[p.cause]
-	if group == nil {
-		group = &problemGroup{}
-		g.groups, g.byCause[p.cause] = append(g.groups, group), group
+func (groups problemGroups) add(p problem) {
+	if groups[p.cause] == nil {
+		groups[p.cause] = &problemGroup{rank: len(groups)}
 	}
-	group.count++
-	if n := len(group.examples); n < firstExamples ||
-		n < maxExamples && !slices.ContainsFunc(group.examples, func(shown problem) bool { return shown.value == p.value }) {
-		group.examples = append(group.examples, p)
+	g := groups[p.cause]
+	g.count++
+	isNewValue := !slices.ContainsFunc(g.examples, func(shown problem) bool { return shown.value == p.value })
+	if len(g.examples) < firstExamples || len(g.examples) < maxExamples && isNewValue {
+		g.examples = append(g.examples, p)
 	}
+}
+
+func (groups problemGroups) inOrder() []*problemGroup {
+	return slices.SortedFunc(maps.Values(groups), func(a, b *problemGroup) int { return a.rank - b.rank })
 }
 
 func (g *problemGroup) String() string {
@@ -90,4 +92,25 @@ func (g *problemGroup) String() string {
 		rows = append(rows, fmt.Sprintf("and %d more, which --list-bad names", more))
 	}
 	return heading + first.message + "\n  " + strings.Join(rows, ", ")
+}
+
+// quote makes a file's text safe and short enough for a terminal.
+func quote(text string) string {
+	const limit = 40
+	if text = strings.TrimSpace(text); len([]rune(text)) > limit {
+		return fmt.Sprintf("%.*q…", limit, text)
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+func quoteAll(texts []string) string {
+	const limit = 40
+	var shown []string
+	for _, text := range texts[:min(len(texts), limit)] {
+		shown = append(shown, quote(text))
+	}
+	if len(texts) > limit {
+		shown = append(shown, fmt.Sprintf("and %d more", len(texts)-limit))
+	}
+	return strings.Join(shown, ", ")
 }

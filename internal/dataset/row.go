@@ -120,7 +120,7 @@ func (r *rowReader) number(f field, parse func(string) (float64, bool)) *float64
 func (r *rowReader) approved() bool {
 	switch normalize(strings.TrimPrefix(r.value(fieldApproved), "validation_status_")) {
 	case "":
-		return !r.columns.blankIsUnapproved
+		return !r.columns.hints.blankIsUnapproved
 	case "true", "t", "yes", "y", "1", "x", "approved", "published", "received", "edited":
 		return true
 	case "false", "f", "no", "n", "0", "notapproved", "unapproved", "rejected", "pending", "onhold", "hasissues",
@@ -180,7 +180,7 @@ func (r *rowReader) dateTime(f field) (dateTime, bool) {
 	if text == "" {
 		return dateTime{}, false
 	}
-	calendar := r.calendar(r.columns.zones[f])
+	calendar := r.calendar(r.columns.hints.zones[f])
 	d, _, err := calendar.parse(text, r.dateOrders)
 	if errors.Is(err, errDateOrder) {
 		facts, scanErr := r.facts()

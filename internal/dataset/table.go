@@ -51,7 +51,7 @@ func findTable(read func() (row, error), s *settings) (*table, error) {
 func (t *table) compare(other *table) int {
 	return cmp.Or(
 		cmp.Compare(t.columns.count(), other.columns.count()),
-		cmp.Compare(countFilled(t.header.cells), countFilled(other.header.cells)),
+		cmp.Compare(countFunc(t.header.cells, filled), countFunc(other.header.cells, filled)),
 	)
 }
 
@@ -78,9 +78,9 @@ func (t *table) pass() *pass {
 
 func filled(cell string) bool { return strings.TrimSpace(cell) != "" }
 
-func countFilled(cells []string) (count int) {
-	for _, cell := range cells {
-		if filled(cell) {
+func countFunc[T any](items []T, counts func(T) bool) (count int) {
+	for _, item := range items {
+		if counts(item) {
 			count++
 		}
 	}
