@@ -17,23 +17,23 @@ import (
 )
 
 // alertsSuite times a webhook beside a receiver that hangs, the search for watches, and a burst of pushes.
-func alertsSuite(l *lab) {
+func alertsSuite(h *harness) {
 	const watches, burst = 100_000, 10_000
 	arrivals := make(chan time.Time, burst)
-	healthy := l.receiver(func(*http.Request) { arrivals <- time.Now() })
-	hanging := l.receiver(func(r *http.Request) { <-r.Context().Done() })
-	pushService := l.receiver(func(*http.Request) {
+	healthy := h.receiver(func(*http.Request) { arrivals <- time.Now() })
+	hanging := h.receiver(func(r *http.Request) { <-r.Context().Done() })
+	pushService := h.receiver(func(*http.Request) {
 		time.Sleep(100 * time.Millisecond) // as if it were on another continent
 		arrivals <- time.Now()
 	})
-	spots := madeUpSpots(watches)
-	database := l.database(nil)
-	server := l.serve(database, "WEBHOOK_ALLOW=127.0.0.1", "PUSH_CONTACT=bench@example.org", "PUSH_HOSTS=127.0.0.1")
+	spots := inventedSpots(watches)
+	database := h.database(nil)
+	server := h.serve(database, "WEBHOOK_ALLOW=127.0.0.1", "PUSH_CONTACT=bench@example.org", "PUSH_HOSTS=127.0.0.1")
 	reports := 0
 	report := func(r spot.Report) (sent time.Time) {
 		reports++
 		sent = time.Now()
-		fetch(server.URL, request{method: http.MethodPost, path: "/api/spots", body: string(must(json.Marshal(r))), visitor: reports})
+		fetch(server.URL, post("/api/spots", string(must(json.Marshal(r)))).from(reports))
 		return sent
 	}
 
@@ -74,12 +74,12 @@ func alertsSuite(l *lab) {
 }
 
 // receiver answers 200 after handle returns.
-func (l *lab) receiver(handle func(*http.Request)) (url string) {
+func (h *harness) receiver(handle func(*http.Request)) (url string) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		handle(r)
 	}))
-	l.cleanups = append(l.cleanups, server.Close)
+	h.cleanups = append(h.cleanups, server.Close)
 	return server.URL
 }
 

@@ -19,19 +19,19 @@ import (
 var countryExtract = flag.String("country", "", "an extract for the country suite, in place of the invented one")
 
 // countrySuite loads an invented extract of the size of Uganda's, and plans trips on it among 100,000 spots.
-func countrySuite(l *lab) {
+func countrySuite(h *harness) {
 	bounds, extract := spot.Uganda().Bounds, *countryExtract
 	if extract == "" {
-		extract = filepath.Join(l.dir, "country.osm.pbf")
+		extract = filepath.Join(h.dir, "country.osm.pbf")
 		check(streets.Country(*seed, bounds, streets.Kampala).WriteFile(extract))
 	}
-	spots := madeUpSpots(100_000)
-	database := l.database(spots)
+	spots := inventedSpots(100_000)
+	database := h.database(spots)
 	random := rand.New(rand.NewPCG(*seed, 0))
 
 	// Both servers answer the same searches, so that the garbage of ordinary traffic is on both sides.
 	start := func() (server *launch.Process, took time.Duration, searches []time.Duration) {
-		took = timed(func() { server = l.serve(database) })
+		took = timed(func() { server = h.serve(database) })
 		for i := range 2000 {
 			area := spots[i].Area
 			path := "/api/search?near=0.32,32.58&q=" + url.QueryEscape(area[:min(len(area), 3+i%8)])
@@ -39,12 +39,12 @@ func countrySuite(l *lab) {
 		}
 		return server, took, searches
 	}
-	l.serve(database).Kill() // the first start also weighs the spots
+	h.serve(database).Kill() // the first start also weighs the spots
 	server, startWithout, _ := start()
 	peakWithout := peakMB(server)
 	server.Kill()
 
-	loadTime, loadPeak := measureCommand(l.binary.Command(settings(database), "roads", "load", extract))
+	loadTime, loadPeak := measureCommand(h.binary.Command(settings(database), "roads", "load", extract))
 	server, startWith, searches := start()
 
 	timeTrips := func(count int, newTrip func() trip, counts func(meters float64) bool) (times []time.Duration) {

@@ -19,12 +19,12 @@ import (
 const maxCPUSeconds = 3
 
 // cpuSuite has a new visitor spend their whole default budget on each kind of request, at 100,000 spots.
-func cpuSuite(l *lab) {
-	spots := madeUpSpots(100_000)
-	database, extract := l.database(spots), filepath.Join(l.dir, "town.osm.pbf")
+func cpuSuite(h *harness) {
+	spots := inventedSpots(100_000)
+	database, extract := h.database(spots), filepath.Join(h.dir, "town.osm.pbf")
 	check(streets.Town(*seed, streets.Kampala).WriteFile(extract))
-	run(l.binary.Command(settings(database), "roads", "load", extract))
-	server := l.serve(database, "RATE_LIMITS=")
+	run(h.binary.Command(settings(database), "roads", "load", extract))
+	server := h.serve(database, "RATE_LIMITS=")
 	fmt.Print("\n| One visitor | Requests allowed | CPU-seconds |\n|---|--:|--:|\n")
 
 	visitor, worst := 0, 0.0
@@ -70,11 +70,10 @@ func cpuSuite(l *lab) {
 	})
 	repeat("a search for many short prefixes", request{path: "/api/search?q=ka+na+bu+ki+ma+mu+ro+ju+st+ph+ne+at"})
 
-	post := func(path, body string) request { return request{method: http.MethodPost, path: path, body: body} }
 	repeat("a route check through the city", post("/api/route/check", windingLine(5000)))
 	repeat("a route check past most of the city", post("/api/route/check", zigzag(12, 32.53, 32.63)))
 	repeat("a route check that is refused as too complex", post("/api/route/check", zigzag(20_000, 29.6, 35)))
-	repeat("reports", post("/api/spots", `{"title": "Dark junction", "lat": 0.3476, "lng": 32.5825, "category": "robbery", "severity": 3, "time_of_day": "night"}`))
+	repeat("reports", post("/api/spots", sampleReport))
 	spend("votes", func(i int) request { return vote(0, 1+i) })
 	spend("flags", func(i int) request { return post(fmt.Sprintf("/api/spots/%d/flag", 1+i), `{"reason": "other"}`) })
 	fmt.Println()

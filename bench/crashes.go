@@ -2,16 +2,11 @@ package main
 
 import (
 	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"time"
 
 	"spotwatch/geo"
 	"spotwatch/internal/hotspot"
@@ -22,15 +17,14 @@ const topPlaces = 50
 
 // crashesSuite asks how many of Porto Alegre's casualty crashes of 2016 fell in the hotspots of 2015, and how many in
 // the worst cells of a grid. The data is from the open data portal of the Prefeitura de Porto Alegre.
-func crashesSuite(l *lab) {
-	if os.Getenv("E2E_OUTSIDE") == "" {
-		fmt.Println("\nNot measured: set E2E_OUTSIDE to the folder of real data that CONTRIBUTING.md describes.")
+func crashesSuite(h *harness) {
+	if lacksRealData() {
 		return
 	}
 	past, next := casualtyCrashes(2015), casualtyCrashes(2016)
 	var reply struct{ Hotspots []geo.Point }
 	path := fmt.Sprint("/api/hotspots?incident_from=2015-01-01&limit=", topPlaces)
-	check(json.Unmarshal(fetch(l.serve(l.database(past)).URL, request{path: path}), &reply))
+	check(json.Unmarshal(fetch(h.serve(h.database(past)).URL, request{path: path}), &reply))
 	inHotspots := countWhere(next, func(p geo.Point) bool {
 		return slices.ContainsFunc(reply.Hotspots, func(center geo.Point) bool { return geo.Distance(center, p) <= hotspot.RadiusMeters })
 	})
@@ -69,30 +63,4 @@ func countWhere(spots []spot.Spot, inside func(geo.Point) bool) (count int) {
 		}
 	}
 	return count
-}
-
-// casualtyCrashes gives an injury severity 3, a serious one 4, and a death 5.
-func casualtyCrashes(year int) (crashes []spot.Spot) {
-	file := must(os.Open(filepath.Join(os.Getenv("E2E_OUTSIDE"), fmt.Sprintf("data/porto-alegre-crashes-%d.csv", year))))
-	defer file.Close()
-	reader := csv.NewReader(file)
-	reader.FieldsPerRecord = -1 // 2016's header ends in a comma
-	rows := must(reader.ReadAll())
-	for _, row := range rows[1:] {
-		cell := func(column string) string { return row[slices.Index(rows[0], column)] }
-		crash := spot.Spot{Seeded: true, CreatedAt: time.Now(), Report: spot.Report{
-			Title: "Road crash", Category: "other", TimeOfDay: spot.AnyTime, IncidentDate: new(cell("DATA_HORA")[:len(time.DateOnly)]),
-			Lat: must(strconv.ParseFloat(cell("LATITUDE"), 64)), Lng: must(strconv.ParseFloat(cell("LONGITUDE"), 64)),
-		}}
-		for i, column := range []string{"FERIDOS", "FERIDOS_GR", "FATAIS"} {
-			if cell(column) != "0" {
-				crash.Severity = 3 + i
-			}
-		}
-		if crash.Severity > 0 {
-			crash.ID = int64(len(crashes) + 1)
-			crashes = append(crashes, crash)
-		}
-	}
-	return crashes
 }

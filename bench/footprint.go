@@ -14,13 +14,13 @@ import (
 )
 
 // footprintSuite measures the start-up, and memory under each kind of crowd.
-func footprintSuite(l *lab) {
-	large := l.database(madeUpSpots(100_000))
-	times := stopwatch(
+func footprintSuite(h *harness) {
+	large := h.database(inventedSpots(100_000))
+	times := medianTimes(
 		func() time.Duration {
 			var server *launch.Process
 			defer func() { server.Kill() }()
-			return timed(func() { server = l.serve(large) })
+			return timed(func() { server = h.serve(large) })
 		},
 		func() time.Duration {
 			return timed(func() { run(exec.Command("psql", large, "-c", `\copy spots to /dev/null`)) })
@@ -29,7 +29,7 @@ func footprintSuite(l *lab) {
 	fmt.Printf("\nWith 100000 spots, the start takes %s and COPY %s.\n\n", millis(times[0]), millis(times[1]))
 	atMost("start against 3 × COPY + 1 s", times[0].Seconds()/(3*times[1].Seconds()+1), 1)
 
-	server := l.serve(large)
+	server := h.serve(large)
 	for _, encoding := range []string{"identity", "gzip", "zstd"} {
 		var clients sync.WaitGroup
 		for i := range 20 {
@@ -44,29 +44,29 @@ func footprintSuite(l *lab) {
 		}
 		clients.Wait()
 	}
-	l.wrk(load{url: server.URL, requests: repeated("/api/spots?limit=100")})
+	h.wrk(load{url: server.URL, requests: repeated("/api/spots?limit=100")})
 	for i := range 10 {
 		fetch(server.URL, request{path: "/api/hotspots", visitor: i})
 	}
 	atMost("peak MB with 100000 spots, 20 full downloads and hotspots", peakMB(server), 300)
-	l.tidy()
+	h.reset()
 
-	server = l.serve(l.database(nil))
+	server = h.serve(h.database(nil))
 	for i := range 5000 {
 		stream := send(server.URL, request{path: "/api/events", visitor: i}) //nolint:bodyclose // it ends with the server
 		requireOK(stream)
-		l.cleanups = append(l.cleanups, func() { stream.Body.Close() })
+		h.cleanups = append(h.cleanups, func() { stream.Body.Close() })
 	}
 	atMost("peak MB with 5000 idle streams", peakMB(server), 200)
-	l.tidy()
+	h.reset()
 
-	server = l.serve(l.database(nil), "RATE_LIMITS=read=120/day,read-net=6000/day")
+	server = h.serve(h.database(nil), "RATE_LIMITS=read=120/day,read-net=6000/day")
 	for seen := 0; seen < 1_000_000; {
 		requests := make([]request, 200_000)
 		for i := range requests {
 			requests[i] = request{path: "/api/stats", visitor: seen + i}
 		}
-		seen += min(int(l.wrk(load{url: server.URL, requests: requests}).perSecond*duration.Seconds()), len(requests))
+		seen += min(int(h.wrk(load{url: server.URL, requests: requests}).perSecond*duration.Seconds()), len(requests))
 	}
 	atMost("peak MB after a million visitors", peakMB(server), 200)
 }

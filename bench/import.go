@@ -11,17 +11,17 @@ import (
 const csvColumns = "title,description,lat,lng,area,category,severity,time_of_day,incident_date"
 
 // importSuite times `spotwatch import` beside psql's \copy of the same file into the same table.
-func importSuite(l *lab) {
-	file := l.csvFile(100_000)
+func importSuite(h *harness) {
+	file := h.csvFile(100_000)
 	intoEmpty := func(command func(database string) *exec.Cmd) func() time.Duration {
 		return func() time.Duration {
-			defer l.tidy()
-			cmd := command(l.database(nil))
+			defer h.reset()
+			cmd := command(h.database(nil))
 			return timed(func() { run(cmd) })
 		}
 	}
-	times := stopwatch(
-		intoEmpty(func(database string) *exec.Cmd { return l.binary.Command(settings(database), "import", file) }),
+	times := medianTimes(
+		intoEmpty(func(database string) *exec.Cmd { return h.binary.Command(settings(database), "import", file) }),
 		intoEmpty(func(database string) *exec.Cmd {
 			return exec.Command("psql", database, "-c",
 				fmt.Sprintf(`\copy spots (%s) from '%s' (format csv, header, force_not_null (description, area))`, csvColumns, file))
@@ -30,14 +30,14 @@ func importSuite(l *lab) {
 	fmt.Printf("\n100000 rows take %s to import, and %s to copy.\n\n", millis(times[0]), millis(times[1]))
 	atMost("time against \\copy", times[0].Seconds()/times[1].Seconds(), 3)
 
-	took, peak := measureCommand(l.binary.Command(settings(l.database(nil)), "import", l.csvFile(1_000_000)))
+	took, peak := measureCommand(h.binary.Command(settings(h.database(nil)), "import", h.csvFile(1_000_000)))
 	atMost(fmt.Sprintf("peak MB for a million rows, in %.1f s", took.Seconds()), peak, 300)
 }
 
-func (l *lab) csvFile(rows int) string {
+func (h *harness) csvFile(rows int) string {
 	text := bytes.NewBufferString(csvColumns + "\n")
 	out := csv.NewWriter(text)
-	for _, s := range madeUpSpots(rows) {
+	for _, s := range inventedSpots(rows) {
 		date := ""
 		if s.IncidentDate != nil {
 			date = *s.IncidentDate
@@ -47,5 +47,5 @@ func (l *lab) csvFile(rows int) string {
 		}))
 	}
 	out.Flush()
-	return l.file("spots.csv", text.Bytes())
+	return h.file("spots.csv", text.Bytes())
 }

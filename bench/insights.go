@@ -22,9 +22,9 @@ const (
 )
 
 // insightsSuite times hotspots and trends at 100,000 spots while votes arrive, beside SQL on a narrow, indexed copy.
-func insightsSuite(l *lab) {
+func insightsSuite(h *harness) {
 	const size = 100_000
-	database := l.database(madeUpSpots(size))
+	database := h.database(inventedSpots(size))
 	execute(database,
 		`CREATE TABLE dated AS SELECT lat, lng, category, severity, time_of_day, `+spotDay+` AS day FROM spots`,
 		`CREATE INDEX ON dated USING gist (point(lng, lat))`,
@@ -34,7 +34,7 @@ func insightsSuite(l *lab) {
 	conn := must(pgx.Connect(background, database))
 	defer conn.Close(background)
 	must(conn.Exec(background, `SET jit = off`))
-	server := l.serve(database).URL
+	server := h.serve(database).URL
 	defer voteSteadily(server, size)()
 
 	lastYear := time.Now().AddDate(-1, 0, 0).Format(time.DateOnly)
@@ -48,7 +48,7 @@ func insightsSuite(l *lab) {
 	} {
 		for _, endpoint := range []struct{ path, sql string }{{"/api/trends?by=month", trendsSQL}, {"/api/hotspots?limit=200", hotspotsSQL}} {
 			path := endpoint.path + filter.query
-			times := stopwatch(
+			times := medianTimes(
 				func() time.Duration { return timed(func() { fetch(server, request{path: path}) }) },
 				func() time.Duration {
 					return timed(func() { must(conn.Exec(background, fmt.Sprintf(endpoint.sql, filter.sql))) })

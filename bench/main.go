@@ -3,7 +3,7 @@
 //	go run . [flags] [suite ...]
 //
 // It needs Postgres with its contrib modules and client programs, wrk and redis-server, and Linux's /proc.
-// The routes suite also needs what e2e's Valhalla does, and real data under E2E_OUTSIDE.
+// The routes and crashes suites also need real data under E2E_OUTSIDE, and routes needs e2e's Valhalla.
 package main
 
 import (
@@ -16,14 +16,14 @@ import (
 
 var (
 	rounds   = flag.Int("rounds", 5, "interleaved rounds, of which the median counts")
-	duration = flag.Duration("duration", 2*time.Second, "of each contender's turn, in whole seconds")
+	duration = flag.Duration("duration", 2*time.Second, "of each candidate's load in one round, in whole seconds")
 	seed     = flag.Uint64("seed", 1, "of the spots and the queries")
 	prebuilt = flag.String("binary", "", "a spotwatch to time, in place of a fresh build")
 )
 
 var suites = []struct {
 	name string
-	run  func(*lab)
+	run  func(*harness)
 }{
 	{"limiter", limiterSuite},
 	{"reads", readsSuite},
@@ -61,13 +61,13 @@ func main() {
 }
 
 func runSuites() {
-	l := newLab()
-	defer l.close()
+	h := newHarness()
+	defer h.close()
 	for _, suite := range suites {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), suite.name) {
 			fmt.Printf("\n## %s\n", suite.name)
-			suite.run(l)
-			l.tidy()
+			suite.run(h)
+			h.reset()
 		}
 	}
 }

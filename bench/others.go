@@ -13,19 +13,19 @@ import (
 )
 
 // othersSuite times, one call at a time, the endpoints and commands that have no peer.
-func othersSuite(l *lab) {
+func othersSuite(h *harness) {
 	var names []string
 	times := map[string][]time.Duration{}
 	for _, size := range []int{1000, 100_000} {
-		database := l.database(madeUpSpots(size))
-		server := l.serve(database, firstAdmin...).URL
-		for _, job := range append(endpointJobs(server), l.commandJobs(database)...) {
+		database := h.database(inventedSpots(size))
+		server := h.serve(database, firstAdmin...).URL
+		for _, job := range append(endpointJobs(server), h.commandJobs(database)...) {
 			if times[job.name] == nil {
 				names = append(names, job.name)
 			}
-			times[job.name] = append(times[job.name], stopwatch(job.run)...)
+			times[job.name] = append(times[job.name], medianTimes(job.run)...)
 		}
-		l.tidy()
+		h.reset()
 	}
 	fmt.Print("\n| One call | 1000 spots | 100000 spots |\n|---|--:|--:|\n")
 	for _, name := range names {
@@ -39,12 +39,11 @@ type job struct {
 }
 
 func endpointJobs(server string) (jobs []job) {
-	turn := 0
+	call := 0
 	add := func(name string, next func() request) {
 		jobs = append(jobs, job{name, func() time.Duration {
-			turn++
-			r := next()
-			r.visitor = turn
+			call++
+			r := next().from(call)
 			return timed(func() { fetch(server, r) })
 		}})
 	}
@@ -60,33 +59,29 @@ func endpointJobs(server string) (jobs []job) {
 			add("`GET "+path+"`, "+encoding, func() request { return request{path: path, header: "Accept-Encoding: " + encoding} })
 		}
 	}
-	post := func(path, body, header string) request {
-		return request{method: http.MethodPost, path: path, body: body, header: header}
-	}
-	add("route check, 5000 points through Kampala", func() request { return post("/api/route/check", windingLine(5000), "") })
-	add("flag", func() request { return post(fmt.Sprintf("/api/spots/%d/flag", turn), `{"reason": "other"}`, "") })
-	const report = `{"title": "Dark junction", "lat": 0.3476, "lng": 32.5825, "category": "robbery", "severity": 3, "time_of_day": "night"}`
-	add("report", func() request { return post("/api/spots", report, newIdempotencyKey()) })
+	add("route check, 5000 points through Kampala", func() request { return post("/api/route/check", windingLine(5000)) })
+	add("flag", func() request { return post(fmt.Sprintf("/api/spots/%d/flag", call), `{"reason": "other"}`) })
+	add("report", func() request { return keyedReport(sampleReport) })
 	add("withdrawal", func() request {
 		var reported struct {
 			Spot  struct{ ID int }
 			Token string `json:"withdraw_token"`
 		}
-		check(json.Unmarshal(fetch(server, post("/api/spots", report, "")), &reported))
+		check(json.Unmarshal(fetch(server, post("/api/spots", sampleReport)), &reported))
 		return request{method: http.MethodDelete, path: fmt.Sprint("/api/spots/", reported.Spot.ID), header: "Authorization: Bearer " + reported.Token}
 	})
-	add("sign-in", func() request { return post("/api/auth/login", signIn, "") })
+	add("sign-in", func() request { return post("/api/auth/login", signIn) })
 	header := authorization(server)
 	add("verify", func() request {
-		return post(fmt.Sprintf("/api/admin/spots/%d/moderate", turn), `{"action": "verify"}`, header)
+		return post(fmt.Sprintf("/api/admin/spots/%d/moderate", call), `{"action": "verify"}`).with(header)
 	})
 	add("bulk action on 500", func() request {
 		ids := make([]int, 500)
 		for i := range ids {
 			ids[i] = 500 + i
 		}
-		body := must(json.Marshal(map[string]any{"ids": ids, "action": []string{"reject", "approve"}[turn%2]}))
-		return post("/api/admin/bulk", string(body), header)
+		body := must(json.Marshal(map[string]any{"ids": ids, "action": []string{"reject", "approve"}[call%2]}))
+		return post("/api/admin/bulk", string(body)).with(header)
 	})
 	return jobs
 }
@@ -100,11 +95,11 @@ func windingLine(points int) string {
 	return string(must(json.Marshal(map[string]any{"line": line})))
 }
 
-func (l *lab) commandJobs(database string) []job {
+func (h *harness) commandJobs(database string) []job {
 	command := func(database string, args ...string) time.Duration {
-		return timed(func() { run(l.binary.Command(settings(database), args...)) })
+		return timed(func() { run(h.binary.Command(settings(database), args...)) })
 	}
-	backup := filepath.Join(l.dir, "backup")
+	backup := filepath.Join(h.dir, "backup")
 	return []job{
 		{"`spotwatch limits`", func() time.Duration { return command(database, "limits") }},
 		{"`spotwatch export`", func() time.Duration { return command(database, "export", "--format", "csv") }},
@@ -112,6 +107,6 @@ func (l *lab) commandJobs(database string) []job {
 			check(os.RemoveAll(backup))
 			return command(database, "backup", backup)
 		}},
-		{"`spotwatch restore`", func() time.Duration { return command(l.database(nil), "restore", backup) }},
+		{"`spotwatch restore`", func() time.Duration { return command(h.database(nil), "restore", backup) }},
 	}
 }

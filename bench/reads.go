@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"net/http"
 	"net/url"
 	"slices"
 	"sync"
@@ -17,7 +16,7 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// distinctQueries is more than any contender answers in a turn of the usual length.
+// distinctQueries is more than any candidate answers in a run of the usual length.
 const distinctQueries = 100_000
 
 // A read is one kind of query. The peer answers the same paths from Postgres.
@@ -75,30 +74,30 @@ func tilePath(format string) func(*rand.Rand, geo.Point, int) string {
 }
 
 // readsSuite times the reads at three sizes of map, while votes arrive.
-func readsSuite(l *lab) {
+func readsSuite(h *harness) {
 	var smaller []timing
 	for _, size := range []int{1000, 10_000, 100_000} {
-		spots := madeUpSpots(size)
-		ours := l.serve(l.database(spots)).URL
-		peer := l.keep(l.peer.Serve("LIMITER=none", "DATABASE_URL="+l.database(spots), "INDEX=1")).URL
+		spots := inventedSpots(size)
+		ours := h.serve(h.database(spots)).URL
+		peer := h.killAtReset(h.peer.Serve("LIMITER=none", "DATABASE_URL="+h.database(spots), "INDEX=1")).URL
 		stopVoting := voteSteadily(ours, size)
 
 		random := rand.New(rand.NewPCG(*seed, uint64(size)))
-		contenders := []contender{l.contender("stats", load{url: ours, requests: repeated("/api/stats")})}
+		candidates := []candidate{h.candidate("stats", load{url: ours, requests: repeated("/api/stats")})}
 		var searchRequests []request
 		for i, r := range reads {
 			requests := r.requests(random, spots)
 			if i == 0 {
 				searchRequests = requests
 			}
-			contenders = append(contenders,
-				l.contender(r.name, load{url: ours, requests: requests}),
-				l.contender(r.name+", from Postgres", load{url: peer, requests: requests}))
+			candidates = append(candidates,
+				h.candidate(r.name, load{url: ours, requests: requests}),
+				h.candidate(r.name+", from Postgres", load{url: peer, requests: requests}))
 		}
-		contenders = append(contenders, l.contender("search, from Postgres by tsvector", load{url: peer, requests: under("/tsvector", searchRequests)}))
-		times := race(fmt.Sprint(size, " spots"), contenders...)
+		candidates = append(candidates, h.candidate("search, from Postgres by tsvector", load{url: peer, requests: under("/tsvector", searchRequests)}))
+		times := compare(fmt.Sprint(size, " spots"), candidates...)
 		stopVoting()
-		l.tidy()
+		h.reset()
 
 		last := len(times) - 1
 		printRatio("search against tsvector, which forgives no typo", times[1].perSecond/times[last].perSecond)
@@ -108,7 +107,7 @@ func readsSuite(l *lab) {
 		}
 		for i := range smaller {
 			if i == 0 || i%2 == 1 {
-				atMost(contenders[i].name+", time against a tenth of the spots", smaller[i].perSecond/times[i].perSecond, 2)
+				atMost(candidates[i].name+", time against a tenth of the spots", smaller[i].perSecond/times[i].perSecond, 2)
 			}
 		}
 		smaller = times[:last]
@@ -138,8 +137,4 @@ func voteSteadily(server string, spots int) (stop func()) {
 		cancel()
 		voters.Wait()
 	}
-}
-
-func vote(voter, id int) request {
-	return request{method: http.MethodPost, path: fmt.Sprintf("/api/spots/%d/vote", id), body: `{"value":1}`, visitor: voter}
 }

@@ -3,29 +3,31 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"spotwatch/geo"
 	"spotwatch/internal/launch"
+	"spotwatch/internal/spot"
 	"spotwatch/osm/pbf"
 )
 
 // routesSuite plans the same car trips on Porto Alegre's streets with the built-in roads and through a real Valhalla.
 // The spots are 2015's crashes with a casualty, and 2016's show whether the routes also avoid what they could not know.
-func routesSuite(l *lab) {
+func routesSuite(h *harness) {
+	if lacksRealData() {
+		return
+	}
 	const tripCount, nextYearMeters = 150, 25
 	extract := dataFile("porto-alegre.osm.pbf")
 	nodes, bounds := readNodes(extract)
-	crashes, nextYear := readCrashes("porto-alegre-crashes-2015.csv", bounds), readCrashes("porto-alegre-crashes-2016.csv", bounds)
+	crashes, nextYear := within(bounds, casualtyCrashes(2015)), within(bounds, casualtyCrashes(2016))
 	random := rand.New(rand.NewPCG(*seed, 0))
 	random.Shuffle(len(crashes), func(i, j int) { crashes[i], crashes[j] = crashes[j], crashes[i] })
 	var trips []trip
@@ -34,22 +36,22 @@ func routesSuite(l *lab) {
 			trips = append(trips, t)
 		}
 	}
-	valhalla := l.keep(launch.Valhalla(extract))
+	valhalla := h.killAtReset(launch.Valhalla(extract))
 	region := fmt.Sprintf("REGION_BOUNDS=%f,%f,%f,%f", bounds.West, bounds.South, bounds.East, bounds.North)
 
 	for _, c := range []struct {
 		spots, radius        int
 		maxRisk, maxNextYear float64
 	}{{100, 150, 0.22, 0}, {500, 150, 0.50, 0}, {len(crashes), 30, 0.45, 0.60}} {
-		database := l.database(nil)
+		database := h.database(nil)
 		for _, args := range [][]string{
-			{"categories", "load", l.file("categories.json", fmt.Appendf(nil, `{"categories": [{"id": "crash", "label": {"en": "Crash"}, "radius_m": %d}]}`, c.radius))},
-			{"import", l.file("crashes.csv", crashesCSV(crashes[:c.spots]))},
+			{"categories", "load", h.file("categories.json", fmt.Appendf(nil, `{"categories": [{"id": "crash", "label": {"en": "Crash"}, "radius_m": %d}]}`, c.radius))},
+			{"import", h.file("crashes.csv", crashesCSV(crashes[:c.spots]))},
 			{"roads", "load", extract},
 		} {
-			run(l.binary.Command(settings(database, region), args...))
+			run(h.binary.Command(settings(database, region), args...))
 		}
-		servers := []*launch.Process{l.serve(database, region), l.serve(database, region, "VALHALLA_URL="+valhalla.URL)}
+		servers := []*launch.Process{h.serve(database, region), h.serve(database, region, "VALHALLA_URL="+valhalla.URL)}
 		var results [2]tripResults
 		for _, t := range trips {
 			for i, server := range servers {
@@ -104,7 +106,7 @@ type tripResults struct {
 	took                    []time.Duration
 }
 
-func (r *tripResults) add(t trip, server *launch.Process, nextYear []crash, withinMeters float64) {
+func (r *tripResults) add(t trip, server *launch.Process, nextYear []spot.Spot, withinMeters float64) {
 	routes, took := t.plan(server, "")
 	if routes == nil {
 		return
@@ -116,29 +118,20 @@ func (r *tripResults) add(t trip, server *launch.Process, nextYear []crash, with
 	r.nextYear.add(countBeside(first.Line, nextYear, withinMeters), countBeside(quickest.Line, nextYear, withinMeters))
 }
 
-func medianTime(times []time.Duration) time.Duration {
-	return median(times, func(d time.Duration) time.Duration { return d })
-}
-
 // countBeside tries every crash against every segment, and so does not rest on the server's own index.
-func countBeside(line geo.Line, crashes []crash, withinMeters float64) float64 {
+func countBeside(line geo.Line, crashes []spot.Spot, withinMeters float64) float64 {
 	beside := map[int]bool{}
 	for i := 1; i < len(line); i++ {
 		box := geo.BoxAround(line[i], geo.Distance(line[i-1], line[i])+withinMeters)
 		for k, c := range crashes {
-			if box.Contains(c.Point) {
-				if meters, _ := geo.DistanceToSegment(c.Point, line[i-1], line[i]); meters <= withinMeters {
+			if box.Contains(c.Point()) {
+				if meters, _ := geo.DistanceToSegment(c.Point(), line[i-1], line[i]); meters <= withinMeters {
 					beside[k] = true
 				}
 			}
 		}
 	}
 	return float64(len(beside))
-}
-
-// dataFile is the path of real data, which lies in the data folder under E2E_OUTSIDE.
-func dataFile(name string) string {
-	return must(filepath.Abs(filepath.Join(os.Getenv("E2E_OUTSIDE"), "data", name)))
 }
 
 func readNodes(extract string) (nodes []geo.Point, bounds geo.Box) {
@@ -152,32 +145,15 @@ func readNodes(extract string) (nodes []geo.Point, bounds geo.Box) {
 	return nodes, geo.Box{West: bounds.West - rounding, South: bounds.South - rounding, East: bounds.East + rounding, North: bounds.North + rounding}
 }
 
-type crash struct {
-	geo.Point
-	severity int
-}
-
-// readCrashes returns those of a year's crashes within bounds that had a casualty.
-func readCrashes(name string, bounds geo.Box) (crashes []crash) {
-	file := csv.NewReader(bytes.NewReader(must(os.ReadFile(dataFile(name)))))
-	file.FieldsPerRecord = -1
-	rows := must(file.ReadAll())
-	for _, row := range rows[1:] {
-		cell := func(column string) string { return row[slices.Index(rows[0], column)] }
-		at, err := geo.ParsePoint(cell("LATITUDE") + "," + cell("LONGITUDE"))
-		worst := slices.IndexFunc([]string{"FATAIS", "FERIDOS_GR", "FERIDOS"}, func(column string) bool { return cell(column) != "0" })
-		if err == nil && bounds.Contains(at) && worst >= 0 {
-			crashes = append(crashes, crash{at, 5 - worst})
-		}
-	}
-	return crashes
+func within(bounds geo.Box, spots []spot.Spot) []spot.Spot {
+	return slices.DeleteFunc(spots, func(s spot.Spot) bool { return !bounds.Contains(s.Point()) })
 }
 
 // crashesCSV has no dates, so that the spots are fresh.
-func crashesCSV(crashes []crash) []byte {
+func crashesCSV(crashes []spot.Spot) []byte {
 	text := []byte("external_id,title,category,lat,lng,severity\n")
 	for i, c := range crashes {
-		text = fmt.Appendf(text, "%d,A crash,crash,%f,%f,%d\n", i, c.Lat, c.Lng, c.severity)
+		text = fmt.Appendf(text, "%d,A crash,crash,%f,%f,%d\n", i, c.Lat, c.Lng, c.Severity)
 	}
 	return text
 }

@@ -4,47 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"net/http"
 	"os/exec"
 	"strings"
 	"time"
 )
 
-const (
-	connections = 64
-	visitors    = 10_000
-)
-
-// A request comes from a numbered visitor. Each has a network of its own, which gives the limiter the most rows to write.
-type request struct {
-	method, path, body string
-	visitor            int
-	header             string // one more line, if not empty
-}
-
-func (r request) verb() string { return cmp.Or(r.method, http.MethodGet) }
-
-func (r request) headerLines() []string {
-	lines := []string{
-		fmt.Sprintf("X-Forwarded-For: 10.%d.%d.%d", byte(r.visitor>>16), byte(r.visitor>>8), byte(r.visitor)),
-		"User-Agent: Mozilla/5.0 (Linux; Android 13; Phone) Mobile",
-	}
-	if r.header != "" {
-		lines = append(lines, r.header)
-	}
-	return lines
-}
-
-// gets makes n requests from the visitors in turn.
-func gets(n int, path func(i int) string) []request {
-	requests := make([]request, n)
-	for i := range requests {
-		requests[i] = request{path: path(i), visitor: i % visitors}
-	}
-	return requests
-}
-
-func repeated(path string) []request { return gets(visitors, func(int) string { return path }) }
+const connections = 64
 
 const wrkScript = `
 local requests, sent = {}, 0
@@ -69,14 +34,14 @@ type load struct {
 	refused     bool // the replies are meant to be errors
 }
 
-// timing is what one turn measured.
+// timing is what one run of a load measured.
 type timing struct {
 	perSecond     float64
 	median, p99   time.Duration
 	bytesPerReply float64
 }
 
-func (l *lab) wrk(load load) timing {
+func (h *harness) wrk(load load) timing {
 	var raw bytes.Buffer
 	for _, r := range load.requests {
 		fmt.Fprintf(&raw, "%s %s HTTP/1.1\r\nHost: localhost\r\n%s\r\n", r.verb(), r.path, strings.Join(r.headerLines(), "\r\n"))
@@ -86,7 +51,7 @@ func (l *lab) wrk(load load) timing {
 		raw.WriteString("\r\n" + r.body + "\x01")
 	}
 	output := run(exec.Command("wrk", "-t1", fmt.Sprint("-c", cmp.Or(load.connections, connections)), fmt.Sprint("-d", int(duration.Seconds())),
-		"--timeout=60", "-s", l.file("wrk.lua", []byte(wrkScript)), load.url, "--", l.file("requests", raw.Bytes())))
+		"--timeout=60", "-s", h.file("wrk.lua", []byte(wrkScript)), load.url, "--", h.file("requests", raw.Bytes())))
 
 	var replies, micros, received, median, p99, errorReplies, broken float64
 	_, result, _ := strings.Cut(output, "result")
@@ -94,7 +59,7 @@ func (l *lab) wrk(load load) timing {
 	if broken > 0 || replies == 0 || !load.refused && errorReplies > 0 || load.refused && errorReplies < replies {
 		panic(fmt.Sprintf("%s did not get the replies that were meant:\n%s", load.requests[0].path, output))
 	}
-	// Requests that were cut off must not run into the next turn.
+	// Requests that were cut off must not run into the next run.
 	time.Sleep(min(time.Duration(p99)*time.Microsecond, 5*time.Second))
 	return timing{
 		perSecond: replies / micros * 1e6, bytesPerReply: received / replies,

@@ -7,28 +7,28 @@ import (
 	"time"
 )
 
-// A contender takes one turn, and says how it went.
-type contender struct {
-	name string
-	turn func() timing
+// A candidate is one of the things that are compared.
+type candidate struct {
+	name    string
+	measure func() timing
 }
 
-func (l *lab) contender(name string, load load) contender {
-	return contender{name, func() timing { return l.wrk(load) }}
+func (h *harness) candidate(name string, load load) candidate {
+	return candidate{name, func() timing { return h.wrk(load) }}
 }
 
-// race gives each contender a turn in every round, after one round to warm up. It prints and returns their medians.
-func race(title string, contenders ...contender) []timing {
-	turns := make([][]timing, len(contenders))
+// compare measures each candidate once in every round, after one round to warm up. It prints and resamples their medians.
+func compare(title string, candidates ...candidate) []timing {
+	samples := make([][]timing, len(candidates))
 	for range 1 + *rounds {
-		for i, c := range contenders {
-			turns[i] = append(turns[i], c.turn())
+		for i, c := range candidates {
+			samples[i] = append(samples[i], c.measure())
 		}
 	}
 	fmt.Printf("\n| %s | Per second | Median | p99 | Reply |\n|---|--:|--:|--:|--:|\n", title)
-	medians := make([]timing, len(contenders))
-	for i, c := range contenders {
-		counted := turns[i][1:]
+	medians := make([]timing, len(candidates))
+	for i, c := range candidates {
+		counted := samples[i][1:]
 		m := timing{
 			perSecond:     median(counted, func(t timing) float64 { return t.perSecond }),
 			median:        median(counted, func(t timing) time.Duration { return t.median }),
@@ -46,8 +46,8 @@ func race(title string, contenders ...contender) []timing {
 	return medians
 }
 
-// stopwatch runs each job once in every round, and returns their median times. A job returns the part that counts.
-func stopwatch(jobs ...func() time.Duration) []time.Duration {
+// medianTimes runs each job once in every round, and resamples their median times. A job resamples the part that counts.
+func medianTimes(jobs ...func() time.Duration) []time.Duration {
 	times := make([][]time.Duration, len(jobs))
 	for range *rounds {
 		for i, job := range jobs {
@@ -56,7 +56,7 @@ func stopwatch(jobs ...func() time.Duration) []time.Duration {
 	}
 	medians := make([]time.Duration, len(jobs))
 	for i := range jobs {
-		medians[i] = median(times[i], func(d time.Duration) time.Duration { return d })
+		medians[i] = medianTime(times[i])
 	}
 	return medians
 }
@@ -76,17 +76,25 @@ func median[T any, V cmp.Ordered](items []T, value func(T) V) V {
 	return values[len(values)/2]
 }
 
+func medianTime(times []time.Duration) time.Duration {
+	return median(times, func(d time.Duration) time.Duration { return d })
+}
+
 func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
 
 var missed int
 
-func atLeast(what string, got, target float64) { judge(what, got, "at least", target, got >= target) }
-func atMost(what string, got, target float64)  { judge(what, got, "at most", target, got <= target) }
+func atLeast(what string, got, target float64) {
+	printResult(what, got, "at least", target, got >= target)
+}
+func atMost(what string, got, target float64) {
+	printResult(what, got, "at most", target, got <= target)
+}
 
 // printRatio is for a figure that has no target.
 func printRatio(what string, got float64) { fmt.Printf("- %s: %.2f\n", what, got) }
 
-func judge(what string, got float64, bound string, target float64, met bool) {
+func printResult(what string, got float64, bound string, target float64, met bool) {
 	verdict := "met"
 	if !met {
 		verdict = "MISSED"
