@@ -65,13 +65,17 @@ func inventedSpots(n int) []spot.Spot { return demo.Spots(*seed, n, spot.Uganda(
 
 // database returns the URL of a new, migrated database that holds spots.
 func (h *harness) database(spots []spot.Spot) string {
+	url := h.emptyDatabase()
+	fill(url, spots)
+	return url
+}
+
+func (h *harness) emptyDatabase() string {
 	h.databases++
 	name := fmt.Sprint("bench_", h.databases)
 	execute(h.postgres.URL("postgres"), "CREATE DATABASE "+name)
 	h.cleanups = append(h.cleanups, func() { execute(h.postgres.URL("postgres"), "DROP DATABASE "+name+" WITH (FORCE)") })
-	url := h.postgres.URL(name)
-	fill(url, spots)
-	return url
+	return h.postgres.URL(name)
 }
 
 func fill(url string, spots []spot.Spot) {
@@ -84,13 +88,20 @@ func fill(url string, spots []spot.Spot) {
 
 // settings has every limit on, and too high to refuse.
 func settings(databaseURL string, more ...string) []string {
+	return append([]string{
+		"DATABASE_URL=" + databaseURL, "HASH_SALT=" + salt, "TRUSTED_PROXIES=127.0.0.1", highLimits(func(string) bool { return true }),
+	}, more...)
+}
+
+// highLimits is the setting that raises the chosen policies.
+func highLimits(chosen func(policy string) bool) string {
 	var limits []string
 	for _, policy := range ratelimit.RATE_LIMITS {
-		limits = append(limits, fmt.Sprintf("%s=1000000000/%dsec", policy.Name, policy.Seconds()))
+		if chosen(policy.Name) {
+			limits = append(limits, fmt.Sprintf("%s=1000000000/%dsec", policy.Name, policy.Seconds()))
+		}
 	}
-	return append([]string{
-		"DATABASE_URL=" + databaseURL, "HASH_SALT=" + salt, "TRUSTED_PROXIES=127.0.0.1", "RATE_LIMITS=" + strings.Join(limits, ","),
-	}, more...)
+	return "RATE_LIMITS=" + strings.Join(limits, ",")
 }
 
 func (h *harness) serve(databaseURL string, more ...string) *launch.Process {

@@ -39,6 +39,7 @@ var suites = []struct {
 	{"others", othersSuite},
 	{"routes", routesSuite},
 	{"country", countrySuite},
+	{"baseline", baselineSuite},
 }
 
 func main() {
