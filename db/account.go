@@ -2,6 +2,7 @@ package db
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,57 +15,40 @@ import (
 )
 
 const (
+	// These follow the order of the fields of [auth.Account] and [auth.Credentials].
 	accountColumns    = `id, email, role, totp, version, created_at`
 	selectCredentials = `SELECT ` + accountColumns + `, password_hash, totp_secret, totp_step, recovery_hashes FROM moderators `
 	anyAdmin          = `SELECT EXISTS (SELECT FROM moderators WHERE role = 'admin')`
 )
 
-// scanAccount reads accountColumns into a, and any further columns into more. A missing row is [auth.ErrNoAccount].
-func scanAccount(row pgx.Row, a *auth.Account, more ...any) error {
-	err := row.Scan(append([]any{&a.ID, &a.Email, (*string)(&a.Role), &a.TOTP, &a.Version, &a.CreatedAt}, more...)...)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return auth.ErrNoAccount
-	}
-	return err
-}
-
-func scanCredentials(row pgx.Row) (c auth.Credentials, err error) {
-	err = scanAccount(row, &c.Account, &c.PasswordHash, &c.TOTPSecret, &c.TOTPStep, &c.RecoveryHashes)
-	return c, err
+// queryAccount returns a statement's one row, or [auth.ErrNoAccount].
+func queryAccount[T auth.Account | auth.Credentials](ctx context.Context, tx pgx.Tx, sql string, args ...any) (T, error) {
+	rows, _ := tx.Query(ctx, sql, args...)
+	found, err := pgx.CollectRows(rows, pgx.RowToStructByPos[T])
+	return firstOr(auth.ErrNoAccount, found, err)
 }
 
 // Credentials returns the account with a folded address, or [auth.ErrNoAccount].
-func (s *Store) Credentials(ctx context.Context, email string) (c auth.Credentials, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		c, err = scanCredentials(s.pool.QueryRow(ctx, selectCredentials+`WHERE email = $1`, email))
-		return err
-	})
-	return c, err
+func (s *Store) Credentials(ctx context.Context, email string) (auth.Credentials, error) {
+	found, err := selectAll(ctx, s.pool, pgx.RowToStructByPos[auth.Credentials], selectCredentials+`WHERE email = $1`, email)
+	return firstOr(auth.ErrNoAccount, found, err)
 }
 
 // Team returns every account, by address.
-func (s *Store) Team(ctx context.Context) (team []auth.Account, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		rows, _ := s.pool.Query(ctx, `SELECT `+accountColumns+` FROM moderators ORDER BY email`)
-		team, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (a auth.Account, err error) {
-			err = scanAccount(row, &a)
-			return a, err
-		})
-		return err
-	})
-	return team, err
+func (s *Store) Team(ctx context.Context) ([]auth.Account, error) {
+	return selectAll(ctx, s.pool, pgx.RowToStructByPos[auth.Account], `SELECT `+accountColumns+` FROM moderators ORDER BY email`)
 }
 
 // HasAdmin reports whether anyone is an admin.
 func (s *Store) HasAdmin(ctx context.Context) (has bool, err error) {
-	err = s.do(ctx, func(ctx context.Context) error { return s.pool.QueryRow(ctx, anyAdmin).Scan(&has) })
+	err = s.pool.row(ctx, anyAdmin, nil, &has)
 	return has, err
 }
 
 // changeTeam runs change under a lock on the whole team, and rolls it back if it took away the last admin.
 func (s *Store) changeTeam(ctx context.Context, change func(ctx context.Context, tx pgx.Tx, hadAdmin bool) error) error {
-	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('moderators'::regclass::integer, 0)`); err != nil {
+	return s.pool.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		if _, err := tx.Exec(ctx, lockOn("moderators")); err != nil {
 			return err
 		}
 		var hadAdmin, hasAdmin bool
@@ -102,16 +86,16 @@ func (s *Store) AddFirstAdmin(ctx context.Context, added auth.Credentials) (auth
 	return added.Account, err
 }
 
-func insertAccount(ctx context.Context, tx pgx.Tx, c *auth.Credentials, by auth.Account) error {
-	err := scanAccount(tx.QueryRow(ctx, `
+func insertAccount(ctx context.Context, tx pgx.Tx, c *auth.Credentials, by auth.Account) (err error) {
+	c.Account, err = queryAccount[auth.Account](ctx, tx, `
 		INSERT INTO moderators (email, role, password_hash, created_at) VALUES ($1, $2, $3, $4)
-		ON CONFLICT DO NOTHING RETURNING `+accountColumns, c.Email, string(c.Role), c.PasswordHash, c.CreatedAt), &c.Account)
+		ON CONFLICT DO NOTHING RETURNING `+accountColumns, c.Email, string(c.Role), c.PasswordHash, c.CreatedAt)
 	if errors.Is(err, auth.ErrNoAccount) {
 		return auth.ErrEmailTaken
 	} else if err != nil {
 		return err
 	}
-	return logAccount(ctx, tx, AuditInfo{by, c.CreatedAt}, "account_added", nil, &c.Account)
+	return appendEntry(ctx, tx, AuditInfo{by, c.CreatedAt}.describing("account_added", nil, c.Account))
 }
 
 // ChangeAccount runs change on the locked account and stores the result. A new password ends the account's
@@ -142,13 +126,13 @@ func (s *Store) ChangeAccount(
 		if _, err := tx.Exec(ctx, `UPDATE moderators SET version = $2 WHERE id = $1`, id, after.Version); err != nil {
 			return err
 		}
-		return logAccount(ctx, tx, AuditInfo{by, now}, action, &before.Account, &after.Account)
+		return appendEntry(ctx, tx, AuditInfo{by, now}.describing(action, before.Account, after.Account))
 	})
 	return after, err
 }
 
 func updateAccount(ctx context.Context, tx pgx.Tx, id int64, change func(*auth.Credentials) error) (before, after auth.Credentials, err error) {
-	if before, err = scanCredentials(tx.QueryRow(ctx, selectCredentials+`WHERE id = $1 FOR NO KEY UPDATE`, id)); err != nil {
+	if before, err = queryAccount[auth.Credentials](ctx, tx, selectCredentials+`WHERE id = $1 FOR NO KEY UPDATE`, id); err != nil {
 		return before, after, err
 	}
 	after = before
@@ -165,19 +149,10 @@ func updateAccount(ctx context.Context, tx pgx.Tx, id int64, change func(*auth.C
 // [auth.ErrNoAccount], [auth.ErrStale] or [auth.ErrLastAdmin].
 func (s *Store) RemoveAccount(ctx context.Context, id int64, version int, audit AuditInfo) error {
 	return s.changeTeam(ctx, func(ctx context.Context, tx pgx.Tx, _ bool) error {
-		var removed auth.Account
-		if err := scanAccount(tx.QueryRow(ctx, `DELETE FROM moderators WHERE id = $1 RETURNING `+accountColumns, id), &removed); err != nil {
+		removed, err := queryAccount[auth.Account](ctx, tx, `DELETE FROM moderators WHERE id = $1 RETURNING `+accountColumns, id)
+		if err := cmp.Or(err, removed.CheckVersion(version)); err != nil {
 			return err
 		}
-		if err := removed.CheckVersion(version); err != nil {
-			return err
-		}
-		return logAccount(ctx, tx, audit, "account_removed", &removed, nil)
+		return appendEntry(ctx, tx, audit.describing("account_removed", removed, nil))
 	})
-}
-
-func logAccount(ctx context.Context, tx pgx.Tx, audit AuditInfo, action spot.Action, before, after *auth.Account) error {
-	entry := audit.entry(action)
-	entry.Before, entry.After = spot.FieldsOf(before), spot.FieldsOf(after)
-	return appendEntry(ctx, tx, entry)
 }

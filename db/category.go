@@ -1,7 +1,9 @@
 package db
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
@@ -15,30 +17,23 @@ type Categories struct {
 	Version string
 }
 
-// queueCategories reads the categories. Postgres sends them only when they differ from those read last.
-func (s *Store) queueCategories(batch *pgx.Batch, use func(Categories)) {
-	var known Categories
-	if last := s.categories.Load(); last != nil {
-		known = *last
-	}
-	batch.Queue(`SELECT categories_version::text, CASE WHEN categories_version::text <> $1 THEN categories END FROM settings`, known.Version).
+// queueCategories reads the categories into found. Postgres sends them only when they differ from those read last.
+func (s *Store) queueCategories(batch *pgx.Batch, found *Categories) {
+	*found = *cmp.Or(s.categories.Load(), &Categories{})
+	batch.Queue(`SELECT categories_version::text, categories FROM settings WHERE categories_version::text <> $1`, found.Version).
 		QueryRow(func(row pgx.Row) (err error) {
-			var (
-				version string
-				details []spot.CategoryDetails
-			)
-			if err := row.Scan(&version, &details); err != nil {
+			var details []spot.CategoryDetails
+			if err := row.Scan(&found.Version, &details); errors.Is(err, pgx.ErrNoRows) {
+				return nil
+			} else if err != nil {
 				return err
 			}
-			if version != known.Version {
-				if known = (Categories{spot.DefaultCategories(), version}); details != nil {
-					if known.CategoryList, err = spot.NewCategoryList(details); err != nil {
-						return fmt.Errorf("the stored categories are damaged: %s", err.Error())
-					}
-				}
-				s.categories.Store(&known)
+			if details == nil {
+				found.CategoryList = spot.DefaultCategories()
+			} else if found.CategoryList, err = spot.NewCategoryList(details); err != nil {
+				return fmt.Errorf("the stored categories are damaged: %s", err.Error())
 			}
-			use(known)
+			s.categories.Store(new(*found))
 			return nil
 		})
 }
@@ -46,8 +41,8 @@ func (s *Store) queueCategories(batch *pgx.Batch, use func(Categories)) {
 // Categories returns the categories in force. The list is the same pointer until they change.
 func (s *Store) Categories(ctx context.Context) (categories Categories, err error) {
 	var batch pgx.Batch
-	s.queueCategories(&batch, func(found Categories) { categories = found })
-	err = s.do(ctx, func(ctx context.Context) error { return s.side.SendBatch(ctx, &batch).Close() })
+	s.queueCategories(&batch, &categories)
+	err = s.follower.send(ctx, &batch)
 	return categories, err
 }
 
@@ -67,13 +62,13 @@ func (s *Store) ReplaceCategories(ctx context.Context, next *spot.CategoryList, 
 		)
 		// The lock waits for the writes under way, so none can use a category that is about to go.
 		w.batch.Queue(`LOCK spots IN SHARE ROW EXCLUSIVE MODE`)
-		s.queueCategories(w.batch, func(found Categories) { current = found })
-		queueRow(w.batch, `
+		s.queueCategories(w.batch, &current)
+		err := w.row(`
 			SELECT ARRAY(
 				SELECT category FROM spots
 				UNION SELECT before->>'category' FROM moderation_log_texts WHERE before->>'category' IS NOT NULL -- a revert can bring it back
 				ORDER BY 1)`, nil, &inUse)
-		if err := w.flush(); err != nil {
+		if err != nil {
 			return err
 		}
 		if seenVersion != "" && seenVersion != current.Version {
@@ -85,9 +80,7 @@ func (s *Store) ReplaceCategories(ctx context.Context, next *spot.CategoryList, 
 		}
 		w.batch.Queue(`UPDATE settings SET categories = $1, categories_version = DEFAULT`, list.All())
 		w.batch.Queue(`UPDATE spots SET weigh_again = true WHERE category = ANY ($1)`, reweigh)
-		entry := audit.entry("categories")
-		entry.Before, entry.After = spot.FieldsOf(spot.CategoryFile{Categories: current.All()}), spot.FieldsOf(spot.CategoryFile{Categories: list.All()})
-		queueEntry(w.batch, entry)
+		queueEntry(w.batch, audit.describing("categories", spot.CategoryFile{Categories: current.All()}, spot.CategoryFile{Categories: list.All()}))
 		return nil
 	})
 	if err == nil {

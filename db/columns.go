@@ -44,6 +44,26 @@ func (c columns) placeholders() string {
 	return strings.Join(numbers, ", ")
 }
 
+// with returns c and one more column.
+func (c columns) with(name string, field any) columns { return append(c, columns{{name, field}}...) }
+
+// set is the clause that gives the columns their values in an update.
+func (c columns) set() string { return ` SET (` + c.list() + `) = ROW(` + c.placeholders() + `)` }
+
+func (c columns) insertInto(table string) string {
+	return `INSERT INTO ` + table + ` (` + c.list() + `) VALUES (` + c.placeholders() + `)`
+}
+
+// upsertInto is insertInto that overwrites the row with the same key, if there is one.
+func (c columns) upsertInto(table, key string) string {
+	return c.insertInto(table) + ` ON CONFLICT (` + key + `) DO UPDATE` + c.set()
+}
+
+// updateByID is the statement that sets the columns of one row. The row's id is its last argument.
+func (c columns) updateByID(table string) string {
+	return fmt.Sprintf(`UPDATE %s%s WHERE id = $%d`, table, c.set(), len(c)+1)
+}
+
 // dateText keeps a nullable date column in a field of text, as 2026-03-31.
 type dateText struct{ text **string }
 
@@ -60,9 +80,4 @@ func (d dateText) DateValue() (pgtype.Date, error) {
 	}
 	date, err := time.Parse(time.DateOnly, **d.text)
 	return pgtype.Date{Time: date, Valid: true}, err
-}
-
-// updateByID is the statement that sets these columns of one row. The row's id is its last argument.
-func updateByID(table string, c columns) string {
-	return fmt.Sprintf(`UPDATE %s SET (%s) = ROW(%s) WHERE id = $%d`, table, c.list(), c.placeholders(), len(c)+1)
 }

@@ -4,8 +4,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"spotwatch/internal/spot"
 )
 
@@ -16,15 +14,12 @@ func flagColumns(f *spot.StoredFlag) columns {
 	}
 }
 
-func storedFlagColumns(f *spot.StoredFlag) columns {
-	return append(flagColumns(f), columns{{"id", &f.ID}}...)
-}
+func storedFlagColumns(f *spot.StoredFlag) columns { return flagColumns(f).with("id", &f.ID) }
 
 var (
-	flagRow     = append(flagColumns(&spot.StoredFlag{}), columns{{name: "spot_id"}}...)
 	selectFlags = `SELECT ` + storedFlagColumns(&spot.StoredFlag{}).list() + `, spot_id FROM flags WHERE spot_id = ANY ($1) ORDER BY id`
-	insertFlag  = `INSERT INTO flags (` + flagRow.list() + `) VALUES (` + flagRow.placeholders() + `)`
-	updateFlag  = updateByID("flags", flagColumns(&spot.StoredFlag{}))
+	insertFlag  = flagColumns(&spot.StoredFlag{}).with("spot_id", nil).insertInto("flags")
+	updateFlag  = flagColumns(&spot.StoredFlag{}).updateByID("flags")
 )
 
 // saveFlags relies on rules never removing a flag, and adding new ones at the end.
@@ -40,15 +35,16 @@ func (w *write) saveFlags(spotID int64, stored, flags []spot.StoredFlag) {
 
 // AddFlag stores a flag. It returns what [spot.Record.AddFlag] does.
 func (s *Store) AddFlag(id int64, flagger spot.Author, flag spot.Flag, now time.Time) (spot.Record, error) {
+	var hides map[string]int
 	return s.changeSpot(id, spotChange{
 		now: now,
 		read: func(w *write) {
-			w.watchRate(spot.Flags)
-			w.queueHides(id, flagger)
+			w.queueRate(spot.Flags)
+			hides = w.queueHides(id, flagger)
 		},
 		apply: func(w *write, r *spot.Record) error {
 			before := r.Clone()
-			if err := r.AddFlag(flagger, flag, w.hides, w.rules); err != nil {
+			if err := r.AddFlag(flagger, flag, hides, w.rules); err != nil {
 				return err
 			}
 			if !r.Public() {
@@ -62,24 +58,20 @@ func (s *Store) AddFlag(id int64, flagger spot.Author, flag spot.Flag, now time.
 	})
 }
 
-// queueHides reads how many other spots each network that flags this one has helped to hide lately. One hiding is
-// charged to several networks, so all flags take turns.
-func (w *write) queueHides(spotID int64, flagger spot.Author) {
-	w.batch.Queue(`SELECT pg_advisory_xact_lock('flags'::regclass::integer, 0)`)
-	w.batch.Queue(`
+// queueHides reads into its result how many other spots each network that flags this one has helped to hide lately.
+// One hiding is charged to several networks, so all flags take turns.
+func (w *write) queueHides(spotID int64, flagger spot.Author) map[string]int {
+	var (
+		network []byte
+		count   int
+		hides   = map[string]int{}
+	)
+	w.batch.Queue(lockOn("flags"))
+	queueEach(w.batch, `
 		SELECT network_hash, count(DISTINCT spot_id) FROM flags
 		WHERE acted_at > $3 AND spot_id <> $1
 			AND network_hash = ANY (ARRAY(SELECT network_hash FROM flags WHERE spot_id = $1 AND closed_at IS NULL) || $2::bytea)
-		GROUP BY network_hash`, spotID, flagger.Network, w.rules.Now.Add(-spot.HideWindow),
-	).Query(func(rows pgx.Rows) error {
-		var (
-			network []byte
-			hides   int
-		)
-		_, err := pgx.ForEachRow(rows, []any{&network, &hides}, func() error {
-			w.hides[string(network)] = hides
-			return nil
-		})
-		return err
-	})
+		GROUP BY network_hash`,
+		[]any{spotID, flagger.Network, w.rules.Now.Add(-spot.HideWindow)}, []any{&network, &count}, func() { hides[string(network)] = count })
+	return hides
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgerrcode"
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
@@ -63,9 +62,9 @@ func (h *health) record(up bool) (changed bool) {
 	return changed
 }
 
-// Watch pings Postgres until ctx ends. While it is down, the store's methods fail at once with [ErrUnavailable].
+// Monitor pings Postgres until ctx ends. While it is down, the store's methods fail at once with [ErrUnavailable].
 // onOutage gets the cause when an outage starts, and nil when it ends.
-func (s *Store) Watch(ctx context.Context, onOutage func(error)) error {
+func (s *Store) Monitor(ctx context.Context, onOutage func(error)) error {
 	ticks := time.Tick(pingInterval)
 	for {
 		err := s.ping(ctx)
@@ -83,14 +82,14 @@ func (s *Store) Watch(ctx context.Context, onOutage func(error)) error {
 func (s *Store) ping(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	if s.side.Ping(ctx) == nil {
+	if s.follower.Ping(ctx) == nil {
 		return nil
 	}
 	// One dead connection is no outage, but it means that the others are probably dead too.
 	s.pool.Reset()
-	s.side.Reset()
+	s.follower.Reset()
 	s.jobs.Reset()
-	return s.side.Ping(ctx)
+	return s.follower.Ping(ctx)
 }
 
 // CheckWrites returns nil if a write would succeed, and otherwise [ErrDiskFull], [ErrReadOnly], [ErrOldSalt] or
@@ -159,9 +158,4 @@ func isOutage(err error) bool {
 // the database takes writes again, or after a failover.
 func endsSession(err *pgconn.PgError) bool {
 	return err.SeverityUnlocalized == "FATAL" || err.SeverityUnlocalized == "PANIC" || err.Code == pgerrcode.ReadOnlySQLTransaction
-}
-
-// closeUnusableSessions has the connections made from config closed once they are of no more use.
-func closeUnusableSessions(config *pgx.ConnConfig) {
-	config.OnPgError = func(_ *pgconn.PgConn, err *pgconn.PgError) (keep bool) { return !endsSession(err) }
 }

@@ -27,19 +27,15 @@ type Importer struct {
 // Import commits all that work adds, or nothing. Imports take turns; reports and votes do not wait for them.
 func (s *Store) Import(ctx context.Context, work func(*Importer) error) error {
 	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('imports'::regclass::oid::integer, 0)`); err != nil {
+		if _, err := tx.Exec(ctx, lockOn("imports")); err != nil {
 			return fmt.Errorf("wait for another import: %w", err)
 		}
-		im := &Importer{store: s, tx: tx}
-		err := s.writeWithin(ctx, tx, time.Now(), func(w *write) error {
-			err := w.flush()
-			im.Categories = w.rules.Categories
-			return err
-		})
-		if err != nil {
+		// Beginning a write locks the categories, and reads them.
+		w := s.newWrite(ctx, tx.Conn(), time.Now())
+		if err := w.flush(); err != nil {
 			return err
 		}
-		return work(im)
+		return work(&Importer{store: s, tx: tx, Categories: w.rules.Categories})
 	})
 	// Left to the next server to start, the import would reach its event streams as news. But that server can do it,
 	// so a failure here is none of the import's.
@@ -86,11 +82,7 @@ func (im *Importer) EachSpotEverHeld(ctx context.Context, visit func(s *spot.Spo
 		untouched bool
 	)
 	rows, _ := im.tx.Query(ctx, selectSpotsEverHeld)
-	_, err := pgx.ForEachRow(rows, []any{&s.ID, &s.CreatedAt, &s.Title, &s.Lat, &s.Lng, &untouched}, func() error {
-		visit(&s, untouched)
-		return nil
-	})
-	return err
+	return eachRow(rows, []any{&s.ID, &s.CreatedAt, &s.Title, &s.Lat, &s.Lng, &untouched}, func() { visit(&s, untouched) })
 }
 
 // ReserveIDs keeps new reports from taking the ids up to highest, unless the database has ever held a spot.
@@ -153,13 +145,9 @@ func importedColumns(r *spot.Record) columns {
 	return used
 }
 
-// eachSpot visits the spots that a query finds, given from FROM on.
-func (im *Importer) eachSpot(ctx context.Context, visit func(*spot.Spot), from string, args ...any) error {
-	var s spot.Spot
-	rows, _ := im.tx.Query(ctx, `SELECT `+spotColumns+from, args...)
-	_, err := pgx.ForEachRow(rows, publicColumns(&s).fields(&s.ID), func() error {
-		visit(&s)
-		return nil
-	})
-	return err
+// eachSpot is [queueSpots] in the import's transaction.
+func (im *Importer) eachSpot(ctx context.Context, rest string, args []any, visit func(*spot.Spot)) error {
+	var batch pgx.Batch
+	queueSpots(&batch, rest, args, visit)
+	return im.tx.SendBatch(ctx, &batch).Close()
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"spotwatch/internal/spot"
 )
 
@@ -20,7 +18,7 @@ func (im *Importer) History(ctx context.Context) (history []spot.ImportedRow, er
 		spotIDs []int64
 	)
 	rows, _ := im.tx.Query(ctx, `SELECT fingerprints, spot_ids FROM imports ORDER BY imported_at`)
-	_, err = pgx.ForEachRow(rows, []any{&packed, &spotIDs}, func() error {
+	err = eachRow(rows, []any{&packed, &spotIDs}, func() {
 		history = slices.Grow(history, len(packed)/fingerprintBytes)
 		for one := range slices.Chunk(packed, fingerprintBytes) {
 			var row spot.ImportedRow
@@ -33,7 +31,6 @@ func (im *Importer) History(ctx context.Context) (history []spot.ImportedRow, er
 			}
 			history = append(history, row)
 		}
-		return nil
 	})
 	return history, err
 }
@@ -60,15 +57,15 @@ func (im *Importer) SaveHistory(ctx context.Context, history []spot.ImportedRow)
 
 // EachUnlinkedSpot visits the spots that the first release may have imported, each as it was before any edit.
 func (im *Importer) EachUnlinkedSpot(ctx context.Context, visit func(*spot.Spot)) error {
-	const unlinked = ` FROM spots WHERE import_source IS NULL AND withdraw_hash IS NULL`
-	edits, err := im.edits(ctx, `spot_id IN (SELECT id`+unlinked+`)`)
+	const unlinked = `WHERE import_source IS NULL AND withdraw_hash IS NULL`
+	edits, err := im.edits(ctx, `spot_id IN (SELECT id FROM spots `+unlinked+`)`)
 	if err != nil {
 		return err
 	}
-	return im.eachSpot(ctx, func(s *spot.Spot) {
+	return im.eachSpot(ctx, unlinked+` ORDER BY id`, nil, func(s *spot.Spot) {
 		s.Report = s.BeforeEdits(edits[s.ID])
 		visit(s)
-	}, unlinked+` ORDER BY id`)
+	})
 }
 
 // LinkSpots records that the spots were imported under source.

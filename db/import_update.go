@@ -21,7 +21,7 @@ func (im *Importer) CompareUpdates(ctx context.Context, updates map[int64]*spot.
 	if err != nil {
 		return nil, 0, err
 	}
-	err = im.eachSpot(ctx, func(s *spot.Spot) {
+	err = im.eachSpot(ctx, `WHERE id = ANY ($1)`, []any{ids}, func(s *spot.Spot) {
 		if reflect.DeepEqual(&s.Report, &updates[s.ID].Report) {
 			return
 		}
@@ -32,7 +32,7 @@ func (im *Importer) CompareUpdates(ctx context.Context, updates map[int64]*spot.
 		if isOverruled {
 			overruled++
 		}
-	}, ` FROM spots WHERE id = ANY ($1)`, ids)
+	})
 	return changed, overruled, err
 }
 
@@ -65,11 +65,7 @@ func (im *Importer) edits(ctx context.Context, condition string, args ...any) (m
 		FROM moderation_log_texts, jsonb_each(nullif(before, 'null'))
 		WHERE `+condition+` AND entry_id IN (SELECT id FROM moderation_log WHERE action = 'edit' AND reverted_by IS NULL)
 		GROUP BY spot_id`, args...)
-	_, err := pgx.ForEachRow(rows, []any{&id, &fields}, func() error {
-		edits[id], fields = fields, nil
-		return nil
-	})
-	return edits, err
+	return edits, eachRow(rows, []any{&id, &fields}, func() { edits[id], fields = fields, nil })
 }
 
 // Removal is what became of a source's spots.

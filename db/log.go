@@ -29,6 +29,13 @@ func (a AuditInfo) noted(action spot.Action, note string) spot.LogEntry {
 	return entry
 }
 
+// describing is an entry about something other than a spot, with its members before and after. Either may be nil.
+func (a AuditInfo) describing(action spot.Action, before, after any) spot.LogEntry {
+	entry := a.entry(action)
+	entry.Before, entry.After = spot.FieldsOf(before), spot.FieldsOf(after)
+	return entry
+}
+
 // log records how a spot changed. before is nil for a new spot, and after for an erased one.
 func (w *write) log(entry spot.LogEntry, before, after *spot.Record) {
 	entry.SpotID = new(cmp.Or(before, after).ID)
@@ -102,32 +109,17 @@ func appendEntry(ctx context.Context, tx pgx.Tx, entry spot.LogEntry) error {
 }
 
 const selectEntries = `
-	SELECT log.id, at, action, moderator_id, coalesce(moderator_email, ''), log.spot_id,
-		(SELECT title FROM spots WHERE id = log.spot_id), batch_id,
+	SELECT log.id, at, action, CASE WHEN moderator_id IS NOT NULL THEN json_build_object('id', moderator_id, 'email', moderator_email) END,
+		log.spot_id, (SELECT title FROM spots WHERE id = log.spot_id), batch_id,
 		coalesce(own.note, (SELECT note FROM moderation_log_texts WHERE entry_id = batch_id), ''),
 		log.before || coalesce(own.before, '{}'), log.after || coalesce(own.after, '{}'), reverts, reverted_by,
 		action IN ('merge', 'absorb') AND EXISTS (
 			SELECT FROM moderation_log half JOIN spots ON spots.id = half.spot_id WHERE half.id = log.batch_id OR half.batch_id = log.id)
 	FROM moderation_log log LEFT JOIN moderation_log_texts own ON entry_id = log.id `
 
-// queueEntries reads the entries that the rest of a query picks.
-func queueEntries(batch *pgx.Batch, entries *[]spot.LogEntry, rest string, args ...any) {
-	batch.Queue(selectEntries+rest, args...).Query(func(rows pgx.Rows) (err error) {
-		*entries, err = pgx.CollectRows(rows, scanEntry)
-		return err
-	})
-}
-
 func scanEntry(row pgx.CollectableRow) (e spot.LogEntry, err error) {
-	var (
-		actorID    *int64
-		actorEmail string
-	)
-	err = row.Scan(&e.ID, &e.At, (*string)(&e.Action), &actorID, &actorEmail, &e.SpotID, &e.SpotTitle, &e.BatchID,
+	err = row.Scan(&e.ID, &e.At, (*string)(&e.Action), &e.Actor, &e.SpotID, &e.SpotTitle, &e.BatchID,
 		&e.Note, &e.Before, &e.After, &e.Reverts, &e.RevertedBy, &e.Paired)
-	if actorID != nil {
-		e.Actor = &spot.Actor{ID: *actorID, Email: actorEmail}
-	}
 	return e, err
 }
 
@@ -183,19 +175,25 @@ func (s *Store) Log(ctx context.Context, filter LogFilter, page Page) ([]ListedE
 	default:
 		query.where(`batch_id IS NULL`)
 	}
-	var (
-		first, second   pgx.Batch
-		entries, halves []spot.LogEntry
-	)
-	queueEntries(&first, &entries, query.String(), query.args...)
-	queueEntries(&first, &halves, `WHERE action = 'absorb' AND batch_id IN (
-		SELECT id FROM (SELECT id, action FROM moderation_log log `+query.String()+`) page WHERE action = 'merge')`, query.args...)
-	if err := s.send(ctx, &first); err != nil {
+	entries, err := selectAll(ctx, s.pool, scanEntry, selectEntries+query.String(), query.args...)
+	if err != nil {
 		return nil, err
 	}
+	var merges []int64
+	for _, entry := range entries {
+		if entry.Action == spot.ActionMerge {
+			merges = append(merges, entry.ID)
+		}
+	}
+	// A merge can be reverted only along with its other half.
+	halves, err := selectAll(ctx, s.pool, scanEntry, selectEntries+`WHERE batch_id = ANY ($1)`, merges)
+	if err != nil {
+		return nil, err
+	}
+	var batch pgx.Batch
 	all := slices.Concat(entries, halves)
-	queueSince(&second, all)
-	if err := s.send(ctx, &second); err != nil {
+	queueSince(&batch, all)
+	if err := s.pool.send(ctx, &batch); err != nil {
 		return nil, err
 	}
 	listed := make([]ListedEntry, len(entries))

@@ -28,31 +28,24 @@ func (s *Store) Edit(id int64, edit spot.Edit, region spot.Region, audit AuditIn
 	})
 }
 
-// A moderationRule changes a locked spot, and is told the id of the log entry that will say so.
-type moderationRule func(r *spot.Record, entryID int64, rules spot.Rules) error
-
-func (s *Store) moderateOne(id int64, version *int, entry spot.LogEntry, rule moderationRule) (result ModerationResult, err error) {
+// moderateOne lets rule change a spot, and logs that as entry, whose id the rule is told.
+func (s *Store) moderateOne(id int64, version *int, entry spot.LogEntry, rule func(*spot.Record, int64, spot.Rules) error) (result ModerationResult, err error) {
 	result.Record, err = s.changeSpot(id, spotChange{now: entry.At, apply: func(w *write, r *spot.Record) error {
 		if err := r.CheckChangeable(version); err != nil {
 			return err
 		}
-		ids, err := w.reserveEntries(1)
-		if err != nil {
+		if err := w.row(`SELECT `+nextEntryID, nil, &entry.ID); err != nil {
 			return err
 		}
-		result.EntryID, entry.ID = ids[0], ids[0]
-		return w.applyAndLog(r, entry, rule)
+		before := r.Clone()
+		err := rule(r, entry.ID, w.rules)
+		if err == nil {
+			w.log(entry, &before, r)
+		}
+		return err
 	}})
+	result.EntryID = entry.ID
 	return result, err
-}
-
-func (w *write) applyAndLog(r *spot.Record, entry spot.LogEntry, rule moderationRule) error {
-	before := r.Clone()
-	err := rule(r, entry.ID, w.rules)
-	if err == nil {
-		w.log(entry, &before, r)
-	}
-	return err
 }
 
 // Outcome is how a change went for one of many spots.

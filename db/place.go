@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 const (
@@ -16,29 +14,21 @@ const (
 
 // CachedLookup returns what was saved under key, and when. It returns nil if nothing was.
 func (s *Store) CachedLookup(ctx context.Context, key []byte) (sealed []byte, fetchedAt time.Time, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		return s.pool.QueryRow(ctx, `SELECT sealed, fetched_at FROM place_cache WHERE key = $1`, key).Scan(&sealed, &fetchedAt)
-	})
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = nil
-	}
+	err = s.pool.row(ctx, `SELECT sealed, fetched_at FROM place_cache WHERE key = $1`, []any{key}, &sealed, &fetchedAt)
 	return sealed, fetchedAt, err
 }
 
 // SaveLookup caches a geocoder's answer, and drops the oldest if the cache is full.
 func (s *Store) SaveLookup(ctx context.Context, key, sealed []byte, now time.Time) error {
-	return s.do(ctx, func(ctx context.Context) error {
-		// The hour is enough to expire it by, and too coarse to match against an access log.
-		_, err := s.pool.Exec(ctx, `
-			WITH saved AS (
-				INSERT INTO place_cache (key, sealed, fetched_at) VALUES ($1, $2, $3)
-				ON CONFLICT (key) DO UPDATE SET sealed = $2, fetched_at = $3, position = DEFAULT
-				RETURNING position
-			)
-			DELETE FROM place_cache WHERE position <= (SELECT position FROM saved) - $4 AND key <> $1`,
-			key, sealed, now.Truncate(time.Hour), maxCachedLookups)
-		return err
-	})
+	// The hour is enough to expire it by, and too coarse to match against an access log.
+	return s.pool.exec(ctx, `
+		WITH saved AS (
+			INSERT INTO place_cache (key, sealed, fetched_at) VALUES ($1, $2, $3)
+			ON CONFLICT (key) DO UPDATE SET sealed = $2, fetched_at = $3, position = DEFAULT
+			RETURNING position
+		)
+		DELETE FROM place_cache WHERE position <= (SELECT position FROM saved) - $4 AND key <> $1`,
+		key, sealed, now.Truncate(time.Hour), maxCachedLookups)
 }
 
 // PurgePlaces drops old look-ups, and expired leases.

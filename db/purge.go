@@ -34,18 +34,17 @@ func (s *Store) PurgeReports(ctx context.Context, now time.Time) error {
 
 // purge applies a statement that has no WHERE to the rows that from selects, a step at a time.
 func (s *Store) purge(ctx context.Context, statement, from string, args ...any) error {
-	sql := fmt.Sprintf(`%s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %s LIMIT %d FOR UPDATE SKIP LOCKED))`, statement, from, purgeStep)
-	for more := true; more; {
-		err := s.do(ctx, func(ctx context.Context) error {
-			done, err := s.pool.Exec(ctx, sql, args...)
-			more = done.RowsAffected() == purgeStep
-			return err
-		})
-		if err != nil {
-			return err
-		}
+	return s.whileMore(ctx, fmt.Sprintf(`
+		WITH purged AS (%[1]s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %[2]s LIMIT %[3]d FOR UPDATE SKIP LOCKED)) RETURNING 1)
+		SELECT count(*) = %[3]d FROM purged`, statement, from, purgeStep), args...)
+}
+
+// whileMore repeats a statement for as long as it returns true.
+func (s *Store) whileMore(ctx context.Context, sql string, args ...any) (err error) {
+	for more := true; more && err == nil; {
+		err = s.pool.row(ctx, sql, args, &more)
 	}
-	return nil
+	return err
 }
 
 // inSteps runs step, each time in a write of its own, until it has no more to do.

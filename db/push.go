@@ -16,7 +16,7 @@ func (s *Store) PushKeys(ctx context.Context, first PushKeys) (keys PushKeys, er
 	var batch pgx.Batch
 	batch.Queue(`UPDATE settings SET push_keys = ARRAY[$1, $2] WHERE push_keys IS NULL`, first.Private, first.Public)
 	queueRow(&batch, `SELECT push_keys[1], push_keys[2] FROM settings`, nil, &keys.Private, &keys.Public)
-	err = s.send(ctx, &batch)
+	err = s.pool.send(ctx, &batch)
 	return keys, err
 }
 
@@ -35,55 +35,40 @@ func (s *Store) ModeratorSubscription(ctx context.Context, id int64) (alert.Subs
 }
 
 func (s *Store) subscription(ctx context.Context, table string, id int64) (to alert.Subscription, err error) {
-	var batch pgx.Batch
 	row := subscriptionColumns(&to)
-	queueRow(&batch, `SELECT `+row.list()+` FROM `+table+` WHERE id = $1`, []any{id}, row.fields()...)
-	err = s.sendForJob(ctx, &batch)
+	err = s.jobs.row(ctx, `SELECT `+row.list()+` FROM `+table+` WHERE id = $1`, []any{id}, row.fields()...)
 	return to, err
 }
 
 // EndSubscription deletes whatever pushes to a subscription that its push service has ended.
 func (s *Store) EndSubscription(ctx context.Context, ended alert.Subscription) error {
-	var batch pgx.Batch
-	batch.Queue(`DELETE FROM watches WHERE endpoint = $1`, ended.Endpoint)
-	batch.Queue(`DELETE FROM moderator_subscriptions WHERE endpoint = $1`, ended.Endpoint)
-	return s.sendForJob(ctx, &batch)
+	return s.jobs.exec(ctx, `WITH ended AS (DELETE FROM watches WHERE endpoint = $1) DELETE FROM moderator_subscriptions WHERE endpoint = $1`, ended.Endpoint)
 }
 
 // SubscribeModerator has one of a moderator's browsers told when spots wait.
 func (s *Store) SubscribeModerator(ctx context.Context, moderatorID int64, to alert.Subscription) error {
-	var batch pgx.Batch
-	row := append(subscriptionColumns(&to), columns{{"moderator_id", moderatorID}}...)
-	batch.Queue(`
-		INSERT INTO moderator_subscriptions (`+row.list()+`) VALUES (`+row.placeholders()+`)
-		ON CONFLICT (endpoint) DO UPDATE SET (`+row.list()+`) = (`+row.placeholders()+`)`, row.fields()...)
-	return s.send(ctx, &batch)
+	row := subscriptionColumns(&to).with("moderator_id", moderatorID)
+	return s.pool.exec(ctx, row.upsertInto("moderator_subscriptions", "endpoint"), row.fields()...)
 }
 
 // UnsubscribeModerator undoes [Store.SubscribeModerator], if there is anything to undo.
 func (s *Store) UnsubscribeModerator(ctx context.Context, moderatorID int64, endpoint string) error {
-	var batch pgx.Batch
-	batch.Queue(`DELETE FROM moderator_subscriptions WHERE moderator_id = $1 AND endpoint = $2`, moderatorID, endpoint)
-	return s.send(ctx, &batch)
+	return s.pool.exec(ctx, `DELETE FROM moderator_subscriptions WHERE moderator_id = $1 AND endpoint = $2`, moderatorID, endpoint)
 }
 
 // NotifyModerators adds a push for each subscription that has none coming, no sooner than [alert.ModeratorGap] after its last.
 func (s *Store) NotifyModerators(ctx context.Context) error {
-	var batch pgx.Batch
-	batch.Queue(`
+	return s.jobs.exec(ctx, `
 		WITH due AS (
 			UPDATE moderator_subscriptions SET push_at = greatest(now(), push_at + $3) WHERE push_at <= now() RETURNING id, push_at)
 		SELECT add_job($1, $2, jsonb_build_object('subscription_id', id), push_at - now()) FROM due`,
 		alert.ModeratorPushJob{}.Kind(), alert.PushQueue, alert.ModeratorGap)
-	return s.sendForJob(ctx, &batch)
 }
 
 // Waiting counts the spots that are pending, flagged or disputed, and the open surges.
 func (s *Store) Waiting(ctx context.Context) (spots, surges int, err error) {
-	var batch pgx.Batch
-	queueRow(&batch, `
+	err = s.jobs.row(ctx, `
 		SELECT (SELECT count(*) FROM spots WHERE moderation = 'pending' OR flagged OR dispute_open), (SELECT count(*) FROM surges WHERE open)`,
 		nil, &spots, &surges)
-	err = s.sendForJob(ctx, &batch)
 	return spots, surges, err
 }

@@ -1,8 +1,8 @@
 package db
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"time"
 
@@ -13,6 +13,11 @@ import (
 
 // wordsStep keeps each statement short after a large import.
 const wordsStep = 2000
+
+// waitingSince has the queues that spots wait in, each with the column that says since when.
+var waitingSince = map[spot.Queue]string{
+	spot.QueuePending: "queued_at", spot.QueueFlagged: "queued_at", spot.QueueDisputed: "queued_at", spot.QueueNew: "created_at", spot.QueueStale: "stale_at",
+}
 
 // inQueue adds the condition of a queue, as its index has it.
 func (q *keysetQuery) inQueue(queue spot.Queue, now time.Time) {
@@ -57,65 +62,44 @@ func (s *Store) Queue(ctx context.Context, filter QueueFilter, page Page, now ti
 		}
 		query.where(`id IN (SELECT spot_id FROM spot_words WHERE words @@ words_query(%s))`, filter.Words)
 	}
-	var first, second pgx.Batch
-	queueRecords(&first, &records, selectRecords+query.String(), query.args...)
-	if err := s.send(ctx, &first); err != nil {
+	if records, err = selectAll(ctx, s.pool, scanRecord, selectRecords+query.String(), query.args...); err != nil {
 		return nil, err
 	}
-	queueVotesAndFlags(&second, &records, idsOf(records))
-	return records, s.send(ctx, &second)
+	var batch pgx.Batch
+	queueVotesAndFlags(&batch, &records, idsOf(records))
+	return records, s.pool.send(ctx, &batch)
 }
 
 // IndexWords brings the moderators' search up to date. A search does so itself, so calling it only saves a wait.
-func (s *Store) IndexWords(ctx context.Context) (err error) {
-	for more := true; more && err == nil; {
-		err = s.do(ctx, func(ctx context.Context) error {
-			return s.pool.QueryRow(ctx, `SELECT index_spot_words($1)`, wordsStep).Scan(&more)
-		})
-	}
-	return err
+func (s *Store) IndexWords(ctx context.Context) error {
+	return s.whileMore(ctx, `SELECT index_spot_words($1)`, wordsStep)
 }
 
 // QueueLengths counts the spots that wait in each queue, up to limit.
 func (s *Store) QueueLengths(ctx context.Context, limit int, now time.Time) (map[spot.Queue]*int, error) {
 	var batch pgx.Batch
 	lengths := map[spot.Queue]*int{}
-	for _, queue := range spot.Queues {
-		if queue == spot.QueueAll {
-			continue
-		}
+	for queue := range waitingSince {
 		query := Page{Size: limit}.query("id")
 		query.inQueue(queue, now)
 		lengths[queue] = new(int)
 		queueRow(&batch, `SELECT count(*) FROM (SELECT FROM spots `+query.String()+`) waiting`, query.args, lengths[queue])
 	}
-	return lengths, s.send(ctx, &batch)
+	return lengths, s.pool.send(ctx, &batch)
 }
 
-// QueueState is how many spots wait in a queue, and since when the oldest has.
-type QueueState struct {
-	Queue  spot.Queue
-	Length int
-	Since  time.Time
-}
-
-// QueueStates measures each queue whole.
-func (s *Store) QueueStates(ctx context.Context, now time.Time) ([]*QueueState, error) {
+// MeasureQueues tells report how many spots wait in each queue, and how long the oldest has.
+func (s *Store) MeasureQueues(ctx context.Context, now time.Time, report func(queue string, length int, age time.Duration)) error {
 	var (
 		batch  pgx.Batch
-		states []*QueueState
+		length int
+		oldest *time.Time
 	)
-	for queue, since := range map[spot.Queue]string{
-		spot.QueuePending: "queued_at", spot.QueueFlagged: "queued_at", spot.QueueDisputed: "queued_at", spot.QueueNew: "created_at", spot.QueueStale: "stale_at",
-	} {
-		state, query := &QueueState{Queue: queue}, Page{Size: math.MaxInt32}.query("id")
+	for queue, since := range waitingSince {
+		query := Page{Size: math.MaxInt32}.query("id")
 		query.inQueue(queue, now)
-		states = append(states, state)
-		queueRow(&batch, fmt.Sprintf(`SELECT count(*), coalesce(min(since), $%d) FROM (SELECT coalesce(%s, created_at) AS since FROM spots %s) waiting`,
-			len(query.args)+1, since, query), append(query.args, now), &state.Length, &state.Since)
+		queueEach(&batch, `SELECT count(*), min(coalesce(`+since+`, created_at)) FROM (SELECT * FROM spots `+query.String()+`) waiting`,
+			query.args, []any{&length, &oldest}, func() { report(string(queue), length, now.Sub(*cmp.Or(oldest, &now))) })
 	}
-	if err := s.send(ctx, &batch); err != nil {
-		return nil, err
-	}
-	return states, nil
+	return s.pool.send(ctx, &batch)
 }

@@ -37,12 +37,12 @@ func (w *write) addReport(sub spot.Submission, region spot.Region) (spot.Record,
 	// The rejection of a source locks its person or network too, so a report is either there to be rejected, or is held.
 	w.lockHashes(sub.Author.Network, sub.Author.Person)
 	w.queueContributions(sub.Author, 0, sub.Report.Lat, &sender.Contributions)
-	w.watchRate(spot.Reports)
-	queueRow(w.batch, `
+	w.queueRate(spot.Reports)
+	err := w.row(`
 		SELECT nextval(pg_get_serial_sequence('spots', 'id')),
 			EXISTS (SELECT FROM source_holds WHERE source_hash IN ($1, $2) AND held_until > $3)`,
 		[]any{sub.Author.Person, sub.Author.Network, w.rules.Now}, &id, &sender.Held)
-	if err := w.flush(); err != nil {
+	if err != nil {
 		return spot.Record{}, err
 	}
 	if err := w.rules.Categories.CheckOpen(sub.Report.Category); err != nil {

@@ -30,19 +30,19 @@ func (w *write) findRetried(retry *Retry, sender spot.Author) (spot.Record, erro
 	// The same report under another key hash is a retry too, if its sender's hash has changed since. It is not if the
 	// spot is known to be someone else's, who happened on the same key and the same words.
 	w.lockHashes(retry.KeyHash)
-	queueRow(w.batch, `
+	err := w.row(`
 		SELECT report_hash, spot_id FROM idempotency_keys
 		WHERE created_at > $4 AND (key_hash = $1 OR report_hash = $2 AND NOT EXISTS (SELECT FROM spots WHERE id = spot_id AND reporter_hash <> $3))
 		ORDER BY key_hash = $1 DESC, created_at DESC LIMIT 1`,
 		[]any{retry.KeyHash, retry.ReportHash, sender.Person, w.rules.Now.Add(-spot.RetryLifetime)}, &reportHash, &spotID)
-	if err := w.flush(); err != nil || reportHash == nil {
+	if err != nil || reportHash == nil {
 		return spot.Record{}, err
 	}
 	if !bytes.Equal(reportHash, retry.ReportHash) {
 		return spot.Record{}, ErrKeyReused
 	}
 	var records []*spot.Record
-	queueRecords(w.batch, &records, selectRecords+`WHERE id = $1`, spotID)
+	queueAll(w.batch, &records, scanRecord, selectRecords+`WHERE id = $1`, spotID)
 	if err := w.flush(); err != nil {
 		return spot.Record{}, err
 	}

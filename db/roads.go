@@ -31,15 +31,9 @@ type RoadsInfo struct {
 }
 
 // RoadsInfo describes the roads that are loaded now.
-func (s *Store) RoadsInfo(ctx context.Context) (info RoadsInfo, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		rows, _ := s.pool.Query(ctx, `SELECT id, source, loaded_at, junctions, kilometers, places FROM roads`)
-		if info, err = pgx.CollectOneRow(rows, pgx.RowToStructByName[RoadsInfo]); errors.Is(err, pgx.ErrNoRows) {
-			return nil
-		}
-		return err
-	})
-	return info, err
+func (s *Store) RoadsInfo(ctx context.Context) (RoadsInfo, error) {
+	found, err := selectAll(ctx, s.pool, pgx.RowToStructByName[RoadsInfo], `SELECT id, source, loaded_at, junctions, kilometers, places FROM roads`)
+	return firstOr(nil, found, err)
 }
 
 // ReplaceRoads stores what encode writes in place of any earlier roads, and ignores info.ID. It is one transaction, so
@@ -80,7 +74,7 @@ func deleteRoads(ctx context.Context, tx pgx.Tx) (deleted bool, err error) {
 
 // ReadRoads hands decode the bytes of the roads with that id, as one snapshot, or returns ErrRoadsReplaced.
 func (s *Store) ReadRoads(ctx context.Context, id string, decode func(io.Reader) error) error {
-	return s.within(ctx, readRoadsTimeout, func(ctx context.Context) error {
+	return s.pool.within(ctx, readRoadsTimeout, func(ctx context.Context) error {
 		rows, _ := s.pool.Query(ctx, `SELECT data FROM road_chunks WHERE roads_id = $1 ORDER BY position`, id)
 		defer rows.Close()
 		chunks := &chunkReader{rows: rows}

@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,12 +24,7 @@ func WithSalt(url string, fingerprint []byte) string {
 
 // SaltFingerprint returns the fingerprint of the salt behind the stored hashes, or nil if there is none yet.
 func (s *Store) SaltFingerprint(ctx context.Context) (fingerprint []byte, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		return s.pool.QueryRow(ctx, `SELECT fingerprint FROM salt`).Scan(&fingerprint)
-	})
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, nil
-	}
+	err = s.pool.row(ctx, `SELECT fingerprint FROM salt`, nil, &fingerprint)
 	return fingerprint, err
 }
 

@@ -12,7 +12,7 @@ import (
 
 // StartSession runs check on the locked account. If that succeeds, it stores check's changes and a session.
 func (s *Store) StartSession(ctx context.Context, id int64, tokenHash []byte, expires time.Time, check func(*auth.Credentials) error) error {
-	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+	return s.pool.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		if _, _, err := updateAccount(ctx, tx, id, check); err != nil {
 			return err
 		}
@@ -22,39 +22,26 @@ func (s *Store) StartSession(ctx context.Context, id int64, tokenHash []byte, ex
 }
 
 // SessionAccount returns the owner of a live session, or [auth.ErrNoSession].
-func (s *Store) SessionAccount(ctx context.Context, tokenHash []byte, now time.Time) (account auth.Account, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		return scanAccount(s.pool.QueryRow(ctx, `
-			SELECT `+accountColumns+` FROM sessions JOIN moderators ON id = moderator_id
-			WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now), &account)
-	})
-	if errors.Is(err, auth.ErrNoAccount) {
-		err = auth.ErrNoSession
-	}
-	return account, err
+func (s *Store) SessionAccount(ctx context.Context, tokenHash []byte, now time.Time) (auth.Account, error) {
+	found, err := selectAll(ctx, s.pool, pgx.RowToStructByPos[auth.Account], `
+		SELECT `+accountColumns+` FROM sessions JOIN moderators ON id = moderator_id
+		WHERE token_hash = $1 AND expires_at > $2`, tokenHash, now)
+	return firstOr(auth.ErrNoSession, found, err)
 }
 
 // EndSession deletes a session, if there is one.
 func (s *Store) EndSession(ctx context.Context, tokenHash []byte) error {
-	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		_, err := tx.Exec(ctx, `DELETE FROM sessions WHERE token_hash = $1`, tokenHash)
-		return err
-	})
+	return s.pool.exec(context.WithoutCancel(ctx), `DELETE FROM sessions WHERE token_hash = $1`, tokenHash)
 }
 
 // AddSetupLink stores the hash of a token that may create the first admin.
 func (s *Store) AddSetupLink(ctx context.Context, tokenHash []byte, expires time.Time) error {
-	return s.do(ctx, func(ctx context.Context) error {
-		_, err := s.pool.Exec(ctx, `INSERT INTO setup_links (token_hash, expires_at) VALUES ($1, $2)`, tokenHash, expires)
-		return err
-	})
+	return s.pool.exec(ctx, `INSERT INTO setup_links (token_hash, expires_at) VALUES ($1, $2)`, tokenHash, expires)
 }
 
 // HasSetupLink reports whether a set-up token is known and live.
 func (s *Store) HasSetupLink(ctx context.Context, tokenHash []byte, now time.Time) (has bool, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		return s.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM setup_links WHERE token_hash = $1 AND expires_at > $2)`, tokenHash, now).Scan(&has)
-	})
+	err = s.pool.row(ctx, `SELECT true FROM setup_links WHERE token_hash = $1 AND expires_at > $2`, []any{tokenHash, now}, &has)
 	return has, err
 }
 

@@ -16,15 +16,13 @@ var selectSettings = `SELECT ` + settingsColumns(&spot.Settings{}).list() + ` FR
 
 // Settings returns the moderation settings.
 func (s *Store) Settings(ctx context.Context) (settings spot.Settings, err error) {
-	err = s.do(ctx, func(ctx context.Context) error {
-		return s.pool.QueryRow(ctx, selectSettings).Scan(settingsColumns(&settings).fields()...)
-	})
+	err = s.pool.row(ctx, selectSettings, nil, settingsColumns(&settings).fields()...)
 	return settings, err
 }
 
 // ChangeSettings stores and logs a change. It returns [spot.ErrStaleSettings].
 func (s *Store) ChangeSettings(ctx context.Context, change spot.SettingsChange, audit AuditInfo) (after spot.Settings, err error) {
-	err = s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+	err = s.pool.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		var before spot.Settings
 		if err := tx.QueryRow(ctx, selectSettings+` FOR UPDATE`).Scan(settingsColumns(&before).fields()...); err != nil {
 			return err
@@ -33,12 +31,10 @@ func (s *Store) ChangeSettings(ctx context.Context, change spot.SettingsChange, 
 			return err
 		}
 		changed := settingsColumns(&after)
-		if _, err := tx.Exec(ctx, `UPDATE settings SET (`+changed.list()+`) = (`+changed.placeholders()+`)`, changed.fields()...); err != nil {
+		if _, err := tx.Exec(ctx, `UPDATE settings`+changed.set(), changed.fields()...); err != nil {
 			return err
 		}
-		entry := audit.entry("settings")
-		entry.Before, entry.After = spot.FieldsOf(before), spot.FieldsOf(after)
-		return appendEntry(ctx, tx, entry)
+		return appendEntry(ctx, tx, audit.describing("settings", before, after))
 	})
 	return after, err
 }

@@ -22,7 +22,7 @@ type SourcesResult struct {
 func (s *Store) RejectSource(ctx context.Context, spotID int64, asked spot.SourceRejection, audit AuditInfo) (result SourcesResult, err error) {
 	err = s.write(ctx, batchTimeout, audit.At, func(w *write) error {
 		var found []*spot.Record
-		queueRecords(w.batch, &found, selectRecords+`WHERE id = $1 FOR NO KEY UPDATE`, spotID)
+		queueAll(w.batch, &found, scanRecord, selectRecords+`WHERE id = $1 FOR NO KEY UPDATE`, spotID)
 		if err := w.flush(); err != nil || len(found) == 0 {
 			return cmp.Or(err, spot.ErrNotFound)
 		}

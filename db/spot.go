@@ -1,8 +1,9 @@
 package db
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -37,34 +38,33 @@ func recordColumns(r *spot.Record) columns {
 }
 
 var (
-	// spotColumns is what scanSpot reads.
-	spotColumns = publicColumns(&spot.Spot{}).list() + `, spots.id`
+	spotColumns = publicColumns(&spot.Spot{}).list() + `, id`
+	selectSpots = `SELECT ` + spotColumns + ` FROM spots `
 
-	allColumns    = append(recordColumns(&spot.Record{}), columns{{name: "id"}}...)
+	allColumns    = recordColumns(&spot.Record{}).with("id", nil)
 	selectRecords = `SELECT ` + allColumns.list() + ` FROM spots `
-	insertRecord  = `INSERT INTO spots (` + allColumns.list() + `) VALUES (` + allColumns.placeholders() + `)`
-	updateRecord  = updateByID("spots", recordColumns(&spot.Record{}))
+	insertRecord  = allColumns.insertInto("spots")
+	updateRecord  = recordColumns(&spot.Record{}).updateByID("spots")
 )
 
-// scanSpot reads spotColumns into s as the public may see them, and any further columns into more.
-func scanSpot(row pgx.Row, s *spot.Spot, more ...any) error {
-	err := row.Scan(append(publicColumns(s).fields(&s.ID), more...)...)
+// asPublic completes a spot that has been read, and leaves out what the public may not see.
+func asPublic(s spot.Spot) spot.Spot {
 	s.Status = s.Tally.Status()
-	*s = s.Redacted()
-	return err
+	return s.Redacted()
 }
 
-// queueRecords reads the spots that a query starting with selectRecords finds. They lack their votes and flags.
-func queueRecords(batch *pgx.Batch, records *[]*spot.Record, sql string, args ...any) {
-	batch.Queue(sql, args...).Query(func(rows pgx.Rows) (err error) {
-		*records, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*spot.Record, error) {
-			r := new(spot.Record)
-			err := row.Scan(recordColumns(r).fields(&r.ID)...)
-			r.Status = r.Tally.Status()
-			return r, err
-		})
-		return err
-	})
+// queueSpots visits the spots that the rest of a query picks. It reuses the spot.
+func queueSpots(batch *pgx.Batch, rest string, args []any, visit func(*spot.Spot)) {
+	var s spot.Spot
+	queueEach(batch, selectSpots+rest, args, publicColumns(&s).fields(&s.ID), func() { visit(&s) })
+}
+
+// scanRecord reads a row of selectRecords. The record lacks its votes and flags.
+func scanRecord(row pgx.CollectableRow) (*spot.Record, error) {
+	r := new(spot.Record)
+	err := row.Scan(recordColumns(r).fields(&r.ID)...)
+	r.Status = r.Tally.Status()
+	return r, err
 }
 
 // queueVotesAndFlags completes the records with those ids, which must have been read by the time it runs.
@@ -75,19 +75,15 @@ func queueVotesAndFlags(batch *pgx.Batch, records *[]*spot.Record, ids []int64) 
 
 // queueChildren reads rows that end in their spot's id.
 func queueChildren[T any](batch *pgx.Batch, records *[]*spot.Record, sql string, ids []int64, columnsOf func(*T) columns, add func(*spot.Record, T)) {
-	batch.Queue(sql, ids).Query(func(rows pgx.Rows) error {
-		var (
-			child  T
-			spotID int64
-			byID   = recordsByID(*records)
-		)
-		_, err := pgx.ForEachRow(rows, columnsOf(&child).fields(&spotID), func() error {
-			if r := byID[spotID]; r != nil {
-				add(r, child)
-			}
-			return nil
-		})
-		return err
+	var (
+		child  T
+		spotID int64
+		byID   = sync.OnceValue(func() map[int64]*spot.Record { return recordsByID(*records) })
+	)
+	queueEach(batch, sql, []any{ids}, columnsOf(&child).fields(&spotID), func() {
+		if r := byID()[spotID]; r != nil {
+			add(r, child)
+		}
 	})
 }
 
@@ -117,7 +113,7 @@ func (s *Store) Spot(ctx context.Context, id int64) (r spot.Record, hasDuplicate
 		found      []*spot.Record
 		mergedInto *int64
 	)
-	queueRecords(&batch, &found, selectRecords+`WHERE id = $1`, id)
+	queueAll(&batch, &found, scanRecord, selectRecords+`WHERE id = $1`, id)
 	queueVotesAndFlags(&batch, &found, []int64{id})
 	queueRow(&batch, selectHasDuplicates, []any{id}, &hasDuplicates)
 	queueRow(&batch, `
@@ -125,22 +121,23 @@ func (s *Store) Spot(ctx context.Context, id int64) (r spot.Record, hasDuplicate
 			SELECT $1::bigint, 0
 			UNION ALL SELECT merged_into, merges + 1 FROM chain JOIN spots USING (id) WHERE merged_into IS NOT NULL)
 		SELECT id FROM chain WHERE merges > 0 ORDER BY merges DESC LIMIT 1`, []any{id}, &mergedInto)
-	if err := s.send(ctx, &batch); err != nil {
-		return r, false, err
-	}
-	if len(found) == 0 {
-		return r, false, spot.ErrNotFound
+	if err := s.pool.send(ctx, &batch); err != nil || len(found) == 0 {
+		return r, false, cmp.Or(err, spot.ErrNotFound)
 	}
 	found[0].MergedInto = mergedInto
 	return *found[0], hasDuplicates, nil
 }
 
-// queueRow scans a query's row, if it has one, into targets.
-func queueRow(batch *pgx.Batch, sql string, args []any, targets ...any) {
-	batch.Queue(sql, args...).QueryRow(func(row pgx.Row) error {
-		if err := row.Scan(targets...); !errors.Is(err, pgx.ErrNoRows) {
-			return err
-		}
-		return nil
+// isShown is [spot.Record.Shown].
+const isShown = `moderation = 'approved' AND resolved_at IS NULL`
+
+// ShownSpots returns those of the spots that are on the map, as the public sees them and gravest first, and the categories.
+func (s *Store) ShownSpots(ctx context.Context, ids []int64) (spots []spot.Spot, categories Categories, err error) {
+	var batch pgx.Batch
+	s.queueCategories(&batch, &categories)
+	queueSpots(&batch, `WHERE id = ANY ($1) AND `+isShown+` ORDER BY severity DESC, id`, []any{ids}, func(shown *spot.Spot) {
+		spots = append(spots, asPublic(*shown))
 	})
+	err = s.jobs.send(ctx, &batch)
+	return spots, categories, err
 }

@@ -2,6 +2,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
@@ -21,15 +23,16 @@ const (
 	connectTimeout = 5 * time.Second
 	workTimeout    = 10 * time.Second
 	// defaultConnections lets concurrent writers share each flush to disk.
-	defaultConnections = 16
+	defaultConnections  = 16
+	followerConnections = 2
+	jobConnections      = 6
 )
 
 // Store is the database. It is safe for concurrent use.
 type Store struct {
-	pool *pgxpool.Pool
-	// side serves the change follower and the probe, which must not queue behind requests.
-	side       *pgxpool.Pool
-	jobs       *pgxpool.Pool
+	// The change follower and the ping have a pool so as not to queue behind requests, and jobs so as not to delay them.
+	pool, follower, jobs pool
+
 	health     health
 	waiting    waitingChanges
 	categories atomic.Pointer[Categories] // as last read
@@ -41,24 +44,23 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the database URL: %w", err)
 	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
 	config.AfterConnect = prepareConnection
-	closeUnusableSessions(config.ConnConfig)
+	config.ConnConfig.OnPgError = func(_ *pgconn.PgConn, err *pgconn.PgError) (keepOpen bool) { return !endsSession(err) }
 
 	s := &Store{waiting: waitingChanges{bySpot: map[int64][]*spotChange{}}}
 	s.health.init()
 	// A pool opens no connection yet, so there is nothing to close if the next one fails.
-	for pool, size := range map[**pgxpool.Pool]int32{&s.pool: config.MaxConns, &s.side: 2, &s.jobs: jobConnections} {
+	for p, size := range map[*pool]int32{&s.pool: config.MaxConns, &s.follower: followerConnections, &s.jobs: jobConnections} {
 		sized := config.Copy()
-		if sized.MaxConns = size; pool != &s.pool {
+		if sized.MaxConns = size; p != &s.pool {
 			sized.MinConns = 0
 		}
-		if *pool, err = pgxpool.NewWithConfig(ctx, sized); err != nil {
+		p.health = &s.health
+		if p.Pool, err = pgxpool.NewWithConfig(ctx, sized); err != nil {
 			return nil, err
 		}
 	}
@@ -80,46 +82,9 @@ func prepareConnection(ctx context.Context, conn *pgx.Conn) error {
 // Close waits for work in progress, then disconnects.
 func (s *Store) Close() {
 	s.pool.Close()
-	s.side.Close()
+	s.follower.Close()
 	s.jobs.Close()
 }
 
-// do runs a request's worth of queries.
-func (s *Store) do(ctx context.Context, work func(context.Context) error) error {
-	return s.within(ctx, workTimeout, work)
-}
-
-// send sends statements in one round trip, and one transaction.
-func (s *Store) send(ctx context.Context, batch *pgx.Batch) error {
-	return s.do(ctx, func(ctx context.Context) error { return s.pool.SendBatch(ctx, batch).Close() })
-}
-
-// tx runs work on accounts or settings in one transaction, which finishes even if the caller hangs up. Work on spots
-// goes through [Store.write].
-func (s *Store) tx(ctx context.Context, work func(context.Context, pgx.Tx) error) error {
-	return s.do(context.WithoutCancel(ctx), func(ctx context.Context) error {
-		return pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{BeginQuery: `BEGIN; ` + setIdleTimeout}, func(tx pgx.Tx) error { return work(ctx, tx) })
-	})
-}
-
-// within gives up on work after timeout, or as soon as an outage is noticed.
-func (s *Store) within(caller context.Context, timeout time.Duration, work func(context.Context) error) error {
-	uptime := s.health.uptime()
-	if uptime.Err() != nil {
-		return ErrUnavailable
-	}
-	ctx, cancel := context.WithTimeout(caller, timeout)
-	defer cancel()
-	defer context.AfterFunc(uptime, cancel)()
-
-	switch err := work(ctx); {
-	case err == nil:
-		return nil
-	case caller.Err() != nil:
-		return caller.Err()
-	case ctx.Err() != nil || isOutage(err):
-		return fmt.Errorf("%w: %s", ErrUnavailable, err.Error()) // not wrapped: our timeout is not the caller's
-	default:
-		return err
-	}
-}
+// JobPool is the connections that River runs on.
+func (s *Store) JobPool() *pgxpool.Pool { return s.jobs.Pool }

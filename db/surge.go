@@ -19,17 +19,17 @@ var activities = map[spot.Activity]string{
 	spot.Flags: `SELECT created_at AS at, network_hash, spot_id FROM flags`,
 }
 
-func surgeColumns(s *spot.Surge) columns {
-	return columns{{"id", &s.ID}, {"kind", (*string)(&s.Kind)}, {"started_at", &s.StartedAt}, {"ends_at", &s.EndsAt}, {"reviewed_at", &s.ReviewedAt}}
+func surgeFields(s *spot.Surge) []any {
+	return []any{&s.ID, (*string)(&s.Kind), &s.StartedAt, &s.EndsAt, &s.ReviewedAt}
 }
 
-var (
-	selectSurges = `SELECT ` + surgeColumns(&spot.Surge{}).list() + ` FROM surges `
+const (
+	selectSurges = `SELECT id, kind, started_at, ends_at, reviewed_at FROM surges `
 	latestSurge  = selectSurges + `WHERE kind = $1 ORDER BY id DESC LIMIT 1`
 )
 
-// A rateWatch notices a surge in one activity during a write.
-type rateWatch struct {
+// A rateMeter notices a surge in one activity during a write.
+type rateMeter struct {
 	surge  spot.Surge // the latest, in force or not
 	recent int
 	first  *time.Time // of the recent ones
@@ -37,63 +37,62 @@ type rateWatch struct {
 	usual, usualLimit int
 }
 
-// watchRate queues the reading of an activity's recent rate, unless a surge has just had it measured. What a
+// queueRate queues the reading of an activity's recent rate, unless a surge has just had it measured. What a
 // moderator has reviewed does not count again.
-func (w *write) watchRate(kind spot.Activity) {
+func (w *write) queueRate(kind spot.Activity) {
 	if w.rates[kind] != nil {
 		return
 	}
-	watch := &rateWatch{}
-	w.rates[kind] = watch
-	queueRow(w.batch, latestSurge, []any{kind}, surgeColumns(&watch.surge).fields()...)
+	meter := &rateMeter{}
+	w.rates[kind] = meter
+	queueRow(w.batch, latestSurge, []any{kind}, surgeFields(&meter.surge)...)
 	queueRow(w.batch, `
 		WITH latest AS (`+latestSurge+`)
 		SELECT count(*), min(at) FROM (
 			SELECT at FROM (`+activities[kind]+`) sent
 			WHERE at >= greatest($2, (SELECT reviewed_at FROM latest)) AND NOT EXISTS (SELECT FROM latest WHERE ends_at > $3)
 			ORDER BY at LIMIT $4) recent`,
-		[]any{kind, w.rules.Now.Add(-spot.SurgeWindow), spot.RecheckedSince(w.rules.Now), maxRecent}, &watch.recent, &watch.first)
+		[]any{kind, w.rules.Now.Add(-spot.SurgeWindow), spot.RecheckedSince(w.rules.Now), maxRecent}, &meter.recent, &meter.first)
 }
 
-// countSent counts one more of an activity that is being watched, and starts or prolongs a surge if that makes one.
+// countSent counts one more of an activity whose rate has been read, and starts or prolongs a surge if that makes one.
 // It returns the surge in force, or nil.
 func (w *write) countSent(kind spot.Activity) (*spot.Surge, error) {
-	watch, now := w.rates[kind], w.rules.Now
-	watch.recent++
-	if limit := spot.UsualBelow(watch.recent); limit > 0 && !watch.surge.EndsAt.After(spot.RecheckedSince(now)) {
-		if watch.usual == watch.usualLimit && watch.usualLimit < limit {
-			watch.usualLimit = 2 * limit // with room for the rest of a group, which then need not ask again
-			queueRow(w.batch, `SELECT count(*) FROM (SELECT FROM (`+activities[kind]+`) sent WHERE at >= $1 AND at < $2 LIMIT $3) usual`,
-				[]any{now.Add(-spot.UsualWindow), now.Add(-spot.SurgeWindow), watch.usualLimit}, &watch.usual)
-			if err := w.flush(); err != nil {
+	meter, now := w.rates[kind], w.rules.Now
+	meter.recent++
+	if limit := spot.UsualBelow(meter.recent); limit > 0 && !meter.surge.EndsAt.After(spot.RecheckedSince(now)) {
+		if meter.usual == meter.usualLimit && meter.usualLimit < limit {
+			meter.usualLimit = 2 * limit // with room for the rest of a group, which then need not ask again
+			err := w.row(`SELECT count(*) FROM (SELECT FROM (`+activities[kind]+`) sent WHERE at >= $1 AND at < $2 LIMIT $3) usual`,
+				[]any{now.Add(-spot.UsualWindow), now.Add(-spot.SurgeWindow), meter.usualLimit}, &meter.usual)
+			if err != nil {
 				return nil, err
 			}
 		}
-		if watch.usual < limit {
-			if err := w.startSurge(kind, watch); err != nil {
+		if meter.usual < limit {
+			if err := w.startSurge(kind, meter); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if !watch.surge.InForce(now) {
+	if !meter.surge.InForce(now) {
 		return nil, nil
 	}
-	return &watch.surge, nil
+	return &meter.surge, nil
 }
 
 // startSurge prolongs the surge in force, if there is one. Writes take turns at this, so that one burst makes one surge.
-func (w *write) startSurge(kind spot.Activity, watch *rateWatch) error {
+func (w *write) startSurge(kind spot.Activity, meter *rateMeter) error {
 	now := w.rules.Now
-	w.batch.Queue(`SELECT pg_advisory_xact_lock('surges'::regclass::integer, 0)`)
+	w.batch.Queue(lockOn("surges"))
 	var started bool
 	queueRow(w.batch, `
 		WITH prolonged AS (UPDATE surges SET ends_at = greatest(ends_at, $3), open = true WHERE kind = $1 AND ends_at > $4 RETURNING id)
 		INSERT INTO surges (kind, started_at, ends_at) SELECT $1, $2, $3 WHERE NOT EXISTS (SELECT FROM prolonged) RETURNING true`,
-		[]any{kind, cmp.Or(watch.first, &now), now.Add(spot.SurgeWindow), now}, &started)
-	queueRow(w.batch, latestSurge, []any{kind}, surgeColumns(&watch.surge).fields()...)
-	err := w.flush()
+		[]any{kind, cmp.Or(meter.first, &now), now.Add(spot.SurgeWindow), now}, &started)
+	err := w.row(latestSurge, []any{kind}, surgeFields(&meter.surge)...)
 	if started {
-		w.raise(spot.SurgeStarted, watch.surge.ID, nil)
+		w.raise(spot.SurgeStarted, meter.surge.ID, nil)
 	}
 	return err
 }
@@ -103,19 +102,18 @@ func (w *write) floods(surge *spot.Surge, sub spot.Submission) (bool, error) {
 	var sender spot.SurgeSender
 	at := sub.Report.Point()
 	corner := at.Offset(spot.WitnessMeters, spot.WitnessMeters)
-	queueRow(w.batch, `
+	err := w.row(`
 		SELECT (SELECT count(*) FROM spots WHERE network_hash = $1 AND created_at >= $2),
 			EXISTS (
 				SELECT FROM spots WHERE reporter_hash IS NOT NULL AND created_at >= $2 AND network_hash <> $1 AND moderation <> 'rejected'
 					AND ((lat - $3) / $5) ^ 2 + ((lng - $4) / $6) ^ 2 <= 1)`,
 		[]any{sub.Author.Network, w.rules.Now.Add(-spot.SenderWindow), at.Lat, at.Lng, spot.WitnessMeters / geo.MetersPerDegree, corner.Lng - at.Lng},
 		&sender.Reports, &sender.Witnessed)
-	if err := w.flush(); err != nil || !sender.Waits() || !sender.MayGetPass() {
+	if err != nil || !sender.Waits() || !sender.MayGetPass() {
 		return sender.Waits(), err
 	}
 	var passed bool
-	queueRow(w.batch, `UPDATE surges SET passes_used = passes_used + 1 WHERE id = $1 AND passes_used < $2 RETURNING true`,
+	err = w.row(`UPDATE surges SET passes_used = passes_used + 1 WHERE id = $1 AND passes_used < $2 RETURNING true`,
 		[]any{surge.ID, spot.SparePasses}, &passed)
-	err := w.flush()
 	return !passed, err
 }

@@ -17,31 +17,37 @@ const (
 // SurgeReport is a surge with how much was sent in it, and its busiest networks.
 type SurgeReport struct {
 	spot.Surge
-	Count   int
-	Sources []spot.SurgeSource
+	Count   int                `json:"count"`
+	Sources []spot.SurgeSource `json:"sources"`
 }
 
 // Surges returns those that no moderator has dealt with, newest first.
-func (s *Store) Surges(ctx context.Context) (surges []SurgeReport, err error) {
-	var first, second pgx.Batch
-	first.Queue(selectSurges+`WHERE open ORDER BY id DESC LIMIT $1`, maxSurges).Query(func(rows pgx.Rows) (err error) {
-		surges, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (report SurgeReport, err error) {
-			err = row.Scan(surgeColumns(&report.Surge).fields()...)
-			return report, err
-		})
-		return err
-	})
-	if err := s.send(ctx, &first); err != nil || len(surges) == 0 {
+func (s *Store) Surges(ctx context.Context) ([]SurgeReport, error) {
+	open, err := selectAll(ctx, s.pool, pgx.RowToStructByPos[spot.Surge], selectSurges+`WHERE open ORDER BY id DESC LIMIT $1`, maxSurges)
+	if err != nil {
 		return nil, err
 	}
-	for i := range surges {
-		queueSurgeSources(&second, &surges[i])
+	var batch pgx.Batch
+	reports := make([]SurgeReport, len(open))
+	for i, surge := range open {
+		reports[i].Surge = surge
+		queueSurgeSources(&batch, &reports[i])
 	}
-	return surges, s.send(ctx, &second)
+	return reports, s.pool.send(ctx, &batch)
 }
 
 func queueSurgeSources(batch *pgx.Batch, report *SurgeReport) {
-	batch.Queue(`
+	scan := func(row pgx.CollectableRow) (source spot.SurgeSource, err error) {
+		var spots []spot.Spot
+		err = row.Scan((*[]byte)(&source.Network), &source.Reports, &source.Held, &source.Votes, &source.Flags, &report.Count, &spots)
+		for _, s := range spots {
+			s.Status = s.Tally.Status()
+			source.Spots = append(source.Spots, s.Summary())
+		}
+		source.Judge(report.Kind)
+		return source, err
+	}
+	queueAll(batch, &report.Sources, scan, `
 		WITH sent AS (
 			SELECT *, 'reports' AS kind FROM (`+activities[spot.Reports]+`) reports
 			UNION ALL SELECT *, 'votes' FROM (`+activities[spot.Votes]+`) votes
@@ -58,19 +64,7 @@ func queueSurgeSources(batch *pgx.Batch, report *SurgeReport) {
 				SELECT id, title, area, category, severity, moderator_verified, lat, lng, confirmations, denials
 				FROM spots WHERE id = ANY (spot_ids) ORDER BY id) summary)
 		FROM (SELECT * FROM sources WHERE of_kind > 0) sources ORDER BY of_kind DESC, network_hash LIMIT $5`,
-		report.Kind, report.StartedAt, report.EndsAt, spotsPerSource, spot.MaxSurgeSources,
-	).Query(func(rows pgx.Rows) (err error) {
-		report.Sources, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (source spot.SurgeSource, err error) {
-			var spots []spot.Spot
-			err = row.Scan((*[]byte)(&source.Network), &source.Reports, &source.Held, &source.Votes, &source.Flags, &report.Count, &spots)
-			for _, s := range spots {
-				s.Status = s.Tally.Status()
-				source.Spots = append(source.Spots, s.Summary())
-			}
-			return source, err
-		})
-		return err
-	})
+		report.Kind, report.StartedAt, report.EndsAt, spotsPerSource, spot.MaxSurgeSources)
 }
 
 // RejectSurge undoes some networks' part in a surge, and closes it. It returns [spot.ErrNoSurge].
@@ -95,9 +89,7 @@ func (s *Store) DismissSurge(ctx context.Context, id int64, audit AuditInfo) err
 	return s.write(ctx, workTimeout, audit.At, func(w *write) error {
 		_, err := w.readSurge(id)
 		if err == nil {
-			entry := audit.entry("dismiss_surge")
-			entry.After = spot.FieldsOf(map[string]any{"surge_id": id})
-			queueEntry(w.batch, entry)
+			queueEntry(w.batch, audit.describing("dismiss_surge", nil, map[string]any{"surge_id": id}))
 			w.closeSurge(id, nil)
 		}
 		return err
@@ -105,8 +97,7 @@ func (s *Store) DismissSurge(ctx context.Context, id int64, audit AuditInfo) err
 }
 
 func (w *write) readSurge(id int64) (surge spot.Surge, err error) {
-	queueRow(w.batch, selectSurges+`WHERE id = $1`, []any{id}, surgeColumns(&surge).fields()...)
-	if err := w.flush(); err != nil || surge.ID == 0 {
+	if err := w.row(selectSurges+`WHERE id = $1`, []any{id}, surgeFields(&surge)...); err != nil || surge.ID == 0 {
 		return surge, cmp.Or(err, spot.ErrNoSurge)
 	}
 	return surge, nil
@@ -119,8 +110,6 @@ func (w *write) closeSurge(id int64, entryID *int64) {
 
 // OpenSurges counts those that no moderator has dealt with.
 func (s *Store) OpenSurges(ctx context.Context) (count int, err error) {
-	var batch pgx.Batch
-	queueRow(&batch, `SELECT count(*) FROM surges WHERE open`, nil, &count)
-	err = s.send(ctx, &batch)
+	err = s.pool.row(ctx, `SELECT count(*) FROM surges WHERE open`, nil, &count)
 	return count, err
 }

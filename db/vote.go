@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"spotwatch/internal/spot"
 )
 
@@ -19,10 +17,9 @@ func voteColumns(v *spot.StoredVote) columns {
 }
 
 var (
-	voteRow     = append(voteColumns(&spot.StoredVote{}), columns{{name: "spot_id"}}...)
+	voteRow     = voteColumns(&spot.StoredVote{}).with("spot_id", nil)
 	selectVotes = `SELECT ` + voteRow.list() + ` FROM votes WHERE spot_id = ANY ($1) ORDER BY coalesce(first_cast_at, cast_at), voter_hash`
-	upsertVote  = `INSERT INTO votes (` + voteRow.list() + `) VALUES (` + voteRow.placeholders() + `)
-		ON CONFLICT (spot_id, voter_hash) DO UPDATE SET (` + voteRow.list() + `) = (` + voteRow.placeholders() + `)`
+	upsertVote  = voteRow.upsertInto("votes", "spot_id, voter_hash")
 )
 
 func (w *write) saveVotes(spotID int64, stored, votes []spot.StoredVote) {
@@ -47,7 +44,7 @@ func (s *Store) CastVote(id int64, voter spot.Author, vote spot.Vote, now time.T
 	r, err = s.changeSpot(id, spotChange{
 		now: now, network: voter.Network,
 		read: func(w *write) {
-			if w.watchRate(spot.Votes); vote == spot.Confirm {
+			if w.queueRate(spot.Votes); vote == spot.Confirm {
 				w.queueContributions(voter, id, 0, &contributions)
 			}
 		},
@@ -62,14 +59,9 @@ func (s *Store) CastVote(id int64, voter spot.Author, vote spot.Vote, now time.T
 }
 
 // VotesOf returns a person's votes on public spots, by spot id.
-func (s *Store) VotesOf(ctx context.Context, person []byte) (map[int64]spot.Vote, error) {
-	var (
-		batch pgx.Batch
-		votes map[int64]spot.Vote
-	)
-	queueRow(&batch, `
+func (s *Store) VotesOf(ctx context.Context, person []byte) (votes map[int64]spot.Vote, err error) {
+	err = s.pool.row(ctx, `
 		SELECT coalesce(json_object_agg(spot_id, value), '{}') FROM votes JOIN spots ON spots.id = spot_id
 		WHERE voter_hash = $1 AND moderation = 'approved'`, []any{person}, &votes)
-	err := s.send(ctx, &batch)
 	return votes, err
 }

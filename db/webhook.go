@@ -24,9 +24,8 @@ var webhookRow = webhookColumns(&alert.Webhook{})
 
 // AddWebhook stores a webhook, and sets its id.
 func (s *Store) AddWebhook(ctx context.Context, hook *alert.Webhook, audit AuditInfo) error {
-	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
-		err := tx.QueryRow(ctx, `INSERT INTO webhooks (`+webhookRow.list()+`) VALUES (`+webhookRow.placeholders()+`) RETURNING id`,
-			webhookColumns(hook).fields()...).Scan(&hook.ID)
+	return s.pool.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		err := tx.QueryRow(ctx, webhookRow.insertInto("webhooks")+` RETURNING id`, webhookColumns(hook).fields()...).Scan(&hook.ID)
 		if err != nil {
 			return err
 		}
@@ -45,7 +44,7 @@ func (s *Store) RemoveWebhook(ctx context.Context, id int64, audit AuditInfo) er
 }
 
 func (s *Store) changeWebhook(ctx context.Context, action spot.Action, audit AuditInfo, sql string, id int64, more ...any) error {
-	return s.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+	return s.pool.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		done, err := tx.Exec(ctx, sql, append([]any{id}, more...)...)
 		if err != nil || done.RowsAffected() == 0 {
 			return cmp.Or(err, alert.ErrNoWebhook)
@@ -56,9 +55,7 @@ func (s *Store) changeWebhook(ctx context.Context, action spot.Action, audit Aud
 
 // logWebhook leaves the URL out, since a chat room's is its password, and every moderator reads the log.
 func logWebhook(ctx context.Context, tx pgx.Tx, action spot.Action, id int64, audit AuditInfo) error {
-	entry := audit.entry(action)
-	entry.After = spot.FieldsOf(map[string]int64{"webhook_id": id})
-	return appendEntry(ctx, tx, entry)
+	return appendEntry(ctx, tx, audit.describing(action, nil, map[string]int64{"webhook_id": id}))
 }
 
 // ListedWebhook is a webhook without its secret, and with its latest deliveries.
@@ -68,33 +65,26 @@ type ListedWebhook struct {
 }
 
 // Webhooks returns them all, oldest first.
-func (s *Store) Webhooks(ctx context.Context) (hooks []ListedWebhook, err error) {
-	var batch pgx.Batch
-	batch.Queue(`
+func (s *Store) Webhooks(ctx context.Context) ([]ListedWebhook, error) {
+	scan := func(row pgx.CollectableRow) (hook ListedWebhook, err error) {
+		err = row.Scan(webhookColumns(&hook.Webhook).fields(&hook.ID, &hook.Deliveries)...)
+		hook.Secret = ""
+		for i := range hook.Deliveries {
+			hook.Deliveries[i].At = hook.Deliveries[i].At.UTC()
+		}
+		return hook, err
+	}
+	return selectAll(ctx, s.pool, scan, `
 		SELECT `+webhookRow.list()+`, id, (
 			SELECT coalesce(json_agg(recent), '[]') FROM (
 				SELECT at, event, outcome, status FROM webhook_deliveries WHERE webhook_id = webhooks.id ORDER BY id DESC LIMIT $1) recent)
-		FROM webhooks ORDER BY id`, recentDeliveries,
-	).Query(func(rows pgx.Rows) (err error) {
-		hooks, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (hook ListedWebhook, err error) {
-			err = row.Scan(webhookColumns(&hook.Webhook).fields(&hook.ID, &hook.Deliveries)...)
-			hook.Secret = ""
-			for i := range hook.Deliveries {
-				hook.Deliveries[i].At = hook.Deliveries[i].At.UTC()
-			}
-			return hook, err
-		})
-		return err
-	})
-	err = s.send(ctx, &batch)
-	return hooks, err
+		FROM webhooks ORDER BY id`, recentDeliveries)
 }
 
 // Webhook returns one with its secret, or [alert.ErrNoWebhook].
 func (s *Store) Webhook(ctx context.Context, id int64) (hook alert.Webhook, err error) {
-	var batch pgx.Batch
-	queueRow(&batch, `SELECT `+webhookRow.list()+`, id FROM webhooks WHERE id = $1`, []any{id}, webhookColumns(&hook).fields(&hook.ID)...)
-	if err := s.sendForJob(ctx, &batch); err != nil || hook.ID == 0 {
+	err = s.jobs.row(ctx, `SELECT `+webhookRow.list()+`, id FROM webhooks WHERE id = $1`, []any{id}, webhookColumns(&hook).fields(&hook.ID)...)
+	if err != nil || hook.ID == 0 {
 		return hook, cmp.Or(err, alert.ErrNoWebhook)
 	}
 	return hook, nil
@@ -108,7 +98,7 @@ func (s *Store) RecordDelivery(ctx context.Context, webhookID int64, d alert.Del
 	if d.Outcome == alert.Gone {
 		batch.Queue(`UPDATE webhooks SET enabled = false WHERE id = $1`, webhookID)
 	}
-	return s.sendForJob(ctx, &batch)
+	return s.jobs.send(ctx, &batch)
 }
 
 // PurgeAlerts drops old deliveries, the watches that nobody visits, and the times of pushes that no longer count.

@@ -19,30 +19,26 @@ const unbacked = `voided_by IS NULL AND moderation <> 'rejected' AND NOT moderat
 		AND later.value = 1 AND coalesce(later.share, $1) >= $1 AND later.voided_by IS NULL AND later.first_cast_at IS NULL
 		AND NOT EXISTS (SELECT FROM votes own WHERE own.spot_id = later.spot_id AND own.network_hash = later.network_hash AND own.cast_at < later.cast_at))`
 
-func contributionColumns(c *spot.Contribution) []any {
+func contributionFields(c *spot.Contribution) []any {
 	return []any{&c.SpotID, &c.Point.Lat, &c.Point.Lng, (*string)(&c.Category), &c.Share, &c.At}
 }
 
 // queueContributions reads what a sender's network has confirmed near a spot, or near lat if there is no such spot yet.
 // The network must be locked, so that its confirmations in parallel get the same shares as they would in turn.
 func (w *write) queueContributions(sender spot.Author, spotID int64, lat float64, found *[]spot.Contribution) {
-	w.batch.Queue(`
+	var c spot.Contribution
+	*found = nil
+	queueEach(w.batch, `
 		SELECT spot_id, lat, lng, category, share, cast_at FROM votes JOIN spots ON id = spot_id
 		WHERE votes.network_hash = coalesce((SELECT network_hash FROM votes WHERE spot_id = $2 AND voter_hash = $3), $4) AND share > 0
 			AND abs(lat - coalesce((SELECT lat FROM spots WHERE id = $2), $5)) <= $6 AND `+unbacked,
-		spot.ConfirmationShare, spotID, sender.Person, sender.Network, lat, spot.LocalityMeters/geo.MetersPerDegree,
-	).Query(func(rows pgx.Rows) (err error) {
-		*found, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (c spot.Contribution, err error) {
-			err = row.Scan(contributionColumns(&c)...)
-			return c, err
-		})
-		return err
-	})
+		[]any{spot.ConfirmationShare, spotID, sender.Person, sender.Network, lat, spot.LocalityMeters / geo.MetersPerDegree},
+		contributionFields(&c), func() { *found = append(*found, c) })
 }
 
 // Reweigh works out the support of every spot that is due: after an upgrade, a restore or a change of half-life.
 func (s *Store) Reweigh(ctx context.Context, now time.Time) error {
-	if err := s.within(ctx, loadTimeout, s.assignShares); err != nil {
+	if err := s.pool.within(ctx, loadTimeout, s.assignShares); err != nil {
 		return err
 	}
 	return s.inSteps(ctx, now, func(w *write) (bool, error) {
@@ -57,7 +53,7 @@ func (s *Store) assignShares(ctx context.Context) error {
 		return err
 	}
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock('votes'::regclass::integer, 0)`); err != nil {
+		if _, err := tx.Exec(ctx, lockOn("votes")); err != nil {
 			return err
 		}
 		var (
@@ -74,7 +70,7 @@ func (s *Store) assignShares(ctx context.Context) error {
 			FROM votes JOIN spots ON id = spot_id
 			WHERE value = 1 AND votes.network_hash IN (SELECT network_hash FROM votes WHERE share IS NULL AND value = 1)
 			ORDER BY votes.network_hash, cast_at, spot_id`, spot.ConfirmationShare)
-		_, err := pgx.ForEachRow(rows, append(contributionColumns(&c), &voter, &network, &missing, &counts), func() error {
+		err := eachRow(rows, append(contributionFields(&c), &voter, &network, &missing, &counts), func() {
 			if !bytes.Equal(network, lastNetwork) {
 				earlier, lastNetwork = nil, network
 			}
@@ -85,7 +81,6 @@ func (s *Store) assignShares(ctx context.Context) error {
 			if counts && c.Share > 0 {
 				earlier = append(earlier, c)
 			}
-			return nil
 		})
 		if err != nil || len(spots) == 0 {
 			return err

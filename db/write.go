@@ -40,19 +40,19 @@ type write struct {
 	batch *pgx.Batch
 	err   error // of a flush; the transaction is then lost
 
-	rules     spot.Rules // complete after the first flush
-	listeners listeners
-	records   []*spot.Record
-	stored    map[int64]spot.Record // each record as the database has it
-	erased    map[int64]bool
-	rates     map[spot.Activity]*rateWatch
-	hides     map[string]int // by network
+	rules      spot.Rules // complete after the first flush
+	categories Categories
+	listeners  listeners
+	records    []*spot.Record
+	stored     map[int64]spot.Record // each record as the database has it
+	erased     map[int64]bool
+	rates      map[spot.Activity]*rateMeter
 }
 
 // write runs work, stores what it changed, and commits. work may be run more than once. The write finishes even if
 // the caller hangs up: phones do, having sent all they meant to.
 func (s *Store) write(ctx context.Context, timeout time.Duration, now time.Time, work func(*write) error) error {
-	return s.within(context.WithoutCancel(ctx), timeout, func(ctx context.Context) error {
+	return s.pool.within(context.WithoutCancel(ctx), timeout, func(ctx context.Context) error {
 		for {
 			err := s.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
 				w := s.newWrite(ctx, conn.Conn(), now, `BEGIN`, setIdleTimeout, setLockTimeout)
@@ -79,7 +79,7 @@ func (s *Store) newWrite(ctx context.Context, conn *pgx.Conn, now time.Time, ope
 	w := &write{
 		ctx: ctx, conn: conn, batch: &pgx.Batch{},
 		rules: spot.Rules{Now: now}, stored: map[int64]spot.Record{}, erased: map[int64]bool{},
-		rates: map[spot.Activity]*rateWatch{}, hides: map[string]int{},
+		rates: map[spot.Activity]*rateMeter{},
 	}
 	for _, statement := range opening {
 		w.batch.Queue(statement)
@@ -87,7 +87,7 @@ func (s *Store) newWrite(ctx context.Context, conn *pgx.Conn, now time.Time, ope
 	// A salt rotation or a restore waits here for the writes under way, and holds back the rest.
 	w.batch.Queue(`LOCK spots IN ROW EXCLUSIVE MODE`)
 	queueRow(w.batch, selectSettings, nil, settingsColumns(&w.rules.Settings).fields()...)
-	s.queueCategories(w.batch, func(found Categories) { w.rules.Categories = found.CategoryList })
+	s.queueCategories(w.batch, &w.categories)
 	return w
 }
 
@@ -110,8 +110,15 @@ func (w *write) run(work func(*write) error, closing ...string) error {
 func (w *write) flush() error {
 	if w.err == nil {
 		w.err, w.batch = w.conn.SendBatch(w.ctx, w.batch).Close(), &pgx.Batch{}
+		w.rules.Categories = w.categories.CategoryList
 	}
 	return w.err
+}
+
+// row is [queueRow] for a query whose answer is needed now.
+func (w *write) row(sql string, args []any, targets ...any) error {
+	queueRow(w.batch, sql, args, targets...)
+	return w.flush()
 }
 
 // lockHashes makes the writes that name the same hash take turns. It locks them in order, so that two cannot deadlock.
@@ -126,7 +133,7 @@ func (w *write) lockHashes(hashes ...[]byte) {
 // lock locks and loads those of the spots that exist, by rising id. Any reads that follow see them locked, and share
 // the round trip.
 func (w *write) lock(ids []int64, reads ...func(*write)) (locked []*spot.Record, err error) {
-	queueRecords(w.batch, &locked, selectRecords+`WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, ids)
+	queueAll(w.batch, &locked, scanRecord, selectRecords+`WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, ids)
 	queueVotesAndFlags(w.batch, &locked, ids)
 	for _, read := range reads {
 		read(w)
@@ -143,10 +150,7 @@ func (w *write) lock(ids []int64, reads ...func(*write)) (locked []*spot.Record,
 
 // selectIDs runs a query for the ids of spots or log entries.
 func (w *write) selectIDs(sql string, args ...any) (ids []int64, err error) {
-	w.batch.Queue(sql, args...).Query(func(rows pgx.Rows) (err error) {
-		ids, err = pgx.CollectRows(rows, pgx.RowTo[int64])
-		return err
-	})
+	queueAll(w.batch, &ids, pgx.RowTo[int64], sql, args...)
 	err = w.flush()
 	return ids, err
 }

@@ -9,28 +9,10 @@ import (
 	"spotwatch/internal/spot"
 )
 
-type surgeJSON struct {
-	spot.Surge
-	Count   int          `json:"count"`
-	Sources []sourceJSON `json:"sources"`
-}
-
-type sourceJSON struct {
-	spot.SurgeSource
-	Suspect bool `json:"suspect"`
-}
-
 func (s *server) surges(c echo.Context) error {
-	found, err := s.Store.Surges(c.Request().Context())
+	surges, err := s.Store.Surges(c.Request().Context())
 	if err != nil {
 		return err
-	}
-	surges := make([]surgeJSON, len(found))
-	for i, surge := range found {
-		surges[i] = surgeJSON{surge.Surge, surge.Count, make([]sourceJSON, len(surge.Sources))}
-		for j, source := range surge.Sources {
-			surges[i].Sources[j] = sourceJSON{source, source.Suspect(surge.Kind)}
-		}
 	}
 	return c.JSON(http.StatusOK, echo.Map{"surges": surges})
 }

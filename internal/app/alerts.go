@@ -12,11 +12,7 @@ import (
 func (a *App) setUpAlerts(ctx context.Context) (err error) {
 	s := a.server
 	s.Metrics.WatchQueues(func(report func(queue string, length int, age time.Duration)) {
-		now := s.Now()
-		states, _ := s.Store.QueueStates(context.Background(), now) // during an outage they are left out
-		for _, state := range states {
-			report(string(state.Queue), state.Length, now.Sub(state.Since))
-		}
+		_ = s.Store.MeasureQueues(context.Background(), s.Now(), report) // during an outage they are left out
 	})
 	s.Alerts, err = deliver.New(ctx, deliver.Options{
 		Settings: s.Config.Alerts, Store: s.Store, PublicURL: s.Config.PublicURL, Languages: s.Config.Languages, Now: s.Now, Log: s.Log,

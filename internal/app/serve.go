@@ -42,7 +42,7 @@ func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain ti
 		s.Alerts.Run(background, func(err error) { a.logFailure(background, "cannot send alerts yet", err) })
 		return nil
 	})
-	group.Go(func() error { return s.Store.Watch(background, a.outage.report) })
+	group.Go(func() error { return s.Store.Monitor(background, a.outage.report) })
 	group.Go(func() error {
 		s.Changes.Run(background, func(err error) { a.logFailure(background, "cannot follow the change log", err) })
 		return nil

@@ -11,7 +11,7 @@ import (
 
 // Cursor is how far a client has followed the log. The zero value is a client that has nothing yet.
 type Cursor struct {
-	spot.Position
+	spot.LogPosition
 	// Hour is when the client last knew of every removal, in hours since 1970. The position cannot tell:
 	// a first sync passes through old positions, and a quiet map stays at one.
 	Hour uint32

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"spotwatch/db"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
 )
@@ -19,16 +20,6 @@ const (
 	refreshTimeout = time.Second
 )
 
-// Source is the change log in the database.
-type Source interface {
-	LoadMap(ctx context.Context) (spot.Position, []spot.Change, []spot.Spot, error)
-	PublishChanges(ctx context.Context, limit int) (head spot.Position, more bool, err error)
-	PastEpochs(ctx context.Context, current [16]byte) (lastSeqs map[[16]byte]int64, err error)
-	ChangesAfter(ctx context.Context, seq int64, limit int) ([]spot.Change, []spot.Spot, error)
-	CategoryList(ctx context.Context) (*spot.CategoryList, error)
-	ListenForChanges(ctx context.Context, onHead func(seq int64)) error
-}
-
 // Map is what the follower keeps current. [live.Map] implements it.
 type Map interface {
 	Prepare(spots []spot.Spot) (install func())
@@ -39,7 +30,7 @@ type Map interface {
 
 // Follower is the only writer of a Map. Its methods are safe for concurrent use.
 type Follower struct {
-	source Source
+	store  *db.Store
 	spots  Map
 	now    func() time.Time
 	wake   chan struct{}
@@ -63,9 +54,9 @@ type round struct {
 }
 
 // NewFollower returns a follower that fills spots once it runs.
-func NewFollower(source Source, spots Map, now func() time.Time) *Follower {
+func NewFollower(store *db.Store, spots Map, now func() time.Time) *Follower {
 	return &Follower{
-		source: source, spots: spots, now: now,
+		store: store, spots: spots, now: now,
 		wake: make(chan struct{}, 1), loaded: make(chan struct{}), log: &changeLog{}, changed: make(chan struct{}),
 		nextRound: &round{done: make(chan struct{})},
 	}
@@ -110,7 +101,7 @@ func (f *Follower) Run(ctx context.Context, onError func(error)) {
 // listen only makes the follower quicker: polling covers the time without a connection.
 func (f *Follower) listen(ctx context.Context) {
 	for {
-		_ = f.source.ListenForChanges(ctx, func(seq int64) {
+		_ = f.store.ListenForChanges(ctx, func(seq int64) {
 			if seq > f.Head().Seq {
 				f.wakeUp()
 			}
@@ -132,11 +123,11 @@ func (f *Follower) wakeUp() {
 
 func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	started := f.now()
-	head, more, err := f.source.PublishChanges(ctx, stepSize)
+	head, more, err := f.store.PublishChanges(ctx, stepSize)
 	if err != nil {
 		return false, err
 	}
-	categories, err := f.source.CategoryList(ctx)
+	categories, err := f.store.CategoryList(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -144,7 +135,7 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	// Only this goroutine changes the log, so it may read it without the lock.
 	upstream := changeLog{head: head, pastEpochs: f.log.pastEpochs}
 	if head.Epoch != f.log.head.Epoch {
-		if upstream.pastEpochs, err = f.source.PastEpochs(ctx, head.Epoch); err != nil {
+		if upstream.pastEpochs, err = f.store.PastEpochs(ctx, head.Epoch); err != nil {
 			return false, err
 		}
 	}
@@ -156,7 +147,7 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	f.mu.Unlock()
 
 	for seq := f.log.head.Seq; seq < head.Seq; {
-		changes, public, err := f.source.ChangesAfter(ctx, seq, stepSize)
+		changes, public, err := f.store.ChangesAfter(ctx, seq, stepSize)
 		if err != nil {
 			return false, err
 		}
@@ -174,12 +165,12 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 // load replaces everything: at the start, and when the database has gone back to an earlier state.
 // Requests go on with the old map and log until the new ones are built.
 func (f *Follower) load(ctx context.Context, started time.Time, backlog bool) error {
-	head, changes, public, err := f.source.LoadMap(ctx)
+	head, changes, public, err := f.store.LoadMap(ctx)
 	if err != nil {
 		return err
 	}
 	log := &changeLog{head: head, seqOf: make(map[int64]int64, len(changes))}
-	if log.pastEpochs, err = f.source.PastEpochs(ctx, head.Epoch); err != nil {
+	if log.pastEpochs, err = f.store.PastEpochs(ctx, head.Epoch); err != nil {
 		return err
 	}
 	log.record(changes)

@@ -1,6 +1,8 @@
 package changes
 
 import (
+	"slices"
+
 	"github.com/tidwall/btree"
 
 	"spotwatch/internal/spot"
@@ -8,9 +10,9 @@ import (
 
 // changeLog is this replica's copy of the log. Like the table, it holds only the last change of each spot.
 type changeLog struct {
-	head spot.Position
-	// pastEpochs gives the last number of each epoch that leads up to the head's.
-	pastEpochs map[[16]byte]int64
+	head spot.LogPosition
+	// pastEpochs has the end of each epoch that leads up to the head's.
+	pastEpochs []spot.LogPosition
 	spotAt     btree.Map[int64, int64] // spot ids by seq
 	seqOf      map[int64]int64
 }
@@ -26,7 +28,7 @@ func (l *changeLog) record(changes []spot.Change) {
 }
 
 // passedThrough reports whether p is part of the history that led to the head.
-func (l *changeLog) passedThrough(p spot.Position) bool {
-	last, known := l.pastEpochs[p.Epoch]
-	return p.Seq <= l.head.Seq && (p.Epoch == l.head.Epoch || known && p.Seq <= last)
+func (l *changeLog) passedThrough(p spot.LogPosition) bool {
+	leadsTo := func(end spot.LogPosition) bool { return p.Epoch == end.Epoch && p.Seq <= end.Seq }
+	return leadsTo(l.head) || p.Seq <= l.head.Seq && slices.ContainsFunc(l.pastEpochs, leadsTo)
 }

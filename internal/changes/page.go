@@ -27,7 +27,7 @@ type Page struct {
 func (f *Follower) Head() Cursor {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	return Cursor{Position: f.log.head, Hour: hourOf(f.asOf)}
+	return Cursor{LogPosition: f.log.head, Hour: hourOf(f.asOf)}
 }
 
 // After returns what changed after cursor, which may come from any replica. Its error is [ErrExpired] or [ErrBehind].
@@ -64,7 +64,7 @@ func (f *Follower) Behind(cursor Cursor) int {
 func (f *Follower) page(cursor Cursor) (page Page, reached bool) {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
-	if !f.log.passedThrough(cursor.Position) {
+	if !f.log.passedThrough(cursor.LogPosition) {
 		return Page{}, false
 	}
 	page = Page{Cursor: cursor, More: f.backlog}
@@ -83,7 +83,7 @@ func (f *Follower) page(cursor Cursor) (page Page, reached bool) {
 		return true
 	})
 	if !page.More {
-		page.Cursor = Cursor{Position: f.log.head, Hour: hourOf(f.asOf)}
+		page.Cursor = Cursor{LogPosition: f.log.head, Hour: hourOf(f.asOf)}
 	}
 	return page, true
 }

@@ -5,8 +5,8 @@ import "time"
 // CursorLifetime is how long a client may stay away and still learn of every spot that left the map.
 const CursorLifetime = 90 * 24 * time.Hour
 
-// Position is a place in the log of changes to the public map.
-type Position struct {
+// LogPosition is a place in the log of changes to the public map.
+type LogPosition struct {
 	Epoch [16]byte // positions of different epochs cannot be compared
 	Seq   int64
 }

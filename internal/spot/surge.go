@@ -89,17 +89,19 @@ type SurgeSource struct {
 	Flags   int   `json:"flags"`
 	// Spots are the first few that it reported, voted on or flagged.
 	Spots []Summary `json:"spots"`
+	// Suspect means that a moderator will probably want to reject it.
+	Suspect bool `json:"suspect"`
 }
 
-// Suspect reports whether a moderator will probably want to reject s. Witnesses of one event are not held, and so not suspect.
-func (s *SurgeSource) Suspect(kind Activity) bool {
+// Judge sets s.Suspect. Witnesses of one event are not held, and so not suspect.
+func (s *SurgeSource) Judge(kind Activity) {
 	switch kind {
 	case Reports:
-		return s.Held > 0 && s.Reports > heavyReports
+		s.Suspect = s.Held > 0 && s.Reports > heavyReports
 	case Votes:
-		return s.Votes >= heavyVotes
-	default:
-		return s.Flags >= heavyVotes
+		s.Suspect = s.Votes >= heavyVotes
+	case Flags:
+		s.Suspect = s.Flags >= heavyVotes
 	}
 }
 
