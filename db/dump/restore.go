@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"syscall"
 
 	"github.com/jackc/pgx/v5"
 
@@ -118,49 +117,28 @@ func (a *Archive) Restore(ctx context.Context, url string, overwrite bool) error
 // runScript gives psql pgRestore's output between two scripts. The second is sent only if that output came whole.
 // Without its COMMIT, psql disconnects and Postgres rolls back.
 func runScript(psql *program, before string, pgRestore *program, after string) error {
-	input, err := psql.StdinPipe()
-	if err != nil {
-		return err
-	}
-	if err := psql.Start(); err != nil {
-		return err
-	}
-	sendErr := send(input, before, pgRestore, after)
-	input.Close()
-	err = psql.explain(psql.Wait())
-	if err != nil && errors.Is(sendErr, syscall.EPIPE) {
-		return err
-	}
-	return cmp.Or(sendErr, err)
-}
+	script, sink := io.Pipe()
+	pgRestore.Stdout = sink
+	ended := make(chan error, 1)
+	go func() {
+		err := pgRestore.run()
+		ended <- err
+		sink.CloseWithError(err)
+	}()
 
-func send(psql io.Writer, before string, pgRestore *program, after string) error {
-	if _, err := io.WriteString(psql, before); err != nil {
-		return err
-	}
-	script, err := pgRestore.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := pgRestore.Start(); err != nil {
-		return err
-	}
-	copyErr := copyScript(psql, script)
-	script.Close()
-	if err := cmp.Or(copyErr, pgRestore.explain(pgRestore.Wait())); err != nil {
-		return err
-	}
-	_, err = io.WriteString(psql, after)
-	return err
-}
-
-// copyScript leaves out a setting that pg_restore 17 and later put near the top, and that earlier servers refuse.
-func copyScript(psql io.Writer, script io.Reader) error {
+	// pg_restore 17 and later put a setting near the top that earlier servers refuse.
 	top, err := io.ReadAll(io.LimitReader(script, 4096))
-	if err != nil {
+	if err == nil {
+		portable := strings.Replace(string(top), "SET transaction_timeout = 0;\n", "", 1)
+		psql.Stdin = io.MultiReader(strings.NewReader(before+portable), script, strings.NewReader(after))
+		err = psql.run()
+	}
+	select {
+	case first := <-ended: // If pg_restore failed, psql can only say that its script was cut short.
+		return cmp.Or(first, err)
+	default:
+		script.Close()
+		<-ended
 		return err
 	}
-	portable := strings.Replace(string(top), "SET transaction_timeout = 0;\n", "", 1)
-	_, err = io.Copy(psql, io.MultiReader(strings.NewReader(portable), script))
-	return err
 }

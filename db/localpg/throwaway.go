@@ -3,7 +3,6 @@ package localpg
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -15,11 +14,17 @@ func TempDir() (dir string, erase func() error, err error) {
 	if dir, err = os.MkdirTemp("", "spotwatch-throwaway-"); err != nil {
 		return "", nil, err
 	}
-	cleaner, err := startCleaner(dir)
+	cleaner := exec.Command("/bin/sh", "-c", cleanupScript, "spotwatch-cleaner", dir)
+	cleaner.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
+	cleaner.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	input, err := cleaner.StdinPipe()
+	if err == nil {
+		err = cleaner.Start()
+	}
 	if err != nil {
 		return "", nil, errors.Join(err, os.Remove(dir))
 	}
-	return dir, cleaner.clean, nil
+	return dir, func() error { return errors.Join(input.Close(), cleaner.Wait()) }, nil
 }
 
 // OpenThrowaway starts a new cluster in a [TempDir], with extra Postgres settings such as "fsync=off". Close erases it.
@@ -39,12 +44,7 @@ func OpenThrowaway(ctx context.Context, settings ...string) (*Cluster, error) {
 	return c, nil
 }
 
-// cleaner is a process that stops and erases a cluster once its input closes. That happens however our process ends.
-type cleaner struct {
-	cmd   *exec.Cmd
-	input io.Closer
-}
-
+// cleanupScript stops and erases a cluster once its input closes, which happens however our process ends.
 const cleanupScript = `
 read -r _
 pids="$1/` + dataFolder + `/` + pidFile + `"
@@ -54,18 +54,3 @@ if read -r pid <"$pids" && [ "$pid" -gt 0 ] && kill -QUIT "$pid"; then
 fi
 rm -rf "$(cat "$1/` + socketPathFile + `")"
 rm -rf "$1"`
-
-func startCleaner(dir string) (*cleaner, error) {
-	cmd := exec.Command("/bin/sh", "-c", cleanupScript, "spotwatch-cleaner", dir)
-	cmd.Env = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	input, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &cleaner{cmd, input}, cmd.Start()
-}
-
-func (c *cleaner) clean() error {
-	return errors.Join(c.input.Close(), c.cmd.Wait())
-}

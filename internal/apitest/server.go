@@ -87,7 +87,7 @@ func start(t testing.TB, settings []string, skew *atomic.Int64) *Server {
 	require.NoError(t, err)
 
 	served := make(chan error, 1)
-	go func() { served <- s.App.Serve(ctx, listener) }()
+	go func() { served <- s.App.Serve(ctx, listener, 0) }()
 	s.Stop = sync.OnceFunc(func() {
 		s.transport.CloseIdleConnections()
 		cancel()

@@ -15,7 +15,7 @@ func (a *App) purgeForever(ctx context.Context) {
 	store, ticks := a.server.Store, time.Tick(purgeInterval)
 	for {
 		for _, purge := range []func(context.Context, time.Time) error{store.Reweigh, store.PurgeReports, store.PurgeSessions, store.PurgeAlerts, store.PurgePlaces} {
-			a.logFailure(ctx, "purge failed", purge(ctx, a.server.Now()))
+			a.failureLogger(ctx, "purge failed")(purge(ctx, a.server.Now()))
 		}
 		select {
 		case <-ctx.Done():
@@ -23,13 +23,15 @@ func (a *App) purgeForever(ctx context.Context) {
 		case <-ticks:
 		}
 		// Not at the start, where the backlog of a large import would compete with loading the map.
-		a.logFailure(ctx, "cannot index the moderators' search", store.IndexWords(ctx))
+		a.failureLogger(ctx, "cannot index the moderators' search")(store.IndexWords(ctx))
 	}
 }
 
-// logFailure leaves out what shutting down causes, and outages, which have their own line.
-func (a *App) logFailure(ctx context.Context, message string, err error) {
-	if err != nil && ctx.Err() == nil && !errors.Is(err, db.ErrUnavailable) {
-		a.server.Log.Error(message, "error", err)
+// failureLogger leaves out what shutting down causes, and outages, which have their own line.
+func (a *App) failureLogger(ctx context.Context, message string) func(error) {
+	return func(err error) {
+		if err != nil && ctx.Err() == nil && !errors.Is(err, db.ErrUnavailable) {
+			a.server.Log.Error(message, "error", err)
+		}
 	}
 }

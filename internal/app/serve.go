@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,16 +16,14 @@ import (
 // shutdownGrace is how long requests in progress may take to finish.
 const shutdownGrace = 10 * time.Second
 
-// Serve answers requests until ctx ends, finishes those in progress, and disconnects from the database.
-func (a *App) Serve(ctx context.Context, listener net.Listener) error {
-	return a.ServeAndDrain(ctx, listener, 0)
-}
-
-// ServeAndDrain is Serve for a replica behind a proxy. When ctx ends it fails the readiness probe, but goes on answering
-// for drain while the proxy moves its traffic: a write sent down a connection that was just closing could not be retried.
-func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain time.Duration) error {
+// Serve answers requests until ctx ends, finishes those in progress, and disconnects from the database. In between, it
+// fails the readiness probe but goes on answering for drain, so that a proxy can move its traffic first: a write sent
+// down a connection that was just closing could not be retried.
+func (a *App) Serve(ctx context.Context, listener net.Listener, drain time.Duration) error {
 	s := a.server
 	defer s.Store.Close()
+	var loops sync.WaitGroup
+	defer loops.Wait()
 
 	// The background work outlives ctx, since the last requests still need the limiter and the follower.
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
@@ -38,23 +37,11 @@ func (a *App) ServeAndDrain(ctx context.Context, listener net.Listener, drain ti
 		group.Go(func() error { return a.serveHTTP(failed, metricsListener, s.Metrics.Handler()) })
 	}
 	group.Go(func() error { return a.limiter.Run(background) })
-	group.Go(func() error {
-		s.Alerts.Run(background, func(err error) { a.logFailure(background, "cannot send alerts yet", err) })
-		return nil
-	})
 	group.Go(func() error { return s.Store.Monitor(background, a.outage.report) })
-	group.Go(func() error {
-		s.Changes.Run(background, func(err error) { a.logFailure(background, "cannot follow the change log", err) })
-		return nil
-	})
-	group.Go(func() error {
-		a.purgeForever(background)
-		return nil
-	})
-	group.Go(func() error {
-		s.Roads.Run(background, func(err error) { a.logFailure(background, "cannot read the built-in roads", err) })
-		return nil
-	})
+	loops.Go(func() { s.Changes.Run(background, a.failureLogger(background, "cannot follow the change log")) })
+	loops.Go(func() { s.Alerts.Run(background, a.failureLogger(background, "cannot send alerts yet")) })
+	loops.Go(func() { s.Roads.Run(background, a.failureLogger(background, "cannot read the built-in roads")) })
+	loops.Go(func() { a.purgeForever(background) })
 	group.Go(func() error {
 		defer stopBackground()
 		drained, stop := context.WithCancel(background)

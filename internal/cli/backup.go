@@ -50,7 +50,7 @@ type restoreCommand struct {
 }
 
 func (c restoreCommand) Run(ctx context.Context, cfg config.Config) error {
-	file, _, err := openRereadable(ctx, c.File)
+	file, err := openRereadable(ctx, c.File)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (c restoreCommand) Run(ctx context.Context, cfg config.Config) error {
 		say("Restored %s. Running servers reload the map, and clients that sync start afresh.", c.File)
 		say("Spots that were erased since the backup are back, and so are removed moderators and old passwords. Check them.")
 		say("Built-in roads are not part of a backup: any that were loaded here have been kept.")
-		return d.handOver(ctx)
+		return d.awaitServers(ctx)
 	})
 }
 

@@ -50,7 +50,7 @@ func Main(spec []byte) int {
 	parser := kong.Must(&commands{}, kong.Name("spotwatch"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(openAPI(spec)),
-		kong.BindToProvider(func() (config.Config, error) { return loadSettings(os.Getenv) }))
+		kong.BindToProvider(loadSettings))
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
@@ -94,8 +94,8 @@ func untilSignalled() context.Context {
 	return ctx
 }
 
-func loadSettings(getenv func(string) string) (config.Config, error) {
-	cfg, err := config.Load(getenv)
+func loadSettings() (config.Config, error) {
+	cfg, err := config.Load(os.Getenv)
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: cfg.LogLevel})))
 	return cfg, err
 }
@@ -105,15 +105,3 @@ func say(format string, args ...any) { fmt.Printf(format+"\n", args...) }
 
 // tell prints a line that a script should not take for the result.
 func tell(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
-
-// unlessInterrupted runs a read that cannot be cancelled, such as one of standard input, and abandons it if ctx ends.
-func unlessInterrupted(ctx context.Context, read func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- read() }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

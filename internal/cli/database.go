@@ -44,7 +44,7 @@ func withPostgres(ctx context.Context, cfg config.Config, work func(*database) e
 	return errors.Join(err, cluster.Close())
 }
 
-// requireData stops a command that would seem to succeed on a new, empty database.
+// requireData fails if the embedded database has yet to be created.
 func requireData(cfg config.Config) error {
 	if cfg.DatabaseURL == "" && !localpg.Exists(cfg.DataDir) {
 		return dataDirError(cfg, errors.New("there is no database here. Run this as the server's user, with its DATA_DIR or DATABASE_URL"))
@@ -67,6 +67,14 @@ func withStore(ctx context.Context, cfg config.Config, work func(*database) erro
 		}
 		return work(d)
 	})
+}
+
+// withExistingStore is withStore for a command that would seem to succeed on a new, empty database.
+func withExistingStore(ctx context.Context, cfg config.Config, work func(*database) error) error {
+	if err := requireData(cfg); err != nil {
+		return err
+	}
+	return withStore(ctx, cfg, work)
 }
 
 // nameSetting starts an error with the setting that chose the database.

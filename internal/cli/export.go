@@ -18,10 +18,7 @@ func (c exportCommand) Run(ctx context.Context, cfg config.Config) error {
 	if c.BOM && c.Format != dataset.CSV {
 		return errors.New("--bom is for --format csv")
 	}
-	if err := requireData(cfg); err != nil {
-		return err
-	}
-	return withStore(ctx, cfg, func(d *database) error {
+	return withExistingStore(ctx, cfg, func(d *database) error {
 		exporter := dataset.NewExporter(os.Stdout, c.Format, cfg.DataLicense, c.BOM)
 		if err := d.store.EachPublicSpot(ctx, exporter.Write); err != nil {
 			return err

@@ -53,11 +53,15 @@ func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(importMemory)
 	}
-	file, size, err := openRereadable(ctx, c.File)
+	file, err := openRereadable(ctx, c.File)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
 
 	return withStore(ctx, cfg, func(d *database) error {
 		bar := newProgressBar("Importing")
@@ -119,10 +123,7 @@ func (c importCommand) undo(ctx context.Context, cfg config.Config) error {
 	if !reflect.DeepEqual(c, importCommand{Undo: c.Undo, Options: dataset.Options{DryRun: c.DryRun}}) {
 		return errors.New("--undo takes no file, and no option but --dry-run")
 	}
-	if err := requireData(cfg); err != nil {
-		return err
-	}
-	return withStore(ctx, cfg, func(d *database) error {
+	return withExistingStore(ctx, cfg, func(d *database) error {
 		var removal db.Removal
 		err := c.transact(ctx, d.store, func(target *db.Importer) (err error) {
 			removal, err = dataset.Undo(ctx, target, c.Undo, cfg.Region)
@@ -140,37 +141,4 @@ func (c importCommand) undo(ctx context.Context, cfg config.Config) error {
 		say("%s: %d removed.", c.outcome("Undone"), len(removal.Forgotten)+removal.Rejected)
 		return nil
 	})
-}
-
-// openRereadable opens a file, or - for standard input. What can be read only once is first copied.
-func openRereadable(ctx context.Context, path string) (_ *os.File, size int64, err error) {
-	source := os.Stdin
-	if path != "-" {
-		if source, err = os.Open(path); err != nil {
-			return nil, 0, err
-		}
-	}
-	info, err := source.Stat()
-	if err == nil && info.Mode().IsRegular() {
-		return source, info.Size(), nil
-	}
-	defer source.Close()
-	if err == nil && info.IsDir() {
-		return nil, 0, fmt.Errorf("%s is a folder; name a file in it", path)
-	}
-
-	spool, err := os.CreateTemp("", "spotwatch-import-")
-	if err != nil {
-		return nil, 0, err
-	}
-	// With no name, the copy goes when the process does, however it ends.
-	err = errors.Join(os.Remove(spool.Name()), unlessInterrupted(ctx, func() error {
-		_, err := io.Copy(spool, source)
-		return err
-	}))
-	if err != nil {
-		return nil, 0, errors.Join(err, spool.Close())
-	}
-	size, err = spool.Seek(0, io.SeekCurrent)
-	return spool, size, err
 }

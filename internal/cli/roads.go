@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -63,28 +63,20 @@ func (c loadRoadsCommand) open(ctx context.Context) (_ *os.File, source string, 
 	if lower := strings.ToLower(c.Extract); strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://") {
 		download = roads.Download{URL: c.Extract}
 	} else if c.Extract != "" {
-		file, _, err := openRereadable(ctx, c.Extract)
+		file, err := openRereadable(ctx, c.Extract)
 		return file, strings.ToValidUTF8(filepath.Base(c.Extract), "?"), err
 	}
 
-	file, err := os.CreateTemp("", "spotwatch-roads-")
-	if err != nil {
-		return nil, "", err
-	}
-	// With no name, the file goes when the process does, however it ends.
-	if err := os.Remove(file.Name()); err != nil {
-		return nil, "", errors.Join(err, file.Close())
-	}
 	tell("Downloading %s", download)
-	bar := newProgressBar("Downloading")
-	checked, err := download.Save(ctx, file, bar.set)
-	if bar.clear(); err != nil {
-		return nil, "", errors.Join(err, file.Close())
-	}
-	if !checked {
-		tell("No .md5 file is published beside it, so its checksum was not compared.")
-	}
-	return file, download.String(), nil
+	file, err := spool(func(file io.Writer) error {
+		bar := newProgressBar("Downloading")
+		checked, err := download.Save(ctx, file, bar.set)
+		if bar.clear(); err == nil && !checked {
+			tell("No .md5 file is published beside it, so its checksum was not compared.")
+		}
+		return err
+	})
+	return file, download.String(), err
 }
 
 type showRoadsCommand struct{}
@@ -124,10 +116,7 @@ func describeRoads(info db.RoadsInfo, cfg config.Config) {
 type dropRoadsCommand struct{}
 
 func (dropRoadsCommand) Run(ctx context.Context, cfg config.Config) error {
-	if err := requireData(cfg); err != nil {
-		return err
-	}
-	return withStore(ctx, cfg, func(d *database) error {
+	return withExistingStore(ctx, cfg, func(d *database) error {
 		switch dropped, err := d.store.DropRoads(ctx); {
 		case err != nil:
 			return err

@@ -10,12 +10,8 @@ import (
 	"spotwatch/internal/salt"
 )
 
-const (
-	// saltPoll is how often a server looks for a rotation. Its writes are refused from the moment of one.
-	saltPoll = 500 * time.Millisecond
-	// handOverPatience covers a server that has requests to finish before it takes the new salt.
-	handOverPatience = 15 * time.Second
-)
+// newSaltTimeout covers a server that has requests to finish before it takes the new salt.
+const newSaltTimeout = 15 * time.Second
 
 type saltCommand struct {
 	Show   showSaltCommand   `cmd:"" help:"Print the salt. Keep it secret, and apart from the backups."`
@@ -37,10 +33,7 @@ func (showSaltCommand) Run(ctx context.Context, cfg config.Config) error {
 type rotateSaltCommand struct{}
 
 func (rotateSaltCommand) Run(ctx context.Context, cfg config.Config) error {
-	if err := requireData(cfg); err != nil {
-		return err
-	}
-	return withStore(ctx, cfg, func(d *database) error {
+	return withExistingStore(ctx, cfg, func(d *database) error {
 		err := d.withKeeper(ctx, func(keeper *salt.Keeper) error { return keeper.Rotate(ctx, d.store) })
 		if errors.Is(err, salt.ErrUnchanged) {
 			return fmt.Errorf("%w. Make a new one with `openssl rand -hex 32`, set HASH_SALT to it and run this again", err)
@@ -49,7 +42,7 @@ func (rotateSaltCommand) Run(ctx context.Context, cfg config.Config) error {
 		}
 		say("Rotated the salt. Spots keep their totals; who reported, voted and flagged is forgotten.")
 		say("Earlier backups go with the old salt, so make a new one.")
-		return d.handOver(ctx)
+		return d.awaitServers(ctx)
 	})
 }
 
@@ -66,9 +59,9 @@ func (d *database) salt(ctx context.Context) (secret string, err error) {
 	return secret, err
 }
 
-// handOver follows a change of salt. An embedded server takes the new one by itself, and is given time to.
-func (d *database) handOver(ctx context.Context) error {
-	for deadline := time.Now().Add(handOverPatience); ; time.Sleep(50 * time.Millisecond) {
+// awaitServers gives an embedded server time to take a new salt, and tells of any server that still has the old one.
+func (d *database) awaitServers(ctx context.Context) error {
+	for deadline := time.Now().Add(newSaltTimeout); ; time.Sleep(50 * time.Millisecond) {
 		if behind, err := d.store.OldSaltInUse(ctx); err != nil || !behind {
 			return err
 		}

@@ -13,21 +13,18 @@ import (
 
 func readAlerts(env *environment) alert.Settings {
 	return alert.Settings{
-		WebhookAllow: read(env, "WEBHOOK_ALLOW", nil, parseRanges),
+		WebhookAllow: read(env, "WEBHOOK_ALLOW", nil, listOf(parseRange)),
 		PushContact:  read(env, "PUSH_CONTACT", "", parseContact),
-		PushHosts:    read(env, "PUSH_HOSTS", nil, parseHosts),
+		PushHosts:    read(env, "PUSH_HOSTS", nil, listOf(parseHost)),
 	}
 }
 
-func parseRanges(text string) (ranges []netip.Prefix, err error) {
-	for _, item := range splitList(text) {
-		prefix, err := visitor.ParseRange(item)
-		if err != nil {
-			return nil, fmt.Errorf("%q is not an address or a range such as 10.0.0.0/8", item)
-		}
-		ranges = append(ranges, prefix)
+func parseRange(text string) (netip.Prefix, error) {
+	prefix, err := visitor.ParseRange(text)
+	if err != nil {
+		return prefix, fmt.Errorf("%q is not an address or a range such as 10.0.0.0/8", text)
 	}
-	return ranges, nil
+	return prefix, nil
 }
 
 func parseContact(text string) (string, error) {
@@ -38,12 +35,10 @@ func parseContact(text string) (string, error) {
 	return address.Address, nil
 }
 
-func parseHosts(text string) ([]string, error) {
-	hosts := splitList(strings.ToLower(text))
-	for _, host := range hosts {
-		if link, err := url.Parse("//" + host); err != nil || link.Host != host {
-			return nil, fmt.Errorf("%q is not a host such as push.example.org or 127.0.0.1:8080", host)
-		}
+func parseHost(text string) (string, error) {
+	host := strings.ToLower(text)
+	if link, err := url.Parse("//" + host); err != nil || link.Host != host {
+		return "", fmt.Errorf("%q is not a host such as push.example.org or 127.0.0.1:8080", host)
 	}
-	return hosts, nil
+	return host, nil
 }

@@ -1,4 +1,4 @@
-// Package config reads the settings from the environment, and judges them once.
+// Package config reads the settings from the environment, and checks them once.
 package config
 
 import (
@@ -76,7 +76,7 @@ func Load(getenv func(string) string) (Config, error) {
 
 		TrustedProxies: readAlways(env, "TRUSTED_PROXIES", visitor.ParseProxies),
 		BehindProxy:    env.text("TRUSTED_PROXIES") != "",
-		CORSOrigins:    read(env, "CORS_ORIGINS", nil, parseOrigins),
+		CORSOrigins:    read(env, "CORS_ORIGINS", nil, listOf(parseOrigin)),
 
 		RateLimits:     readAlways(env, "RATE_LIMITS", ratelimit.ParseTable),
 		LimitsInMemory: read(env, "RATE_LIMIT_STORE", false, parseInMemory),

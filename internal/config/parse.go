@@ -37,24 +37,22 @@ func parseOrigin(text string) (string, error) {
 	return strings.TrimSuffix(u.String(), defaultPort), nil
 }
 
-func parseOrigins(text string) (origins []string, err error) {
-	origins = splitList(text)
-	for i := range origins {
-		if origins[i], err = parseOrigin(origins[i]); err != nil {
-			return nil, err
+// listOf makes a parser for items with commas between them.
+func listOf[T any](parse func(string) (T, error)) func(string) ([]T, error) {
+	return func(text string) ([]T, error) {
+		values := []T{}
+		for item := range strings.SplitSeq(text, ",") {
+			if item = strings.TrimSpace(item); item == "" {
+				continue
+			}
+			value, err := parse(item)
+			if err != nil {
+				return nil, err
+			}
+			values = append(values, value)
 		}
+		return values, nil
 	}
-	return origins, nil
-}
-
-func splitList(text string) []string {
-	items := []string{}
-	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 func parseLogLevel(text string) (level slog.Level, err error) {

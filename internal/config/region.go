@@ -28,7 +28,7 @@ func readRegion(env *environment) spot.Region {
 		Bounds:    read(env, "REGION_BOUNDS", r.Bounds, parseBounds),
 		Country:   read(env, "REGION_COUNTRY", r.Country, parseCountry),
 		Zone:      read(env, "REGION_TZ", r.Zone, parseZone),
-		Emergency: read(env, "REGION_EMERGENCY", r.Emergency, parseEmergency),
+		Emergency: read(env, "REGION_EMERGENCY", r.Emergency, listOf(parseEmergency)),
 	}
 }
 
@@ -56,12 +56,9 @@ func parseZone(text string) (*time.Location, error) {
 	return zone, nil
 }
 
-func parseEmergency(text string) ([]string, error) {
-	numbers := splitList(text)
-	for _, number := range numbers {
-		if !dialable.MatchString(number) {
-			return nil, fmt.Errorf("%q must be a phone number; separate several with commas, as in 999,112", number)
-		}
+func parseEmergency(text string) (string, error) {
+	if !dialable.MatchString(text) {
+		return "", fmt.Errorf("%q must be a phone number; separate several with commas, as in 999,112", text)
 	}
-	return numbers, nil
+	return text, nil
 }

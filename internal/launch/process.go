@@ -44,7 +44,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 
 // Serve starts a command that serves, such as one for `serve --demo`, and returns once the server is ready.
 func Serve(cmd *exec.Cmd) (*Process, error) {
-	return startListener(cmd, Ready)
+	return startListener(cmd, isReady)
 }
 
 // startListener starts a program that prints the URL that it listens on, and waits until that URL is ready.
@@ -65,8 +65,8 @@ func startListener(cmd *exec.Cmd, ready func(url string) bool) (*Process, error)
 	return p, nil
 }
 
-// Ready reports whether the server at url passes its readiness probe.
-func Ready(url string) bool {
+// isReady reports whether the server at url passes its readiness probe.
+func isReady(url string) bool {
 	client := http.Client{Timeout: timeout, Transport: &http.Transport{DisableKeepAlives: true}}
 	reply, err := client.Get(url + "/api/ready")
 	if err != nil {
