@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"reflect"
@@ -12,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -41,13 +44,13 @@ func (showCategoriesCommand) Run(ctx context.Context, cfg config.Config) error {
 }
 
 type loadCategoriesCommand struct {
-	Sources []string `arg:"" name:"file-or-preset" help:"JSON files, or the presets crime, road-safety, flooding and harassment."`
+	Sources []string `arg:"" name:"file-or-preset" help:"JSON files, - for standard input, or the presets crime, road-safety, flooding and harassment."`
 }
 
 func (c loadCategoriesCommand) Run(ctx context.Context, cfg config.Config) error {
 	var details []spot.CategoryDetails
 	for _, source := range c.Sources {
-		more, err := readCategories(source)
+		more, err := readCategories(ctx, source)
 		if err != nil {
 			return fmt.Errorf("nothing was changed: %s: %w", source, err)
 		}
@@ -73,20 +76,27 @@ func (c loadCategoriesCommand) Run(ctx context.Context, cfg config.Config) error
 	})
 }
 
-func readCategories(source string) ([]spot.CategoryDetails, error) {
+func readCategories(ctx context.Context, source string) ([]spot.CategoryDetails, error) {
 	presets := spot.Presets()
 	if preset, ok := presets[source]; ok {
 		return preset, nil
 	}
-	content, err := os.ReadFile(source)
+	input, err := openRereadable(ctx, source)
 	if os.IsNotExist(err) {
 		return nil, fmt.Errorf("there is no such file, and the presets are %s", strings.Join(slices.Sorted(maps.Keys(presets)), ", "))
 	} else if err != nil {
 		return nil, err
 	}
+	defer input.Close()
+	text, err := io.ReadAll(transform.NewReader(input, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)))
+	if err != nil {
+		return nil, fmt.Errorf("it must be saved as UTF-8: %w", err)
+	}
 	var file spot.CategoryFile
-	text := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	if err := json.NewDecoder(text).Decode(&file); err != nil {
+	if err := json.Unmarshal(text, &file); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		}
 		return nil, fmt.Errorf(`it must be JSON, as {"categories": [...]}: %w`, err)
 	}
 	_, err = spot.NewCategoryList(file.Categories)

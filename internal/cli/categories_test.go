@@ -17,10 +17,12 @@ func TestCategoriesAreLoadedFromPresetsAndFiles(t *testing.T) {
 	assert.Contains(t, site.run("categories", "load", "road-safety", "harassment", own), "poor_lighting, other, dogs")
 	shown := site.run("categories", "show")
 	assert.Contains(t, shown, `"retired": true`, "the reported spot's category stays")
-	site.run("categories", "load", site.file(shown))
+	site.feed(shown, "categories", "load", "-")
 
 	assert.Contains(t, site.fails("categories", "load", "roads"), "the presets are crime, flooding, harassment, road-safety")
 	assert.Contains(t, site.fails("categories", "load", site.file(`{"categories": [{"id": "a"}]}`)), "categories.0.label is required")
 	assert.Contains(t, site.fails("categories", "load", site.file(`id,label`)), "must be JSON")
+	assert.Contains(t, site.fails("categories", "load", site.file("{\"categories\": [{\"id\": \"a\", \"label\": {\"fr\": \"Caf\xe9\"}}]}")), "UTF-8")
+	assert.Regexp(t, `line \d\d+: .* after top-level value`, site.fails("categories", "load", site.file(shown+shown)), "two files joined")
 	assert.Equal(t, shown, site.run("categories", "show"))
 }

@@ -38,7 +38,10 @@ func spool(fill func(io.Writer) error) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(os.Remove(file.Name()), fill(file)); err != nil {
+	if err = errors.Join(os.Remove(file.Name()), fill(file)); err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
