@@ -63,7 +63,7 @@ func (c restoreCommand) Run(ctx context.Context, cfg config.Config) error {
 		if err := d.withKeeper(ctx, func(keeper *salt.Keeper) error { return c.restore(ctx, d, keeper, archive) }); err != nil {
 			return err
 		}
-		say("Restored %s. Running servers reload the map, and clients that sync start afresh.", c.File)
+		say("Restored the backup. Running servers reload the map, and clients that sync start afresh.")
 		say("Spots that were erased since the backup are back, and so are removed moderators and old passwords. Check them.")
 		say("Built-in roads are not part of a backup: any that were loaded here have been kept.")
 		return d.awaitServers(ctx)

@@ -23,9 +23,14 @@ func TestCommandsThatNeedNoDatabase(t *testing.T) {
 	require.Regexp(t, `(?m)^tiles +off`, table)
 	require.Equal(t, len(ratelimit.RATE_LIMITS)+1, strings.Count(table, "\n"))
 
-	output, err := home.command("improt").CombinedOutput()
-	require.EqualError(t, err, "exit status 2")
-	require.Contains(t, string(output), "spotwatch --help")
+	for mistyped, advice := range map[string]string{
+		"improt": "spotwatch --help", "import": "name the file", "import spots.csv --undo police": "--undo takes no file",
+		"export --bom --format json": "--bom is for --format csv",
+	} {
+		output, err := home.command(strings.Fields(mistyped)...).CombinedOutput()
+		require.EqualError(t, err, "exit status 2", mistyped)
+		require.Contains(t, string(output), advice)
+	}
 	require.Contains(t, home.fails("limits", "reset", "reprot"), "choose from report")
 	require.Contains(t, home.fails("import", "missing.csv"), "missing.csv: no such file")
 	require.Contains(t, home.fails("import", home.dir), "is a folder")

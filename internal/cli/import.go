@@ -43,12 +43,20 @@ func (c importCommand) transact(ctx context.Context, store *db.Store, work func(
 	return err
 }
 
+// Validate is called by the parser, so that its errors get the exit status of a mistyped command.
+func (c importCommand) Validate() error {
+	switch {
+	case c.Undo == "" && c.File == "":
+		return errors.New("name the file to import, or - for standard input")
+	case c.Undo != "" && !reflect.DeepEqual(c, importCommand{Undo: c.Undo, Options: dataset.Options{DryRun: c.DryRun}}):
+		return errors.New("--undo takes no file, and no option but --dry-run")
+	}
+	return nil
+}
+
 func (c importCommand) Run(ctx context.Context, cfg config.Config) error {
 	if c.Undo != "" {
 		return c.undo(ctx, cfg)
-	}
-	if c.File == "" {
-		return errors.New("name the file to import, or - for standard input")
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(importMemory)
@@ -120,9 +128,6 @@ func (c importCommand) outcome(done string) string {
 }
 
 func (c importCommand) undo(ctx context.Context, cfg config.Config) error {
-	if !reflect.DeepEqual(c, importCommand{Undo: c.Undo, Options: dataset.Options{DryRun: c.DryRun}}) {
-		return errors.New("--undo takes no file, and no option but --dry-run")
-	}
 	return withExistingStore(ctx, cfg, func(d *database) error {
 		var removal db.Removal
 		err := c.transact(ctx, d.store, func(target *db.Importer) (err error) {

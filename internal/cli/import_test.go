@@ -83,8 +83,6 @@ func TestImportUpdateAndUndo(t *testing.T) {
 	require.Contains(t, s.feed(columns+"a,Café,0.3,32.5,other,Fatal\n", append(args, "--update")...), "Imported: 0 added, 1 updated, 0 unchanged")
 	require.Regexp(t, "^\ufeffid,title.*\n1,Café,", s.run("export", "--bom"))
 
-	require.Contains(t, s.fails("import", "spots.csv", "--undo", "police"), "--undo takes no file")
-	require.Contains(t, s.fails("import"), "name the file")
 	require.Equal(t, "Dry run, nothing written: 1 removed.\n", s.run("import", "--undo", "police", "--dry-run"))
 	require.Equal(t, "Undone: 1 removed.\n", s.run("import", "--undo", "police"))
 	require.NotContains(t, s.run("export"), "Café")

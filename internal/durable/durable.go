@@ -3,6 +3,7 @@ package durable
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,7 @@ func Write(path string, fill func(*os.File) error) error {
 	if err != nil {
 		link = func() error { return nil }
 		if draft, err = os.CreateTemp(dir, draftPrefix); err != nil {
-			return err
+			return fmt.Errorf("cannot write in the folder %s: %w", dir, errors.Unwrap(err)) // The draft's name would only puzzle.
 		}
 	}
 	defer os.Remove(draft.Name())

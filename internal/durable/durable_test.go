@@ -33,6 +33,8 @@ func TestOnlyAWholeFileReplacesTheOldOne(t *testing.T) {
 	require.NoError(t, Write(path, writing("second", nil)))
 	require.Error(t, Write(path, writing("thi", errors.New("the disk is full"))))
 
+	require.ErrorContains(t, Write(filepath.Join(dir, "absent", "backup"), nil), "absent: no such file")
+
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, "second", string(content))
