@@ -15,7 +15,9 @@ const loadTimeout = 5 * time.Minute
 
 // PublishChanges numbers up to limit committed changes. It returns the head of the log, and whether changes may be left.
 func (s *Store) PublishChanges(ctx context.Context, limit int) (head spot.LogPosition, more bool, err error) {
-	err = s.follower.row(ctx, `SELECT head_epoch, head_seq, more FROM publish_changes($1)`, []any{limit}, &head.Epoch, &head.Seq, &more)
+	// Naming a table first makes the statement wait for a restore before it looks up the function, which a restore replaces.
+	const publish = `WITH after_restore AS (TABLE change_outbox) SELECT head_epoch, head_seq, more FROM publish_changes($1)`
+	err = s.follower.row(ctx, publish, []any{limit}, &head.Epoch, &head.Seq, &more)
 	return head, more, err
 }
 

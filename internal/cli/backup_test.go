@@ -140,3 +140,28 @@ func TestRestoreKeepsToTheSchemaInTheURL(t *testing.T) {
 	require.Equal(t, firstSpots, first.run("export"))
 	require.Equal(t, secondSpots, second.run("export"))
 }
+
+func TestARestoreThatMakesTheFollowerWaitIsNoError(t *testing.T) {
+	t.Parallel()
+	s := external(t)
+	running := s.serve()
+	require.Equal(t, http.StatusCreated, running.report("amina"))
+	conn := dbtest.Connect(t, s.url)
+
+	// A restore locks every table, and then replaces the functions.
+	_, err := conn.Exec(t.Context(), "BEGIN; LOCK change_outbox")
+	require.NoError(t, err)
+	require.NoError(t, running.Await(func() (waiting bool) {
+		require.NoError(t, conn.QueryRow(t.Context(), `SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND relation = 'change_outbox'::regclass
+			AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))`).Scan(&waiting))
+		return waiting
+	}))
+	_, err = conn.Exec(t.Context(), `
+		DO $$ DECLARE definition text := pg_get_functiondef('publish_changes'::regproc);
+		BEGIN DROP FUNCTION publish_changes; EXECUTE definition; END $$;
+		COMMIT`)
+	require.NoError(t, err)
+	require.Equal(t, http.StatusCreated, running.report("okello"))
+	running.awaitSpots(2)
+	require.NotContains(t, running.Output(), "cache lookup failed")
+}
