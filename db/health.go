@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"spotwatch/internal/wait"
+
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -65,18 +67,12 @@ func (h *health) record(up bool) (changed bool) {
 // Monitor pings Postgres until ctx ends. While it is down, the store's methods fail at once with [ErrUnavailable].
 // onOutage gets the cause when an outage starts, and nil when it ends.
 func (s *Store) Monitor(ctx context.Context, onOutage func(error)) error {
-	ticks := time.Tick(pingInterval)
-	for {
-		err := s.ping(ctx)
-		if ctx.Err() == nil && s.health.record(err == nil) {
+	for pause := time.Duration(0); wait.For(ctx, pause) == nil; pause = pingInterval {
+		if err := s.ping(ctx); ctx.Err() == nil && s.health.record(err == nil) {
 			onOutage(err)
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticks:
-		}
 	}
+	return nil
 }
 
 func (s *Store) ping(ctx context.Context) error {

@@ -5,15 +5,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"spotwatch/handlers/rest"
 	"spotwatch/internal/spot"
 )
 
-func (s *Server) flag(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *Server) flag(c echo.Context, id int64) error {
 	var flag spot.Flag
 	if err := s.Spec.Bind(c, &flag, func() error { return flag.Check(s.Config.Region) }); err != nil {
 		return err

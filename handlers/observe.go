@@ -12,18 +12,14 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-var (
-	noSniff = []string{"nosniff"}
-	varies  = []string{echo.HeaderAcceptEncoding + ", " + echo.HeaderOrigin}
-)
-
 // observe gives each request an id and the headers that all replies have, and sees that it is answered and recorded.
 func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	recorded := s.Config.MetricsAddr != "" || s.Config.LogLevel <= slog.LevelDebug
 	return func(c echo.Context) error {
 		id, header := strconv.FormatUint(rand.Uint64(), 36), c.Response().Header()
-		header[echo.HeaderXRequestID] = []string{id}
-		header[echo.HeaderXContentTypeOptions], header[echo.HeaderVary] = noSniff, varies
+		header.Set(echo.HeaderXRequestID, id)
+		header.Set(echo.HeaderXContentTypeOptions, "nosniff")
+		header.Set(echo.HeaderVary, echo.HeaderAcceptEncoding+", "+echo.HeaderOrigin)
 		if recorded {
 			defer s.record(c, id, time.Now())
 		}

@@ -1,12 +1,10 @@
 package handlers
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"spotwatch/internal/i18n"
-	"spotwatch/internal/spot"
 	"spotwatch/internal/web"
 )
 
@@ -16,10 +14,7 @@ func (s *Server) preview(language *i18n.Language, id int64) (web.Preview, bool) 
 	if entry == nil {
 		return web.Preview{}, false
 	}
-	label := string(entry.Category)
-	if category := s.Spots.Categories().Get(entry.Category); category != nil {
-		label = cmp.Or(spot.InLanguage(category.Label, language.Code), label)
-	}
+	label := s.Spots.Categories().Label(entry.Category, language.Code)
 	parts := slices.DeleteFunc([]string{label, entry.Area, entry.Description}, func(part string) bool { return part == "" })
 	return web.Preview{Title: entry.Title, Description: strings.Join(parts, " · ")}, true
 }

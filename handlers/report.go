@@ -10,6 +10,7 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/auth"
 	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 	"spotwatch/ratelimit"
@@ -72,7 +73,7 @@ func (s *Server) addReport(c echo.Context, sub *spot.Submission) (record spot.Re
 		return record, "", err
 	}
 	token = rand.Text()
-	sub.TokenHash = hashToken(token)
+	sub.TokenHash = auth.HashToken(token)
 	record, err = s.Store.AddReport(c.Request().Context(), *sub, s.Config.Region, nil, s.Now())
 	return record, token, err
 }
@@ -105,9 +106,9 @@ func (s *Server) storeOnce(c echo.Context, sub spot.Submission, admit func() err
 		}
 		defer leave()
 	}
-	try := s.readTry(c, sub)
-	sub.TokenHash = hashToken(try.token)
-	retry := &db.Retry{KeyHash: try.keyHash, ReportHash: try.reportHash, Admit: admit}
+	attempt := s.readAttempt(c, sub)
+	sub.TokenHash = auth.HashToken(attempt.token)
+	retry := &db.Retry{KeyHash: attempt.keyHash, ReportHash: attempt.reportHash, Admit: admit}
 	record, err = s.Store.AddReport(c.Request().Context(), sub, s.Config.Region, retry, s.Now())
-	return record, try.tokenFor(&record, sub.Author), err
+	return record, attempt.tokenFor(&record, sub.Author), err
 }

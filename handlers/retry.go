@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/auth"
 	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
@@ -22,12 +23,12 @@ const (
 
 func checkKey(c echo.Context) error {
 	if len(c.Request().Header.Get(idempotencyHeader)) > maxKeyLength {
-		return rest.Invalid(idempotencyHeader, i18n.M("api.issue.tooLong", "count", 255))
+		return rest.Invalid(idempotencyHeader, i18n.M("api.issue.tooLong", "count", maxKeyLength))
 	}
 	return nil
 }
 
-// retryContent is what makes two tries the same report. Stored hashes depend on its JSON, so a field that is added
+// retryContent is what makes two attempts the same report. Stored hashes depend on its JSON, so a field that is added
 // must be left out when it is empty.
 type retryContent struct {
 	Title        string         `json:"title"`
@@ -42,16 +43,16 @@ type retryContent struct {
 	SourceURL    *string        `json:"source_url"`
 }
 
-// A try is one sending of a report with a key. Its token is derived from the request, so that a retry gets the same
+// An attempt is one sending of a report with a key. Its token is derived from the request, so that a retry gets the same
 // one although it is never stored.
-type try struct {
+type attempt struct {
 	keyHash, reportHash []byte
 	token               string
-	keyOnlyToken        string // what the token would be if the key alone gave it
+	keyOnlyToken        string // that of a report stored before guessable keys were tied to their sender
 }
 
-// readTry ties a key that could be guessed to its sender, so that it gives a stranger nothing, and two people may use it.
-func (s *Server) readTry(c echo.Context, sub spot.Submission) try {
+// readAttempt ties a key that could be guessed to its sender, so that it gives a stranger nothing, and two people may use it.
+func (s *Server) readAttempt(c echo.Context, sub spot.Submission) attempt {
 	r, key := sub.Report, c.Request().Header.Get(idempotencyHeader)
 	content, _ := json.Marshal(retryContent{ // a checked report has no NaN
 		r.Title, r.Description, r.Lat, r.Lng, r.Area, r.Category, r.Severity, r.TimeOfDay, r.IncidentDate, r.SourceURL,
@@ -67,19 +68,19 @@ func (s *Server) readTry(c echo.Context, sub spot.Submission) try {
 	token := func(owner ...string) string {
 		return base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(hash(append([]string{"token", key, string(content)}, owner...)...)[:16])
 	}
-	return try{
+	return attempt{
 		keyHash: hash(append([]string{"key", key}, owner...)...), reportHash: hash("report", key, string(content)),
 		token: token(owner...), keyOnlyToken: token(),
 	}
 }
 
-// tokenFor returns the token of the spot that t found or made, or nothing if the sender cannot be shown to own it.
-func (t try) tokenFor(r *spot.Record, sender spot.Author) string {
+// tokenFor returns the token of the spot that a found or made, or nothing if the sender cannot be shown to own it.
+func (a attempt) tokenFor(r *spot.Record, sender spot.Author) string {
 	switch {
-	case r.OwnedBy(hashToken(t.token)):
-		return t.token
-	case r.OwnedBy(hashToken(t.keyOnlyToken)) && bytes.Equal(r.Reporter.Person, sender.Person):
-		return t.keyOnlyToken
+	case r.OwnedBy(auth.HashToken(a.token)):
+		return a.token
+	case r.OwnedBy(auth.HashToken(a.keyOnlyToken)) && bytes.Equal(r.Reporter.Person, sender.Person):
+		return a.keyOnlyToken
 	default:
 		return ""
 	}

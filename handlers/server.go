@@ -22,6 +22,7 @@ import (
 	"spotwatch/internal/place"
 	"spotwatch/internal/roads"
 	"spotwatch/internal/route"
+	"spotwatch/internal/spot"
 	"spotwatch/internal/visitor"
 )
 
@@ -54,3 +55,8 @@ type Server struct {
 }
 
 func (s *Server) language(c echo.Context) *i18n.Language { return rest.Language(c, s.Config.Languages) }
+
+func (s *Server) author(c echo.Context) spot.Author {
+	person, network := s.Visitors.Author(s.Visitors.Client(c.Request()))
+	return spot.Author{Person: person, Network: network}
+}

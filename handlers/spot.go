@@ -8,6 +8,7 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/auth"
 	"spotwatch/internal/spot"
 )
 
@@ -20,11 +21,7 @@ type ownSpot struct {
 	MergedInto          *int64          `json:"merged_into"`
 }
 
-func (s *Server) getSpot(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *Server) getSpot(c echo.Context, id int64) error {
 	token, entry := rest.Bearer(c), s.Spots.Get(id)
 	if token == "" && entry != nil {
 		c.Response().Header().Set(echo.HeaderCacheControl, "no-cache")
@@ -37,7 +34,7 @@ func (s *Server) getSpot(c echo.Context) error {
 		return spot.ErrNotFound // memory knows that much; only merged_into needed the database
 	case err != nil:
 		return err
-	case record.OwnedBy(hashToken(token)):
+	case record.OwnedBy(auth.HashToken(token)):
 		own := ownSpot{record.Redacted(), record.Moderation, record.WithdrawalRequested, record.Withdrawable(hasDuplicates), record.MergedInto}
 		return c.JSON(http.StatusOK, echo.Map{"spot": own})
 	case record.Public():

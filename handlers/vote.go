@@ -9,11 +9,7 @@ import (
 	"spotwatch/internal/spot"
 )
 
-func (s *Server) vote(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *Server) vote(c echo.Context, id int64) error {
 	var body struct {
 		Value float64 `json:"value"` // JSON does not tell 1 from 1.0
 	}

@@ -8,6 +8,7 @@ import (
 
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/alert"
+	"spotwatch/internal/auth"
 )
 
 // maxWatchBytes allows for the lines of a few routes.
@@ -32,31 +33,23 @@ func (s *Server) addWatch(c echo.Context) error {
 		return err
 	}
 	token := rand.Text()
-	if err := s.Store.AddWatch(c.Request().Context(), &watch, hashToken(token), s.Now()); err != nil {
+	if err := s.Store.AddWatch(c.Request().Context(), &watch, auth.HashToken(token), s.Now()); err != nil {
 		return err
 	}
 	rest.KeepPrivate(c)
 	return c.JSON(http.StatusCreated, echo.Map{"watch": watch, "token": token})
 }
 
-func (s *Server) changeWatch(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *Server) changeWatch(c echo.Context, id int64) error {
 	watch, err := s.readWatch(c)
 	if watch.ID = id; err == nil {
-		err = s.Store.ChangeWatch(c.Request().Context(), &watch, hashToken(rest.Bearer(c)), s.Now())
+		err = s.Store.ChangeWatch(c.Request().Context(), &watch, auth.HashToken(rest.Bearer(c)), s.Now())
 	}
 	return sendWatch(c, watch, err)
 }
 
-func (s *Server) visitWatch(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
-	watch, err := s.Store.VisitWatch(c.Request().Context(), id, hashToken(rest.Bearer(c)), s.Now())
+func (s *Server) visitWatch(c echo.Context, id int64) error {
+	watch, err := s.Store.VisitWatch(c.Request().Context(), id, auth.HashToken(rest.Bearer(c)), s.Now())
 	return sendWatch(c, watch, err)
 }
 
@@ -68,13 +61,6 @@ func sendWatch(c echo.Context, watch alert.Watch, err error) error {
 	return c.JSON(http.StatusOK, echo.Map{"watch": watch})
 }
 
-func (s *Server) removeWatch(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
-	if err := s.Store.RemoveWatch(c.Request().Context(), id, hashToken(rest.Bearer(c))); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+func (s *Server) removeWatch(c echo.Context, id int64) error {
+	return rest.Done(c, s.Store.RemoveWatch(c.Request().Context(), id, auth.HashToken(rest.Bearer(c))))
 }

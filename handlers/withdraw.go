@@ -6,22 +6,19 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
+	"spotwatch/internal/auth"
 	"spotwatch/internal/i18n"
 )
 
 var errNoToken = &rest.Error{Status: http.StatusUnauthorized, Message: i18n.M("api.report.needsToken")}
 
-func (s *Server) withdraw(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *Server) withdraw(c echo.Context, id int64) error {
 	token := rest.Bearer(c)
 	if token == "" {
 		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
 		return errNoToken
 	}
-	erased, err := s.Store.Withdraw(id, hashToken(token), s.Now())
+	erased, err := s.Store.Withdraw(id, auth.HashToken(token), s.Now())
 	if err != nil {
 		return err
 	}

@@ -2,21 +2,6 @@ ALTER TABLE spots
     ADD rough boolean NOT NULL DEFAULT false,
     ADD history jsonb; -- what is left of imports and forgotten votes; null until it is first needed
 
-CREATE OR REPLACE FUNCTION note_changed_spot() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    IF 'approved' IN (OLD.moderation, NEW.moderation) AND
-        (OLD.confirmations, OLD.denials, OLD.last_confirmed_at, OLD.moderation, OLD.moderator_verified, OLD.seeded,
-         OLD.title, OLD.description, OLD.lat, OLD.lng, OLD.area, OLD.category, OLD.severity, OLD.time_of_day,
-         OLD.incident_date, OLD.source_url, OLD.created_at, OLD.rough) IS DISTINCT FROM
-        (NEW.confirmations, NEW.denials, NEW.last_confirmed_at, NEW.moderation, NEW.moderator_verified, NEW.seeded,
-         NEW.title, NEW.description, NEW.lat, NEW.lng, NEW.area, NEW.category, NEW.severity, NEW.time_of_day,
-         NEW.incident_date, NEW.source_url, NEW.created_at, NEW.rough)
-    THEN
-        INSERT INTO change_outbox VALUES (OLD.id);
-    END IF;
-    RETURN NULL;
-END $$;
-
 ALTER TABLE votes
     ADD merged_by bigint,     -- the log entry that copied it from a duplicate
     ADD merged_report bigint; -- the duplicate whose author cast it

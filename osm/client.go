@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"spotwatch/internal/wait"
 )
 
 // Attribution is the credit that must be shown beside places and routes.
@@ -149,7 +151,7 @@ func (c *client) send(outgoing *http.Request) (reply, error) {
 		return reply{}, err
 	}
 	defer response.Body.Close()
-	answer := reply{status: response.StatusCode, retryAfter: parseRetryAfter(response.Header.Get("Retry-After"))}
+	answer := reply{status: response.StatusCode, retryAfter: wait.RetryAfter(response)}
 	answer.body, err = io.ReadAll(http.MaxBytesReader(nil, response.Body, c.maxReplyBytes))
 	return answer, err
 }
@@ -168,14 +170,4 @@ func outcomeOf(answer reply, err error, accept func(reply) bool) string {
 	default:
 		return "http_" + strconv.Itoa(answer.status)
 	}
-}
-
-func parseRetryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(header); err == nil {
-		return time.Until(date)
-	}
-	return 0
 }

@@ -13,9 +13,10 @@ const maxRefusalRows = 500
 
 // A Refusal counts the requests that one policy refused to one key in one minute.
 type Refusal struct {
-	Minute      time.Time
-	Policy, Key string
-	Count       int64
+	Minute time.Time `json:"minute"`
+	Policy string    `json:"policy"`
+	Key    string    `json:"key"`
+	Count  int64     `json:"count"`
 }
 
 type refusalKey struct {

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"spotwatch/internal/wait"
+
 	"github.com/gofrs/flock"
 )
 
@@ -131,7 +133,7 @@ func (c *Cluster) Stop() error {
 // Supervise starts Postgres again whenever it dies, until ctx ends. It backs off while that fails.
 func (c *Cluster) Supervise(ctx context.Context) {
 	const minPause, maxPause = 250 * time.Millisecond, 30 * time.Second
-	for pause := minPause; sleep(ctx, pause) == nil; {
+	for pause := minPause; wait.For(ctx, pause) == nil; {
 		if c.Running() {
 			continue
 		}
@@ -179,13 +181,4 @@ func (c *Cluster) withControlLock(ctx context.Context, do func() error) error {
 
 func (c *Cluster) path(elements ...string) string {
 	return filepath.Join(c.dir, filepath.Join(elements...))
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

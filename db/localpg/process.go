@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"spotwatch/internal/wait"
+
 	"github.com/jackc/pgerrcode"
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -85,7 +87,7 @@ func (c *Cluster) ensureRunning(ctx context.Context) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("the embedded database is running but does not answer: %w", err)
 		}
-		if err := sleep(ctx, pollInterval); err != nil {
+		if err := wait.For(ctx, pollInterval); err != nil {
 			return err
 		}
 	}

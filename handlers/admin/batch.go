@@ -51,10 +51,9 @@ func (s *server) bulk(c echo.Context) error {
 	return s.sendOutcomes(c, entryID, outcomes)
 }
 
-func (s *server) rejectSource(c echo.Context) error {
+func (s *server) rejectSource(c echo.Context, id int64) error {
 	asked := spot.DefaultSourceRejection()
-	id, err := s.bindFor(c, &asked, func() error { return asked.Check(s.Config.Region) })
-	if err != nil {
+	if err := s.Spec.Bind(c, &asked, func() error { return asked.Check(s.Config.Region) }); err != nil {
 		return err
 	}
 	result, err := s.Store.RejectSource(c.Request().Context(), id, asked, s.audit(c))

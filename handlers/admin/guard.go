@@ -79,8 +79,8 @@ func (s *server) authenticate(c echo.Context) error {
 	// The session is looked up before any limit applies. Visitors who are over their limit look up one at a time, so
 	// that a flood of made-up tokens cannot use up the database's connections.
 	if token != "" && s.Throttle.Flooding(c, ratelimit.Read) {
-		s.floodTurn.Lock()
-		defer s.floodTurn.Unlock()
+		s.floodLookup.Lock()
+		defer s.floodLookup.Unlock()
 	}
 	account, err := s.Auth.Authenticate(c.Request().Context(), token)
 	c.Set(userKey, account)

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -12,16 +11,14 @@ import (
 	"spotwatch/internal/spot"
 )
 
-var errNotID = i18n.M("api.issue.positive")
-
 func (s *server) log(c echo.Context) error {
 	q, filtered := rest.NewQuery(c), false
 	readFilter := func(name string) int64 {
-		id := readID(q, name, errNotID)
-		if id != 0 && filtered {
+		id, given := rest.Param(q, name, rest.ParseID)
+		if given && filtered {
 			q.Issues.Add(spot.CodeInvalidValue, name, i18n.M("api.issue.oneFilter"))
 		}
-		filtered = filtered || id != 0
+		filtered = filtered || given
 		return id
 	}
 	filter := db.LogFilter{SpotID: readFilter("spot_id"), BatchID: readFilter("batch_id"), ModeratorID: readFilter("moderator_id")}
@@ -33,15 +30,11 @@ func (s *server) log(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	entries, next := cutPage(found, page.Size, func(e db.ListedEntry) db.ListedEntry { return e }, func(last db.ListedEntry) string { return strconv.FormatInt(last.ID, 10) })
+	entries, next := cutPage(found, page.Size, func(last db.ListedEntry) any { return last.ID })
 	return c.JSON(http.StatusOK, echo.Map{"entries": entries, "next_cursor": next})
 }
 
-func (s *server) revert(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *server) revert(c echo.Context, id int64) error {
 	entryID, outcomes, err := s.Store.Revert(c.Request().Context(), id, s.audit(c))
 	if err != nil {
 		return err

@@ -11,15 +11,6 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// bindFor reads the id in the path, then the body.
-func (s *server) bindFor(c echo.Context, body any, check func() error) (int64, error) {
-	id, err := rest.ID(c)
-	if err != nil {
-		return 0, err
-	}
-	return id, s.Spec.Bind(c, body, check)
-}
-
 func (s *server) sendResult(c echo.Context, result db.ModerationResult, err error) error {
 	if err != nil {
 		return err
@@ -28,34 +19,28 @@ func (s *server) sendResult(c echo.Context, result db.ModerationResult, err erro
 	return c.JSON(http.StatusOK, echo.Map{"spot": s.queueItem(&result.Record), "log_id": result.EntryID})
 }
 
-func (s *server) moderate(c echo.Context) error {
+func (s *server) moderate(c echo.Context, id int64) error {
 	var body struct {
 		spot.Decision
 		Version *int `json:"version"`
 	}
-	id, err := s.bindFor(c, &body, func() error { return body.Check(s.Config.Region) })
-	if err != nil {
+	if err := s.Spec.Bind(c, &body, func() error { return body.Check(s.Config.Region) }); err != nil {
 		return err
 	}
 	result, err := s.Store.Moderate(id, body.Version, body.Decision, s.audit(c))
 	return s.sendResult(c, result, err)
 }
 
-func (s *server) edit(c echo.Context) error {
+func (s *server) edit(c echo.Context, id int64) error {
 	var edit spot.Edit
-	id, err := s.bindFor(c, &edit, func() error { return edit.Check(s.Config.Region) })
-	if err != nil {
+	if err := s.Spec.Bind(c, &edit, func() error { return edit.Check(s.Config.Region) }); err != nil {
 		return err
 	}
 	result, err := s.Store.Edit(id, edit, s.Config.Region, s.audit(c))
 	return s.sendResult(c, result, err)
 }
 
-func (s *server) merge(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *server) merge(c echo.Context, id int64) error {
 	var merge spot.Merge
 	if err := s.Spec.Bind(c, &merge, func() error { return merge.Check(id, s.Config.Region) }); err != nil {
 		return err
@@ -64,11 +49,7 @@ func (s *server) merge(c echo.Context) error {
 	return s.sendResult(c, result, err)
 }
 
-func (s *server) erase(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *server) erase(c echo.Context, id int64) error {
 	q := rest.NewQuery(c)
 	var version *int
 	if seen := q.Int("version", 1, math.MaxInt32, 0); seen != 0 {

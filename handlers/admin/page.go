@@ -1,7 +1,7 @@
 package admin
 
 import (
-	"strconv"
+	"fmt"
 
 	"spotwatch/db"
 	"spotwatch/handlers/rest"
@@ -20,30 +20,19 @@ func readSize(q *rest.Query) int { return q.Int("limit", 1, largestPageSize, def
 
 // readPage is for the lists that run by id.
 func readPage(q *rest.Query) db.Page {
-	return db.Page{Below: readID(q, "cursor", errCursor), Size: readSize(q)}
-}
-
-// readID returns 0 if the parameter is absent.
-func readID(q *rest.Query, name string, complaint error) int64 {
-	id, _ := rest.Param(q, name, func(text string) (int64, error) {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil || id < 1 {
-			return 0, complaint
+	below, _ := rest.Param(q, "cursor", func(text string) (int64, error) {
+		if id, err := rest.ParseID(text); err == nil {
+			return id, nil
 		}
-		return id, nil
+		return 0, errCursor
 	})
-	return id
+	return db.Page{Below: below, Size: readSize(q)}
 }
 
-// cutPage drops the extra row of [readSize], and returns the rest as shown, with the next page's cursor if there is one.
-func cutPage[Row, Shown any](rows []Row, size int, show func(Row) Shown, cursor func(Row) string) (shown []Shown, next *string) {
-	if len(rows) == size {
-		rows = rows[:size-1]
-		next = new(cursor(rows[len(rows)-1]))
+// cutPage drops the extra row of [readSize], and returns the next page's cursor if there is one.
+func cutPage[Row any](rows []Row, size int, cursor func(last Row) any) (page []Row, next *string) {
+	if len(rows) < size {
+		return rows, nil
 	}
-	shown = make([]Shown, len(rows))
-	for i, row := range rows {
-		shown[i] = show(row)
-	}
-	return shown, next
+	return rows[:size-1], new(fmt.Sprint(cursor(rows[size-2])))
 }

@@ -19,12 +19,12 @@ func (s *server) subscribe(c echo.Context) error {
 		if s.Alerts.PushKey() == nil {
 			return alert.ErrPushOff
 		}
-		return body.Subscription.Check(s.Config.Alerts)
+		return body.Subscription.Check(s.Config.Alerts).Err()
 	})
 	if body.Subscription.Language = rest.Language(c, s.Config.Languages).Code; err == nil {
 		err = s.Store.SubscribeModerator(c.Request().Context(), user(c).ID, body.Subscription)
 	}
-	return sendDone(c, err)
+	return rest.Done(c, err)
 }
 
 func (s *server) unsubscribe(c echo.Context) error {
@@ -32,5 +32,5 @@ func (s *server) unsubscribe(c echo.Context) error {
 	if endpoint == "" || !utf8.ValidString(endpoint) || strings.ContainsRune(endpoint, 0) {
 		return rest.Invalid("endpoint", i18n.M("api.issue.link"))
 	}
-	return sendDone(c, s.Store.UnsubscribeModerator(c.Request().Context(), user(c).ID, endpoint))
+	return rest.Done(c, s.Store.UnsubscribeModerator(c.Request().Context(), user(c).ID, endpoint))
 }

@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"net/http"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -54,7 +53,11 @@ func (s *server) listQueue(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	spots, next := cutPage(records, page.Size, s.queueItem, func(last *spot.Record) string { return strconv.FormatInt(last.ID, 10) })
+	records, next := cutPage(records, page.Size, func(last *spot.Record) any { return last.ID })
+	spots := make([]queueItem, len(records))
+	for i, r := range records {
+		spots[i] = s.queueItem(r)
+	}
 	return c.JSON(http.StatusOK, echo.Map{"spots": spots, "next_cursor": next})
 }
 
@@ -65,11 +68,7 @@ func parseSearch(text string) (string, error) {
 	return strings.TrimSpace(text), nil
 }
 
-func (s *server) getItem(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *server) getItem(c echo.Context, id int64) error {
 	found, _, err := s.Store.Spot(c.Request().Context(), id)
 	if err != nil {
 		return err

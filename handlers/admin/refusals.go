@@ -15,13 +15,6 @@ import (
 
 var refusalCursor = regexp.MustCompile(`^(\d{1,11})\.([a-z-]+)\.([\w-]+)$`)
 
-type refusalJSON struct {
-	Minute time.Time `json:"minute"`
-	Policy string    `json:"policy"`
-	Key    string    `json:"key"`
-	Count  int64     `json:"count"`
-}
-
 func (s *server) refusals(c echo.Context) error {
 	q := rest.NewQuery(c)
 	policy, size := rest.Choice(q, "policy", s.Config.RateLimits.Names()), readSize(q)
@@ -33,11 +26,9 @@ func (s *server) refusals(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	entries, next := cutPage(found, size,
-		func(r ratelimit.Refusal) refusalJSON { return refusalJSON(r) },
-		func(last ratelimit.Refusal) string {
-			return fmt.Sprintf("%d.%s.%s", last.Minute.Unix(), last.Policy, last.Key)
-		})
+	entries, next := cutPage(found, size, func(last ratelimit.Refusal) any {
+		return fmt.Sprintf("%d.%s.%s", last.Minute.Unix(), last.Policy, last.Key)
+	})
 	return c.JSON(http.StatusOK, echo.Map{"entries": entries, "next_cursor": next})
 }
 

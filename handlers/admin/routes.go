@@ -39,7 +39,7 @@ type Deps struct {
 
 type server struct {
 	Deps
-	floodTurn sync.Mutex
+	floodLookup sync.Mutex
 }
 
 // Register adds the routes to e.
@@ -56,31 +56,31 @@ func Register(e *echo.Echo, d Deps) {
 	)
 
 	e.POST("/api/auth/login", s.signIn, guard()...) // charges its own limit, which depends on the address
-	e.POST("/api/auth/setup", s.setUp, guard(attempt)...)
+	e.POST("/api/auth/setup", s.withBody(s.setUp), guard(attempt)...)
 	e.POST("/api/auth/logout", s.signOut, moderator...)
 	e.GET("/api/auth/me", me, moderator...)
-	e.POST("/api/auth/password", s.changePassword, owner...)
-	e.POST("/api/auth/totp", s.beginTOTP, owner...)
-	e.POST("/api/auth/totp/confirm", s.confirmTOTP, owner...)
-	e.POST("/api/auth/totp/recovery-codes", s.renewRecoveryCodes, owner...)
-	e.POST("/api/auth/totp/disable", s.disableTOTP, owner...)
+	e.POST("/api/auth/password", s.withBody(s.changePassword), owner...)
+	e.POST("/api/auth/totp", s.withBody(s.beginTOTP), owner...)
+	e.POST("/api/auth/totp/confirm", s.withBody(s.confirmTOTP), owner...)
+	e.POST("/api/auth/totp/recovery-codes", s.withBody(s.renewRecoveryCodes), owner...)
+	e.POST("/api/auth/totp/disable", s.withBody(s.disableTOTP), owner...)
 
 	e.GET("/api/admin/overview", s.overview, moderator...)
 	e.GET("/api/admin/spots", s.listQueue, moderator...)
-	e.GET("/api/admin/spots/:id", s.getItem, moderator...)
-	e.PATCH("/api/admin/spots/:id", s.edit, moderator...)
-	e.DELETE("/api/admin/spots/:id", s.erase, moderator...)
-	e.POST("/api/admin/spots/:id/moderate", s.moderate, moderator...)
-	e.POST("/api/admin/spots/:id/merge", s.merge, moderator...)
-	e.POST("/api/admin/spots/:id/reject-source", s.rejectSource, moderator...)
+	e.GET("/api/admin/spots/:id", rest.WithID(s.getItem), moderator...)
+	e.PATCH("/api/admin/spots/:id", rest.WithID(s.edit), moderator...)
+	e.DELETE("/api/admin/spots/:id", rest.WithID(s.erase), moderator...)
+	e.POST("/api/admin/spots/:id/moderate", rest.WithID(s.moderate), moderator...)
+	e.POST("/api/admin/spots/:id/merge", rest.WithID(s.merge), moderator...)
+	e.POST("/api/admin/spots/:id/reject-source", rest.WithID(s.rejectSource), moderator...)
 	e.POST("/api/admin/bulk", s.bulk, moderator...)
 	e.GET("/api/admin/surges", s.surges, moderator...)
-	e.POST("/api/admin/surges/:id/reject", s.rejectSurge, moderator...)
-	e.POST("/api/admin/surges/:id/dismiss", s.dismissSurge, moderator...)
+	e.POST("/api/admin/surges/:id/reject", rest.WithID(s.rejectSurge), moderator...)
+	e.POST("/api/admin/surges/:id/dismiss", rest.WithID(s.dismissSurge), moderator...)
 	e.PUT("/api/admin/push", s.subscribe, moderator...)
 	e.DELETE("/api/admin/push", s.unsubscribe, moderator...)
 	e.GET("/api/admin/log", s.log, moderator...)
-	e.POST("/api/admin/log/:id/revert", s.revert, moderator...)
+	e.POST("/api/admin/log/:id/revert", rest.WithID(s.revert), moderator...)
 	e.GET("/api/admin/throttled", s.refusals, moderator...)
 
 	e.GET("/api/admin/settings", s.settings, admin...)
@@ -89,11 +89,11 @@ func Register(e *echo.Echo, d Deps) {
 	e.PUT("/api/admin/categories", s.replaceCategories, admin...)
 	e.GET("/api/admin/webhooks", s.webhooks, admin...)
 	e.POST("/api/admin/webhooks", s.addWebhook, admin...)
-	e.PATCH("/api/admin/webhooks/:id", s.enableWebhook, admin...)
-	e.DELETE("/api/admin/webhooks/:id", s.removeWebhook, admin...)
-	e.POST("/api/admin/webhooks/:id/test", s.testWebhook, admin...)
+	e.PATCH("/api/admin/webhooks/:id", rest.WithID(s.enableWebhook), admin...)
+	e.DELETE("/api/admin/webhooks/:id", rest.WithID(s.removeWebhook), admin...)
+	e.POST("/api/admin/webhooks/:id/test", rest.WithID(s.testWebhook), admin...)
 	e.GET("/api/admin/team", s.team, admin...)
 	e.POST("/api/admin/team", s.addAccount, admin...)
-	e.PATCH("/api/admin/team/:id", s.changeAccount, admin...)
-	e.DELETE("/api/admin/team/:id", s.removeAccount, admin...)
+	e.PATCH("/api/admin/team/:id", rest.WithID(s.changeAccount), admin...)
+	e.DELETE("/api/admin/team/:id", rest.WithID(s.removeAccount), admin...)
 }

@@ -19,8 +19,15 @@ type authRequest struct {
 	Token       string `json:"token"`
 }
 
-type userReply struct {
-	User auth.Account `json:"user"`
+// withBody hands the request's body to a handler.
+func (s *server) withBody(handle func(echo.Context, authRequest) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		var body authRequest
+		if err := s.Spec.Bind(c, &body, nil); err != nil {
+			return err
+		}
+		return handle(c, body)
+	}
 }
 
 func (s *server) signIn(c echo.Context) error {
@@ -55,11 +62,7 @@ func (s *server) sendSession(c echo.Context, status int, session auth.Session, b
 	return c.JSON(status, session)
 }
 
-func (s *server) setUp(c echo.Context) error {
-	var body authRequest
-	if err := s.Spec.Bind(c, &body, nil); err != nil {
-		return err
-	}
+func (s *server) setUp(c echo.Context, body authRequest) error {
 	session, err := s.Auth.SetUp(c.Request().Context(), body.Token, body.Email, body.Password)
 	if err != nil {
 		return err
@@ -75,13 +78,9 @@ func (s *server) signOut(c echo.Context) error {
 	return c.NoContent(http.StatusNoContent)
 }
 
-func me(c echo.Context) error { return c.JSON(http.StatusOK, userReply{user(c)}) }
+func me(c echo.Context) error { return c.JSON(http.StatusOK, echo.Map{"user": user(c)}) }
 
-func (s *server) changePassword(c echo.Context) error {
-	var body authRequest
-	if err := s.Spec.Bind(c, &body, nil); err != nil {
-		return err
-	}
+func (s *server) changePassword(c echo.Context, body authRequest) error {
 	session, err := s.Auth.ChangePassword(c.Request().Context(), user(c), body.Password, body.NewPassword)
 	if err != nil {
 		return err

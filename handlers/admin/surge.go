@@ -17,10 +17,9 @@ func (s *server) surges(c echo.Context) error {
 	return c.JSON(http.StatusOK, echo.Map{"surges": surges})
 }
 
-func (s *server) rejectSurge(c echo.Context) error {
+func (s *server) rejectSurge(c echo.Context, id int64) error {
 	var asked spot.SurgeRejection
-	id, err := s.bindFor(c, &asked, func() error { return asked.Check(s.Config.Region) })
-	if err != nil {
+	if err := s.Spec.Bind(c, &asked, func() error { return asked.Check(s.Config.Region) }); err != nil {
 		return err
 	}
 	result, err := s.Store.RejectSurge(c.Request().Context(), id, asked, s.audit(c))
@@ -30,13 +29,6 @@ func (s *server) rejectSurge(c echo.Context) error {
 	return s.sendSourcesResult(c, result, false)
 }
 
-func (s *server) dismissSurge(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
-	if err := s.Store.DismissSurge(c.Request().Context(), id, s.audit(c)); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+func (s *server) dismissSurge(c echo.Context, id int64) error {
+	return rest.Done(c, s.Store.DismissSurge(c.Request().Context(), id, s.audit(c)))
 }

@@ -31,34 +31,26 @@ func (s *server) addAccount(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusCreated, userReply{added})
+	return c.JSON(http.StatusCreated, echo.Map{"user": added})
 }
 
-func (s *server) changeAccount(c echo.Context) error {
+func (s *server) changeAccount(c echo.Context, id int64) error {
 	var update auth.Update
-	id, err := s.bindFor(c, &update, nil)
-	if err != nil {
+	if err := s.Spec.Bind(c, &update, nil); err != nil {
 		return err
 	}
 	changed, err := s.Auth.Update(c.Request().Context(), id, update, user(c))
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, userReply{changed})
+	return c.JSON(http.StatusOK, echo.Map{"user": changed})
 }
 
-func (s *server) removeAccount(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
-		return err
-	}
+func (s *server) removeAccount(c echo.Context, id int64) error {
 	q := rest.NewQuery(c)
 	version := q.Int("version", 1, math.MaxInt32, 0)
 	if err := q.Err(); err != nil {
 		return err
 	}
-	if err := s.Store.RemoveAccount(c.Request().Context(), id, version, s.audit(c)); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+	return rest.Done(c, s.Store.RemoveAccount(c.Request().Context(), id, version, s.audit(c)))
 }

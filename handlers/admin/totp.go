@@ -3,14 +3,12 @@ package admin
 import (
 	"net/http"
 
+	"spotwatch/handlers/rest"
+
 	"github.com/labstack/echo/v4"
 )
 
-func (s *server) beginTOTP(c echo.Context) error {
-	var body authRequest
-	if err := s.Spec.Bind(c, &body, nil); err != nil {
-		return err
-	}
+func (s *server) beginTOTP(c echo.Context, body authRequest) error {
 	enrolment, err := s.Auth.BeginTOTP(c.Request().Context(), user(c), body.Password)
 	if err != nil {
 		return err
@@ -18,11 +16,7 @@ func (s *server) beginTOTP(c echo.Context) error {
 	return c.JSON(http.StatusOK, enrolment)
 }
 
-func (s *server) confirmTOTP(c echo.Context) error {
-	var body authRequest
-	if err := s.Spec.Bind(c, &body, nil); err != nil {
-		return err
-	}
+func (s *server) confirmTOTP(c echo.Context, body authRequest) error {
 	codes, err := s.Auth.ConfirmTOTP(c.Request().Context(), user(c), body.Code)
 	if err != nil {
 		return err
@@ -30,11 +24,7 @@ func (s *server) confirmTOTP(c echo.Context) error {
 	return c.JSON(http.StatusOK, echo.Map{"recovery_codes": codes})
 }
 
-func (s *server) renewRecoveryCodes(c echo.Context) error {
-	var body authRequest
-	if err := s.Spec.Bind(c, &body, nil); err != nil {
-		return err
-	}
+func (s *server) renewRecoveryCodes(c echo.Context, body authRequest) error {
 	codes, err := s.Auth.RenewRecoveryCodes(c.Request().Context(), user(c), body.Password, body.Code)
 	if err != nil {
 		return err
@@ -42,13 +32,6 @@ func (s *server) renewRecoveryCodes(c echo.Context) error {
 	return c.JSON(http.StatusOK, echo.Map{"recovery_codes": codes})
 }
 
-func (s *server) disableTOTP(c echo.Context) error {
-	var body authRequest
-	if err := s.Spec.Bind(c, &body, nil); err != nil {
-		return err
-	}
-	if err := s.Auth.DisableTOTP(c.Request().Context(), user(c), body.Password, body.Code); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+func (s *server) disableTOTP(c echo.Context, body authRequest) error {
+	return rest.Done(c, s.Auth.DisableTOTP(c.Request().Context(), user(c), body.Password, body.Code))
 }

@@ -31,41 +31,24 @@ func (s *server) addWebhook(c echo.Context) error {
 	return c.JSON(http.StatusCreated, echo.Map{"webhook": db.ListedWebhook{Webhook: hook, Deliveries: []alert.Delivery{}}})
 }
 
-func (s *server) enableWebhook(c echo.Context) error {
+func (s *server) enableWebhook(c echo.Context, id int64) error {
 	var body struct {
 		Enabled bool `json:"enabled"`
 	}
-	id, err := s.bindFor(c, &body, nil)
-	if err == nil {
-		err = s.Store.EnableWebhook(c.Request().Context(), id, body.Enabled, s.audit(c))
-	}
-	return sendDone(c, err)
-}
-
-func (s *server) removeWebhook(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err == nil {
-		err = s.Store.RemoveWebhook(c.Request().Context(), id, s.audit(c))
-	}
-	return sendDone(c, err)
-}
-
-func (s *server) testWebhook(c echo.Context) error {
-	id, err := rest.ID(c)
-	if err != nil {
+	if err := s.Spec.Bind(c, &body, nil); err != nil {
 		return err
 	}
+	return rest.Done(c, s.Store.EnableWebhook(c.Request().Context(), id, body.Enabled, s.audit(c)))
+}
+
+func (s *server) removeWebhook(c echo.Context, id int64) error {
+	return rest.Done(c, s.Store.RemoveWebhook(c.Request().Context(), id, s.audit(c)))
+}
+
+func (s *server) testWebhook(c echo.Context, id int64) error {
 	delivery, err := s.Alerts.TestWebhook(c.Request().Context(), id)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, echo.Map{"delivery": delivery})
-}
-
-// sendDone answers a change that has nothing to show.
-func sendDone(c echo.Context, err error) error {
-	if err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
 }

@@ -19,8 +19,8 @@ import (
 
 const (
 	maxBodyBytes = 64 << 10
-	// mostIssues keeps the reply to a long, wrong array short.
-	mostIssues = 20
+	// maxIssues keeps the reply to a long, wrong array short.
+	maxIssues = 20
 )
 
 // Bind decodes a body of up to 64 KiB into target, whatever its Content-Type, and checks its shape against the spec.
@@ -96,7 +96,7 @@ func shapeIssues(err error, issues spot.Issues) spot.Issues {
 		for _, one := range all {
 			issues = shapeIssues(one, issues)
 		}
-	} else if fault, ok := errors.AsType[*openapi3.SchemaError](err); ok && len(issues) < mostIssues {
+	} else if fault, ok := errors.AsType[*openapi3.SchemaError](err); ok && len(issues) < maxIssues {
 		code, problem := spot.CodeInvalidType, i18n.M("api.issue.type", "type", strings.Join(fault.Schema.Type.Slice(), " / "))
 		if fault.SchemaField == "required" {
 			code, problem = spot.CodeRequired, i18n.M("api.issue.required")

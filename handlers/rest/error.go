@@ -76,15 +76,19 @@ func (e *Error) send(c echo.Context, language *i18n.Language) error {
 		header.Set(echo.HeaderRetryAfter, strconv.Itoa(seconds))
 	}
 
-	contentType, text := echo.MIMEApplicationJSON, e.Text(language)
-	var body any = struct {
-		Error string `json:"error"`
-	}{text}
+	text := e.Text(language)
+	contentType, body := echo.MIMEApplicationJSON, map[string]any{"error": text}
 	if strings.Contains(c.Request().Header.Get(echo.HeaderAccept), problemJSON) {
-		contentType, body = problemJSON, e.withExtra(e.problem(text, seconds), language)
-	} else if e.Extra != nil || e.Issues != nil {
-		body = e.withExtra(map[string]any{"error": text}, language)
+		contentType, body = problemJSON, e.problem(text, seconds)
 	}
+	if e.Issues != nil {
+		issues := make([]echo.Map, len(e.Issues))
+		for i, issue := range e.Issues {
+			issues[i] = echo.Map{"code": issue.Code, "path": issue.Path, "message": issue.Message(language)}
+		}
+		body["issues"] = issues
+	}
+	maps.Copy(body, e.Extra)
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return err
@@ -100,23 +104,5 @@ func (e *Error) problem(text string, retrySeconds int) map[string]any {
 		body["code"] = "RATE_LIMIT_EXCEEDED"
 		body["meta"] = map[string]int{"retry_after_seconds": retrySeconds}
 	}
-	return body
-}
-
-type issueJSON struct {
-	Code    string   `json:"code"`
-	Path    []string `json:"path"`
-	Message string   `json:"message"`
-}
-
-func (e *Error) withExtra(body map[string]any, language *i18n.Language) map[string]any {
-	if e.Issues != nil {
-		issues := make([]issueJSON, len(e.Issues))
-		for i, issue := range e.Issues {
-			issues[i] = issueJSON{issue.Code, issue.Path, issue.Message(language)}
-		}
-		body["issues"] = issues
-	}
-	maps.Copy(body, e.Extra)
 	return body
 }

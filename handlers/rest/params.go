@@ -62,12 +62,12 @@ func Choice[T ~string](q *Query, name string, choices []T) T {
 	return choice
 }
 
-// Int reads a whole number from least to most. It is fallback if name is absent or bad.
-func (q *Query) Int(name string, least, most, fallback int) int {
+// Int reads a whole number from low to high. It is fallback if name is absent or bad.
+func (q *Query) Int(name string, low, high, fallback int) int {
 	n, ok := Param(q, name, func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
-		if err != nil || n < least || n > most {
-			return 0, spot.WholeNumber(least, most)
+		if err != nil || n < low || n > high {
+			return 0, spot.WholeNumber(low, high)
 		}
 		return n, nil
 	})
@@ -77,11 +77,22 @@ func (q *Query) Int(name string, least, most, fallback int) int {
 	return n
 }
 
-// ID reads the path parameter "id".
-func ID(c echo.Context) (int64, error) {
-	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
+// WithID hands the path parameter "id" to a handler.
+func WithID(handle func(c echo.Context, id int64) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		id, err := ParseID(c.Param("id"))
+		if err != nil {
+			return Invalid("id", i18n.MessageOf(err))
+		}
+		return handle(c, id)
+	}
+}
+
+// ParseID reads the id of a row.
+func ParseID(text string) (int64, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil || id < 1 {
-		return 0, Invalid("id", i18n.M("api.issue.positive"))
+		return 0, i18n.M("api.issue.positive")
 	}
 	return id, nil
 }

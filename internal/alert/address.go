@@ -16,21 +16,17 @@ var ErrBlocked = errors.New("address is not public")
 
 // reserved has the ranges that are not on the public internet, or that can be translated to one that is not, besides
 // those that netip knows.
-var reserved = func() (ranges []netip.Prefix) {
-	for _, text := range []string{
-		"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4",
-		"::/96", "64:ff9b::/96", "64:ff9b:1::/48", "2001::/32", "2002::/16", "fec0::/10",
-	} {
-		ranges = append(ranges, netip.MustParsePrefix(text))
-	}
-	return ranges
-}()
+var reserved = []string{
+	"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4",
+	"::/96", "64:ff9b::/96", "64:ff9b:1::/48", "2001::/32", "2002::/16", "fec0::/10",
+}
 
 // Allows reports whether a webhook may connect to addr.
 func (s Settings) Allows(addr netip.Addr) bool {
 	addr = addr.Unmap().WithZone("")
-	holds := func(p netip.Prefix) bool { return p.Contains(addr) }
-	return slices.ContainsFunc(s.WebhookAllow, holds) || addr.IsGlobalUnicast() && !addr.IsPrivate() && !slices.ContainsFunc(reserved, holds)
+	isReserved := slices.ContainsFunc(reserved, func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(addr) })
+	isListed := slices.ContainsFunc(s.WebhookAllow, func(prefix netip.Prefix) bool { return prefix.Contains(addr) })
+	return isListed || addr.IsGlobalUnicast() && !addr.IsPrivate() && !isReserved
 }
 
 // GuardDial is a net.Dialer's Control. It sees the address that is really dialled, whatever a name resolved to earlier.

@@ -27,24 +27,19 @@ type Subscription struct {
 	Language string `json:"-"`
 }
 
-// Check returns [spot.Issues] for a subscription that cannot be pushed to, or must not be.
-func (s *Subscription) Check(settings Settings) error {
-	var issues spot.Issues
-	s.check(&issues, settings)
-	return issues.Err()
-}
-
-func (s *Subscription) check(issues *spot.Issues, settings Settings) {
+// Check finds the faults of a subscription that cannot be pushed to, or must not be.
+func (s *Subscription) Check(settings Settings) (issues spot.Issues) {
 	if !settings.AllowsEndpoint(s.Endpoint) {
 		issues.Add(spot.CodeInvalidValue, "subscription", i18n.M("api.issue.pushEndpoint"))
 	}
-	if _, err := ecdh.P256().NewPublicKey(respell(&s.Keys.P256dh)); err != nil || len(respell(&s.Keys.Auth)) != 16 {
+	if _, err := ecdh.P256().NewPublicKey(normalizeKey(&s.Keys.P256dh)); err != nil || len(normalizeKey(&s.Keys.Auth)) != 16 {
 		issues.Add(spot.CodeInvalidValue, "subscription", i18n.M("api.issue.pushKeys"))
 	}
+	return issues
 }
 
-// respell decodes a key in either base64 alphabet, and leaves it in one spelling.
-func respell(key *string) []byte {
+// normalizeKey decodes a key in either base64 alphabet, and leaves it in one spelling.
+func normalizeKey(key *string) []byte {
 	decoded, err := base64.RawURLEncoding.DecodeString(strings.NewReplacer("+", "-", "/", "_", "=", "").Replace(*key))
 	if err != nil {
 		return nil

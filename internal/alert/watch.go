@@ -17,11 +17,11 @@ const (
 	// WatchLifetime is how long a watch lasts without a visit.
 	WatchLifetime = 180 * 24 * time.Hour
 
-	// PushWindow is the time within which a watch gets at most pushesPerWindow pushes. The last of them waits for
-	// gathering, and sums up the rest.
+	// PushWindow is the time within which a watch gets at most pushesPerWindow pushes. The last of them waits
+	// digestDelay, and sums up the rest.
 	PushWindow      = time.Hour
 	pushesPerWindow = 3
-	gathering       = 10 * time.Second
+	digestDelay     = 10 * time.Second
 )
 
 // Interests is which spots a watch hears of, within its cells.
@@ -48,8 +48,7 @@ type WatchRequest struct {
 
 // Check returns the watch that r asks for, or [spot.Issues]. The areas themselves go no further.
 func (r *WatchRequest) Check(settings Settings, region spot.Region) (Watch, error) {
-	var issues spot.Issues
-	r.Subscription.check(&issues, settings)
+	issues := r.Subscription.Check(settings)
 	if r.MinSeverity = cmp.Or(r.MinSeverity, spot.MinSeverity); r.MinSeverity < spot.MinSeverity || r.MinSeverity > spot.MaxSeverity {
 		issues.Add(spot.CodeInvalidValue, "min_severity", spot.WholeNumber(spot.MinSeverity, spot.MaxSeverity))
 	}
@@ -90,7 +89,7 @@ func (b *Backlog) Plan(now time.Time) (pushes [][]int64, wait time.Duration) {
 		case waited:
 			pushes, b.SpotIDs, b.PushedAt = append(pushes, b.SpotIDs), nil, append(b.PushedAt, now)
 		case left == 1:
-			wait = gathering
+			wait = digestDelay
 		default:
 			pushes, b.SpotIDs, b.PushedAt = append(pushes, b.SpotIDs[:1]), b.SpotIDs[1:], append(b.PushedAt, now)
 		}

@@ -40,8 +40,9 @@ func NewService(store Store, now func() time.Time) *Service {
 	return &Service{store: store, hasher: newHasher(), now: now}
 }
 
-// hashToken hashes a long random secret. Unlike a password, that cannot be guessed, so a fast hash is enough.
-func hashToken(token string) []byte {
+// HashToken hashes a long random secret. That cannot be guessed, so a fast hash with no key is enough, and the
+// token outlasts a change of salt.
+func HashToken(token string) []byte {
 	sum := sha256.Sum256([]byte(token))
 	return sum[:]
 }

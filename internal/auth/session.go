@@ -69,7 +69,7 @@ func ifPasswordUnchanged(seen Credentials, change func(*Credentials) error) func
 
 func (s *Service) startSession(ctx context.Context, seen Credentials, check func(*Credentials) error) (Session, error) {
 	session := Session{Token: rand.Text(), User: seen.Account, passwordHash: seen.PasswordHash}
-	err := s.store.StartSession(ctx, seen.ID, hashToken(session.Token), s.now().Add(SessionLife), ifPasswordUnchanged(seen, check))
+	err := s.store.StartSession(ctx, seen.ID, HashToken(session.Token), s.now().Add(SessionLife), ifPasswordUnchanged(seen, check))
 	return session, err
 }
 
@@ -81,12 +81,12 @@ func (s *Service) Authenticate(ctx context.Context, token string) (Account, erro
 	if token == "" {
 		return Account{}, ErrNoSession
 	}
-	return s.store.SessionAccount(ctx, hashToken(token), s.now())
+	return s.store.SessionAccount(ctx, HashToken(token), s.now())
 }
 
 // SignOut ends a session.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	return s.store.EndSession(ctx, hashToken(token))
+	return s.store.EndSession(ctx, HashToken(token))
 }
 
 // ChangePassword ends all of user's sessions and starts a new one. It returns [ErrWrongPassword] or an [InvalidError].

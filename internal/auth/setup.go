@@ -28,12 +28,12 @@ func (s *Service) OfferSetup(ctx context.Context) (token string, err error) {
 		return "", err
 	}
 	token = rand.Text()
-	return token, s.store.AddSetupLink(ctx, hashToken(token), s.now().Add(setupLife))
+	return token, s.store.AddSetupLink(ctx, HashToken(token), s.now().Add(setupLife))
 }
 
 // SetUp creates the first admin and signs them in. It returns [ErrSetupClosed], [ErrEmailTaken] or an [InvalidError].
 func (s *Service) SetUp(ctx context.Context, token, email, password string) (Session, error) {
-	switch offered, err := s.store.HasSetupLink(ctx, hashToken(token), s.now()); {
+	switch offered, err := s.store.HasSetupLink(ctx, HashToken(token), s.now()); {
 	case err != nil:
 		return Session{}, err
 	case !offered:

@@ -117,7 +117,7 @@ func (c *Credentials) renewRecoveryCodes() []string {
 	for i := range codes {
 		text := strings.ToLower(rand.Text())
 		codes[i] = strings.Join([]string{text[:4], text[4:8], text[8:12], text[12:16]}, "-")
-		c.RecoveryHashes[i] = hashToken(normalizeCode(codes[i]))
+		c.RecoveryHashes[i] = HashToken(normalizeCode(codes[i]))
 	}
 	return codes
 }
@@ -143,7 +143,7 @@ func (c *Credentials) useAppCode(code string, now time.Time) bool {
 }
 
 func (c *Credentials) useRecoveryCode(code string) bool {
-	hash := hashToken(code)
+	hash := HashToken(code)
 	left := slices.DeleteFunc(slices.Clone(c.RecoveryHashes), func(h []byte) bool { return bytes.Equal(h, hash) })
 	used := len(left) < len(c.RecoveryHashes)
 	c.RecoveryHashes = left

@@ -9,6 +9,7 @@ import (
 	"spotwatch/db"
 	"spotwatch/internal/live"
 	"spotwatch/internal/spot"
+	"spotwatch/internal/wait"
 )
 
 const (
@@ -100,17 +101,12 @@ func (f *Follower) Run(ctx context.Context, onError func(error)) {
 
 // listen only makes the follower quicker: polling covers the time without a connection.
 func (f *Follower) listen(ctx context.Context) {
-	for {
+	for pause := time.Duration(0); wait.For(ctx, pause) == nil; pause = time.Second {
 		_ = f.store.ListenForChanges(ctx, func(seq int64) {
 			if seq > f.Head().Seq {
 				f.wakeUp()
 			}
 		})
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(time.Second):
-		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 
+	"spotwatch/db"
 	"spotwatch/internal/visitor"
 )
 
@@ -18,13 +19,6 @@ var (
 	// ErrUnchanged means that a rotation was given the salt already in use.
 	ErrUnchanged = errors.New("HASH_SALT is the salt already in use")
 )
-
-// Store is the database, which knows a salt only by its fingerprint.
-type Store interface {
-	SaltFingerprint(ctx context.Context) ([]byte, error)
-	ClaimSalt(ctx context.Context, fingerprint []byte) ([]byte, error)
-	RotateSalt(ctx context.Context, fingerprint []byte) error
-}
 
 // Keeper knows where the salt comes from. Only one process at a time can have a folder's Keeper open.
 type Keeper struct {
@@ -65,7 +59,7 @@ func Fingerprint(salt string) []byte {
 }
 
 // Current returns the database's salt, and gives a new database its first. It can return ErrMismatch.
-func (k *Keeper) Current(ctx context.Context, store Store) (string, error) {
+func (k *Keeper) Current(ctx context.Context, store *db.Store) (string, error) {
 	fingerprint, err := store.SaltFingerprint(ctx)
 	if err == nil && fingerprint == nil {
 		var first string
@@ -102,7 +96,7 @@ func (k *Keeper) Find(fingerprint []byte) (string, error) {
 
 // Rotate moves the database to a new salt. It does not need the old one, and can return ErrUnchanged. If it is cut
 // short, Current finds whichever of the two the database ended with.
-func (k *Keeper) Rotate(ctx context.Context, store Store) error {
+func (k *Keeper) Rotate(ctx context.Context, store *db.Store) error {
 	fingerprint, err := store.SaltFingerprint(ctx)
 	if err != nil {
 		return err

@@ -10,8 +10,8 @@ const (
 
 // actOnFlags hides r, or withholds its text, and charges that to the networks whose flags did it.
 func (r *Record) actOnFlags(hides map[string]int, rules Rules) {
-	weighty := r.weightyFlags(hides, rules)
-	hide, withhold := r.flagVerdict(weighty, rules)
+	effective := r.effectiveFlags(hides, rules)
+	hide, withhold := r.flagVerdict(effective, rules)
 	switch {
 	case hide:
 		r.Moderation, r.Hold = Pending, HoldFlags
@@ -20,16 +20,16 @@ func (r *Record) actOnFlags(hides map[string]int, rules Rules) {
 	default:
 		return
 	}
-	for _, f := range weighty {
+	for _, f := range effective {
 		if hide || f.aboutText() {
 			f.ActedAt = &rules.Now
 		}
 	}
 }
 
-// weightyFlags returns the open flags that can hide r: those from a known network that has not used up its day's
+// effectiveFlags returns the open flags that can hide r: those from a known network that has not used up its day's
 // allowance, nor been overruled on r lately.
-func (r *Record) weightyFlags(hides map[string]int, rules Rules) (weighty []*StoredFlag) {
+func (r *Record) effectiveFlags(hides map[string]int, rules Rules) (effective []*StoredFlag) {
 	overruled := map[string]bool{}
 	for _, f := range r.Flags {
 		if f.ClosedAt != nil && rules.Now.Sub(*f.ClosedAt) < OverruledLifetime {
@@ -38,19 +38,19 @@ func (r *Record) weightyFlags(hides map[string]int, rules Rules) (weighty []*Sto
 	}
 	for i, f := range r.Flags {
 		if network := string(f.Flagger.Network); f.ClosedAt == nil && network != "" && !overruled[network] && hides[network] < hidesPerNetwork {
-			weighty = append(weighty, &r.Flags[i])
+			effective = append(effective, &r.Flags[i])
 		}
 	}
-	return weighty
+	return effective
 }
 
 // flagVerdict says what the flags ask for. They hide a spot only if their networks outnumber those that confirm it.
-func (r *Record) flagVerdict(weighty []*StoredFlag, rules Rules) (hide, withhold bool) {
+func (r *Record) flagVerdict(effective []*StoredFlag, rules Rules) (hide, withhold bool) {
 	if r.ModeratorVerified || rules.AutoHideThreshold == 0 {
 		return false, false
 	}
 	flagging, aboutText := map[string]bool{}, map[string]bool{}
-	for _, f := range weighty {
+	for _, f := range effective {
 		if flagging[string(f.Flagger.Network)] = true; f.aboutText() {
 			aboutText[string(f.Flagger.Network)] = true
 		}

@@ -33,7 +33,8 @@ func (r *Record) FillHistory() {
 		support := min(float64(r.BaseTally.Confirmations)*ConfirmationShare, 1)
 		past.Evidence = Evidence{At: *cmp.Or(r.LastConfirmedAt, &r.CreatedAt), Full: support, Share: support}
 	}
-	if r.History = []PastEvidence{past}; r.ModeratorVerified && r.VerifiedAt == nil {
+	r.History = []PastEvidence{past}
+	if r.ModeratorVerified && r.VerifiedAt == nil {
 		r.VerifiedAt = new(past.At)
 	}
 }
@@ -75,7 +76,7 @@ func Imported(s Spot, rules Rules) Record {
 func (r *Record) ForgetVotes(forget func(*StoredVote) bool, rules Rules) {
 	before, _ := r.countVotes()
 	counted, kept := r.countedVotes(), []StoredVote(nil)
-	standing, moved := r.networkEvidence(rules.Categories.Get(r.Category)), map[string]bool{}
+	byNetwork, moved := r.networkEvidence(rules.Categories.Get(r.Category)), map[string]bool{}
 	for i, v := range r.Votes {
 		if !forget(&v) {
 			kept = append(kept, v)
@@ -88,7 +89,7 @@ func (r *Record) ForgetVotes(forget func(*StoredVote) bool, rules Rules) {
 			past.Tally.Confirmations, past.ConfirmedAt = 1, new(r.publicTime(&v))
 		}
 		if network := string(v.Voter.Network); v.confirms() && !v.Superseded && !moved[network] {
-			past.Evidence, moved[network] = standing[network], true
+			past.Evidence, moved[network] = byNetwork[network], true
 		}
 		r.History = append(r.History, past)
 	}

@@ -89,7 +89,7 @@ func (r *Record) Undo(entry LogEntry, rules Rules) {
 	r.WithdrawalRequested, r.DisputeOpen = was.WithdrawalRequested, was.DisputeOpen
 	r.Withheld, r.ResolvedAt, r.VerifiedAt = was.Withheld, was.ResolvedAt, was.VerifiedAt
 	r.ConfirmedAfterResolve = was.ConfirmedAfterResolve && was.ResolvedAt != nil
-	if entry.Action != ActionEdit { // a later ruling may stand
+	if entry.Action != ActionEdit { // an edit can be reverted under a later decision, whose review must stay
 		r.ReviewedAt = was.ReviewedAt
 	}
 	r.setModeration(was.Moderation, was.Hold, rules)

@@ -13,7 +13,7 @@ const (
 	// localBudget is the most support that one network can give within a locality. It is below 1, so that all it says
 	// there weighs less than one well supported spot.
 	localBudget = 2 * ConfirmationShare
-	// smallestShare is where shares are cut to nothing, so that a network has few to look up however much it sends.
+	// A share below smallestShare counts as 0, which bounds the number that must be looked up for a busy network.
 	smallestShare = 0.001
 )
 

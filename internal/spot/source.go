@@ -140,7 +140,7 @@ func (r *Record) RejectSources(sources Sources, entryID int64, counts *SourceCou
 		return ""
 	}
 	r.Version++
-	hide, withhold := r.flagVerdict(r.weightyFlags(nil, rules), rules)
+	hide, withhold := r.flagVerdict(r.effectiveFlags(nil, rules), rules)
 	if r.Hold == HoldFlags && !hide {
 		r.publish()
 		r.Withheld = withhold

@@ -69,9 +69,6 @@ func atMost(length int) i18n.Message { return i18n.M("api.issue.tooLong", "count
 
 // cleanText drops what Postgres or XML cannot hold, and the overrides that make text read backwards.
 func cleanText(text string) string {
-	if isPrintableASCII(text) {
-		return strings.TrimSpace(text)
-	}
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
@@ -82,16 +79,6 @@ func cleanText(text string) string {
 			return r
 		}
 	}, text))
-}
-
-// isPrintableASCII lets most texts of a large import skip the slower checks.
-func isPrintableASCII(text string) bool {
-	for _, c := range []byte(text) {
-		if c < ' ' || c > '~' {
-			return false
-		}
-	}
-	return true
 }
 
 func oneLine(text string) string {

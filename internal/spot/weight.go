@@ -189,8 +189,8 @@ func addUp(evidence []Evidence, category *CategoryDetails) (total Evidence) {
 	return total
 }
 
-// liftedShare lets the confirmations that came after a network's first vouch for it: they lift what is left of its
-// share to what is left of their own.
+// liftedShare is the share of evidence[i], raised to that of any confirmation since its network's first, because a
+// later witness vouches for an earlier one. Shares are compared after decay, as of evidence[i].
 func liftedShare(evidence []Evidence, i int, category *CategoryDetails) float64 {
 	e := evidence[i]
 	first, share := cmp.Or(e.Since, e.At), e.Share

@@ -18,6 +18,7 @@ import (
 	"spotwatch/db"
 	"spotwatch/internal/alert"
 	"spotwatch/internal/i18n"
+	"spotwatch/internal/wait"
 )
 
 const (
@@ -93,18 +94,13 @@ func New(ctx context.Context, o Options) (_ *Service, err error) {
 // Run works jobs until ctx ends. Those that it cuts short run again.
 func (s *Service) Run(ctx context.Context, onError func(error)) {
 	// River cannot start while Postgres is down, which the server has to outlast.
-	for failures := 0; ; failures++ {
-		err := s.jobs.Start(ctx)
-		if err == nil {
-			break
-		}
-		if failures == 0 {
-			onError(err)
-		}
-		select {
-		case <-ctx.Done():
+	err := s.jobs.Start(ctx)
+	if err != nil {
+		onError(err)
+	}
+	for ; err != nil; err = s.jobs.Start(ctx) {
+		if wait.For(ctx, time.Second) != nil {
 			return
-		case <-time.After(time.Second):
 		}
 	}
 	<-ctx.Done()

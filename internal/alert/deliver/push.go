@@ -83,7 +83,7 @@ func (s *Service) push(ctx context.Context, to alert.Subscription, content notif
 		return webpush.SendNotificationWithContext(ctx, payload,
 			&webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.Keys.P256dh, Auth: to.Keys.Auth}},
 			&webpush.Options{
-				HTTPClient: tokenKeeper{s}, Subscriber: s.PushContact, VAPIDPublicKey: s.pushKeys.Public, VAPIDPrivateKey: s.pushKeys.Private,
+				HTTPClient: tokenCache{s}, Subscriber: s.PushContact, VAPIDPublicKey: s.pushKeys.Public, VAPIDPrivateKey: s.pushKeys.Private,
 				TTL: int(pushLifetime.Seconds()), Urgency: webpush.UrgencyHigh, RecordSize: pushBytes,
 			})
 	})
@@ -99,15 +99,15 @@ func (s *Service) push(ctx context.Context, to alert.Subscription, content notif
 	return cmp.Or(err, sent.err())
 }
 
-// tokenKeeper sends each push service the same token for a while, where the library would sign one for every push.
-type tokenKeeper struct{ *Service }
+// tokenCache sends each push service the same token for a while, where the library would sign one for every push.
+type tokenCache struct{ *Service }
 
 type token struct {
 	header   string
 	signedAt time.Time
 }
 
-func (k tokenKeeper) Do(request *http.Request) (*http.Response, error) {
+func (k tokenCache) Do(request *http.Request) (*http.Response, error) {
 	origin, fresh := request.URL.Scheme+request.URL.Host, token{request.Header.Get("Authorization"), time.Now()}
 	kept, _ := k.tokens.LoadOrStore(origin, fresh)
 	if time.Since(kept.(token).signedAt) > tokenReuse {

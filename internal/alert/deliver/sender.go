@@ -7,12 +7,12 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"spotwatch/internal/alert"
+	"spotwatch/internal/wait"
 )
 
 const (
@@ -35,8 +35,8 @@ type sender struct {
 }
 
 type receiver struct {
-	slots     chan struct{}
-	lastMoved atomic.Int64 // Unix nanoseconds at which it last answered, or was idle
+	slots      chan struct{}
+	lastActive atomic.Int64 // Unix nanoseconds at which it last answered, or was idle
 }
 
 func newSender(dialer *net.Dialer, slots int) *sender {
@@ -75,20 +75,20 @@ func (s *sender) send(ctx context.Context, name string, call func() (*http.Respo
 	defer func() { <-to.slots }()
 	r := read(call())
 	if r.status != 0 {
-		to.lastMoved.Store(time.Now().UnixNano())
+		to.lastActive.Store(time.Now().UnixNano())
 	}
 	return r, nil
 }
 
 func (r *receiver) enter(ctx context.Context) error {
 	if len(r.slots) == 0 {
-		r.lastMoved.Store(time.Now().UnixNano())
+		r.lastActive.Store(time.Now().UnixNano())
 	}
-	for wait := time.Millisecond; wait > 0 && ctx.Err() == nil; wait = time.Until(time.Unix(0, r.lastMoved.Load()).Add(stalledAfter)) {
+	for left := time.Millisecond; left > 0 && ctx.Err() == nil; left = time.Until(time.Unix(0, r.lastActive.Load()).Add(stalledAfter)) {
 		select {
 		case r.slots <- struct{}{}:
 			return nil
-		case <-time.After(wait):
+		case <-time.After(left):
 		}
 	}
 	return pauseError(time.Second + rand.N(sendTimeout))
@@ -110,15 +110,7 @@ func read(response *http.Response, err error) result {
 	case r.status == http.StatusGone:
 		r.outcome = alert.Gone
 	case r.status == http.StatusTooManyRequests:
-		r.outcome, r.pause = alert.Throttled, min(retryAfter(response.Header.Get("Retry-After")), longestPause)
+		r.outcome, r.pause = alert.Throttled, min(wait.RetryAfter(response), longestPause)
 	}
 	return r
-}
-
-func retryAfter(header string) time.Duration {
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at)
-	}
-	seconds, _ := strconv.ParseUint(header, 10, 31)
-	return time.Duration(seconds) * time.Second
 }

@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -22,11 +21,7 @@ func (s *Service) shownSpots(ctx context.Context, ids []int64, language string) 
 	spots, categories, err := s.Store.ShownSpots(ctx, ids)
 	shown := make([]shownSpot, len(spots))
 	for i, one := range spots {
-		details := categories.Get(one.Category)
-		shown[i] = shownSpot{Spot: one, label: cmp.Or(spot.InLanguage(details.Label, language), string(one.Category))}
-		if words := spot.InLanguage(details.Severities, language); len(words) >= one.Severity {
-			shown[i].severity = words[one.Severity-1]
-		}
+		shown[i] = shownSpot{one, categories.Label(one.Category, language), categories.SeverityLabel(one.Category, one.Severity, language)}
 	}
 	return shown, err
 }
