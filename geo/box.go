@@ -11,6 +11,9 @@ type Box struct {
 	West, South, East, North float64
 }
 
+// EmptyBox holds no point. It is where to start when growing a box with [Box.With].
+var EmptyBox = Box{West: 180, South: 90, East: -180, North: -90}
+
 // ParseBox reads "west,south,east,north". Its error does not repeat the input.
 func ParseBox(text string) (Box, error) {
 	n, ok := parseNumbers(text, 4)
@@ -47,6 +50,19 @@ func BoxAround(p Point, radiusMeters float64) Box {
 func (b Box) Contains(p Point) bool {
 	return b.South <= p.Lat && p.Lat <= b.North && b.West <= p.Lng && p.Lng <= b.East
 }
+
+// Intersects reports whether b and other share a point.
+func (b Box) Intersects(other Box) bool {
+	return b.South <= other.North && other.South <= b.North && b.West <= other.East && other.West <= b.East
+}
+
+// Union returns the smallest box that holds both.
+func (b Box) Union(other Box) Box {
+	return Box{min(b.West, other.West), min(b.South, other.South), max(b.East, other.East), max(b.North, other.North)}
+}
+
+// With returns the smallest box that holds b and p.
+func (b Box) With(p Point) Box { return b.Union(Box{p.Lng, p.Lat, p.Lng, p.Lat}) }
 
 // Center is the middle of b.
 func (b Box) Center() Point {

@@ -3,7 +3,6 @@
 package gazetteer
 
 import (
-	"math"
 	"slices"
 
 	"spotwatch/geo"
@@ -86,17 +85,15 @@ func (g *Gazetteer) Search(text string, near *geo.Point, limit int) []*Place {
 	const sparePerResult, maxRepeats = 5, 3
 	capacity := limit * sparePerResult
 	best := make([]match, 0, capacity)
-	var eastScale float64
+	var plane geo.Plane // exact enough to rank by, and a common word has tens of thousands of matches
 	if near != nil {
-		eastScale = math.Cos(near.Lat * math.Pi / 180)
+		plane = geo.PlaneAt(*near)
 	}
 	g.index.EachMatch(text, func(hit words.Hit, closeness words.Closeness) {
 		name := &g.names[hit.ID]
 		m := match{name.place, closeness, hit.Score + name.bonus}
 		if near != nil {
-			// A flat map is exact enough to rank by, and a common word has tens of thousands of matches.
-			north, east := name.point.Lat-near.Lat, (name.point.Lng-near.Lng)*eastScale
-			m.score += maxNearBonus / (1 + math.Sqrt(north*north+east*east)*geo.MetersPerDegree/halfNearBonusMeters)
+			m.score += maxNearBonus / (1 + plane.MetersTo(name.point)/halfNearBonusMeters)
 		}
 		if len(best) < capacity || m.beats(best[capacity-1]) {
 			best = insert(best, m)

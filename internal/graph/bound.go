@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"spotwatch/osm/pbf"
+	"spotwatch/geo"
 )
 
 // checkEvery is how many steps a search takes between looks at its context.
@@ -17,16 +17,15 @@ type lowerBounds struct {
 	*profile
 	times sparse[float32]
 	queue queue
-	// start is squeezed as the graph is where it is nearest to a pole, so that no distance on it is too long.
-	start plane
+	start geo.Plane // around the start of the trip
 }
 
-func newLowerBounds(p *profile, start pbf.Position, pieces []piece) *lowerBounds {
+func newLowerBounds(p *profile, start geo.Point, pieces []piece) *lowerBounds {
+	b := &lowerBounds{profile: p, times: newSparse(len(p.lats), infinity)}
+	// A degree of longitude takes its least width in the graph, so that no distance on the plane is too long.
 	area := p.tree.bounds()
-	b := &lowerBounds{
-		profile: p, times: newSparse(len(p.lats), infinity),
-		start: plane{origin: start, eastPerUnit: min(planeAt(area.low).eastPerUnit, planeAt(area.high).eastPerUnit)},
-	}
+	b.start = geo.PlaneAt(geo.Point{Lat: max(area.North, -area.South)})
+	b.start.Origin = start
 	for _, piece := range pieces {
 		if piece.finishes {
 			b.reach(p.tail(piece.arc), p.pace(piece.arc)*piece.meters)
@@ -37,7 +36,7 @@ func newLowerBounds(p *profile, start pbf.Position, pieces []piece) *lowerBounds
 
 // fromStart is the time of a straight line to j at top speed, less a margin for rounding.
 func (b *lowerBounds) fromStart(j junction) float32 {
-	return float32(0.999 * b.start.metersTo(b.position(j)) * float64(b.leastPace))
+	return float32(0.999 * b.start.MetersTo(b.point(j)) * float64(b.leastPace))
 }
 
 func (b *lowerBounds) reach(j junction, seconds float32) {

@@ -23,7 +23,7 @@ var (
 // Builder makes a graph from two passes over an extract: give it every way and relation, and then every node.
 // In that order it need not hold the nodes that no road uses, which are most of them.
 type Builder struct {
-	bounds rect
+	bounds geo.Box
 
 	ways         []way
 	nodeRefs     []byte // each way's node ids, as differences
@@ -44,7 +44,7 @@ type way struct {
 
 // NewBuilder starts a graph of the roads within bounds.
 func NewBuilder(bounds geo.Box) *Builder {
-	b := &Builder{bounds: rectOf(bounds)}
+	b := &Builder{bounds: bounds}
 	b.names.id("")
 	return b
 }
@@ -78,7 +78,7 @@ func (b *Builder) Node(n *pbf.Node) {
 		}
 		b.nodes = newNodeTable(ids)
 	}
-	if b.bounds.contains(n.Position) {
+	if b.bounds.Contains(n.Point()) {
 		b.nodes.locate(n)
 	}
 }
@@ -98,8 +98,8 @@ func (b *Builder) nodeIDs(w way) iter.Seq[int64] {
 	}
 }
 
-// draft is a segment before it and its junctions are numbered.
-type draft struct {
+// rawSegment is a segment before it and its junctions are numbered.
+type rawSegment struct {
 	ends       [2]uint32 // in the node table
 	way        uint32
 	meters     float32
@@ -113,17 +113,17 @@ func (b *Builder) Build(ctx context.Context) (*Graph, error) {
 		return nil, ErrNoRoads
 	}
 	g := new(Graph)
-	drafts := b.splitWays(g)
+	segments := b.splitWays(g)
 	switch {
-	case len(drafts) == 0:
+	case len(segments) == 0:
 		return nil, ErrNoRoads
 	case b.refCount > math.MaxInt32/8:
 		return nil, ErrTooLarge
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	}
-	junctionOf := b.numberJunctions(g, drafts)
-	wayIDs, err := b.numberSegments(g, drafts, junctionOf)
+	junctionOf := b.numberJunctions(g, segments)
+	wayIDs, err := b.numberSegments(g, segments, junctionOf)
 	if err != nil {
 		return nil, err
 	}
@@ -144,18 +144,18 @@ func (b *Builder) Build(ctx context.Context) (*Graph, error) {
 }
 
 // splitWays cuts each way at its junctions, and drops the parts whose nodes are missing or out of bounds.
-func (b *Builder) splitWays(g *Graph) (drafts []draft) {
+func (b *Builder) splitWays(g *Graph) (segments []rawSegment) {
 	var (
 		shape       []pbf.Position
 		first, last uint32
 	)
 	finish := func(way int) {
 		if len(shape) >= 2 {
-			d := draft{ends: [2]uint32{first, last}, way: uint32(way), meters: float32(toLine(shape).Length()), shapeStart: uint32(len(g.shapes))}
-			g.shapes, d.bearings[0] = packShape(g.shapes, shape), bearing(shape)
+			raw := rawSegment{ends: [2]uint32{first, last}, way: uint32(way), meters: float32(toLine(shape).Length()), shapeStart: uint32(len(g.shapes))}
+			g.shapes, raw.bearings[0] = packShape(g.shapes, shape), bearing(shape)
 			slices.Reverse(shape)
-			d.bearings[1] = bearing(shape)
-			drafts = append(drafts, d)
+			raw.bearings[1] = bearing(shape)
+			segments = append(segments, raw)
 		}
 		shape = shape[:0]
 	}
@@ -181,22 +181,25 @@ func (b *Builder) splitWays(g *Graph) (drafts []draft) {
 		}
 		finish(i)
 	}
-	return drafts
+	return segments
 }
 
 // numberJunctions stores the junctions, and returns their numbers by their index in the node table.
-func (b *Builder) numberJunctions(g *Graph, drafts []draft) map[uint32]junction {
-	nodes, area := make([]uint32, 0, 2*len(drafts)), emptyRect
-	for _, d := range drafts {
-		nodes, area = append(nodes, d.ends[:]...), area.with(b.nodes.positions[d.ends[0]], b.nodes.positions[d.ends[1]])
+func (b *Builder) numberJunctions(g *Graph, segments []rawSegment) map[uint32]junction {
+	nodes := make([]uint32, 0, 2*len(segments))
+	for _, raw := range segments {
+		nodes = append(nodes, raw.ends[:]...)
 	}
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
-	b.bounds = area
+	b.bounds = geo.EmptyBox // the roads may fill only a corner of the region
+	for _, node := range nodes {
+		b.bounds = b.bounds.With(b.nodes.point(node))
+	}
 
 	junctionOf := make(map[uint32]junction, len(nodes))
 	g.lats, g.lngs, g.barriers = make([]int32, len(nodes)), make([]int32, len(nodes)), make([]modeSet, len(nodes))
-	for j, i := range hilbertOrder(len(nodes), area, func(i int) pbf.Position { return b.nodes.positions[nodes[i]] }) {
+	for j, i := range hilbertOrder(len(nodes), b.bounds, func(i int) geo.Point { return b.nodes.point(nodes[i]) }) {
 		node := nodes[i]
 		junctionOf[node] = junction(j)
 		g.lats[j], g.lngs[j], g.barriers[j] = b.nodes.positions[node].Lat, b.nodes.positions[node].Lng, b.nodes.flags[node]&everyone
@@ -205,31 +208,30 @@ func (b *Builder) numberJunctions(g *Graph, drafts []draft) map[uint32]junction 
 }
 
 // numberSegments stores the segments, and returns the id of each one's way.
-func (b *Builder) numberSegments(g *Graph, drafts []draft, junctionOf map[uint32]junction) (wayIDs []int64, err error) {
-	middle := func(i int) pbf.Position {
-		from, to := b.nodes.positions[drafts[i].ends[0]], b.nodes.positions[drafts[i].ends[1]]
-		return pbf.Position{Lat: int32((int64(from.Lat) + int64(to.Lat)) / 2), Lng: int32((int64(from.Lng) + int64(to.Lng)) / 2)}
+func (b *Builder) numberSegments(g *Graph, segments []rawSegment, junctionOf map[uint32]junction) (wayIDs []int64, err error) {
+	middle := func(i int) geo.Point {
+		return geo.EmptyBox.With(b.nodes.point(segments[i].ends[0])).With(b.nodes.point(segments[i].ends[1])).Center()
 	}
 	wayMeters, streets := make([]float64, len(b.ways)), density{}
-	for i, d := range drafts {
-		wayMeters[d.way] += float64(d.meters)
-		if r := &b.roads.values[b.ways[d.way].road]; classes[r.class].rank >= streetRank && !classes[r.class].isFerry() {
-			streets.add(middle(i), float64(d.meters))
+	for i, raw := range segments {
+		wayMeters[raw.way] += float64(raw.meters)
+		if r := &b.roads.values[b.ways[raw.way].road]; classes[r.class].rank >= streetRank && !classes[r.class].isFerry() {
+			streets.add(middle(i), float64(raw.meters))
 		}
 	}
 	builtUp := streets.builtUpCells()
 
-	count := len(drafts)
+	count := len(segments)
 	g.tails, g.bearings = make([]junction, 0, 2*count), make([]uint8, 0, 2*count)
 	g.meters, g.kindIDs, g.nameIDs, g.shapeStart = make([]float32, count), make([]uint16, count), make([]uint32, count), make([]uint32, count)
 	wayIDs = make([]int64, count)
 	var kinds interner[kind]
 	for s, i := range hilbertOrder(count, b.bounds, middle) {
-		d, at := &drafts[i], middle(int(i))
-		w := &b.ways[d.way]
-		k := b.roads.values[w.road].kind(surroundings{at: at.Point(), builtUp: builtUp[cellOf(at)], wayMeters: wayMeters[d.way]})
-		g.tails, g.bearings = append(g.tails, junctionOf[d.ends[0]], junctionOf[d.ends[1]]), append(g.bearings, d.bearings[:]...)
-		g.meters[s], g.kindIDs[s], g.nameIDs[s], g.shapeStart[s], wayIDs[s] = d.meters, uint16(kinds.id(k)), w.name, d.shapeStart, w.id
+		raw, at := &segments[i], middle(int(i))
+		w := &b.ways[raw.way]
+		k := b.roads.values[w.road].kind(surroundings{at: at, builtUp: builtUp[cellOf(at)], wayMeters: wayMeters[raw.way]})
+		g.tails, g.bearings = append(g.tails, junctionOf[raw.ends[0]], junctionOf[raw.ends[1]]), append(g.bearings, raw.bearings[:]...)
+		g.meters[s], g.kindIDs[s], g.nameIDs[s], g.shapeStart[s], wayIDs[s] = raw.meters, uint16(kinds.id(k)), w.name, raw.shapeStart, w.id
 	}
 	if g.kinds = kinds.values; len(g.kinds) > math.MaxUint16 {
 		return nil, ErrTooLarge

@@ -90,7 +90,7 @@ func (c *Corridor) Boxes() iter.Seq[geo.Box] {
 		seen := newSparse(len(c.tree[0]), false)
 		for i, l := range c.labels {
 			if leaf := c.arcOf(l.state).segment() / fanout; (l.settled || i < len(c.pieces)) && !seen.get(leaf) {
-				if *seen.at(leaf) = true; !yield(c.tree[0][leaf].degrees()) {
+				if *seen.at(leaf) = true; !yield(c.tree[0][leaf]) {
 					return
 				}
 			}

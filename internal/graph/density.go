@@ -1,9 +1,9 @@
 package graph
 
-import "spotwatch/osm/pbf"
+import "spotwatch/geo"
 
 const (
-	cellUnits = pbf.UnitsPerDegree / 100 // about a kilometre
+	cellDegrees = 0.01 // about a kilometre
 	// builtUpDensity is the length of street, in km per km², from which traffic moves at town speeds.
 	builtUpDensity = 11
 )
@@ -11,16 +11,15 @@ const (
 // cell is a square of a grid over the Earth.
 type cell struct{ row, column int32 }
 
-func cellOf(p pbf.Position) cell {
-	const lowest = -180 * pbf.UnitsPerDegree
-	return cell{int32((int64(p.Lat) - lowest) / cellUnits), int32((int64(p.Lng) - lowest) / cellUnits)}
+func cellOf(p geo.Point) cell {
+	return cell{int32((p.Lat + 90) / cellDegrees), int32((p.Lng + 180) / cellDegrees)}
 }
 
 // density is each cell's length of street, in km per km². Few roads have a tag that says whether they are in a town.
 type density map[cell]float64
 
-func (d density) add(p pbf.Position, meters float64) {
-	squareMeters := cellUnits * metersPerUnit * cellUnits * planeAt(p).eastPerUnit
+func (d density) add(p geo.Point, meters float64) {
+	squareMeters := cellDegrees * geo.MetersPerDegree * cellDegrees * geo.PlaneAt(p).MetersPerLng
 	d[cellOf(p)] += meters / squareMeters * 1000
 }
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"slices"
+	"reflect"
 )
 
 // ErrFormat means that the bytes are damaged, or were written by a version with another layout.
@@ -15,48 +15,28 @@ var ErrFormat = errors.New("the stored roads are damaged, or from another versio
 // formatName must change whenever the layout, or the order of classes or modes, does.
 const formatName = "spotwatch roads 1\n"
 
-// column is one stored array.
-type column interface {
-	length() int
-	write(io.Writer) error
-	read(r io.Reader, length int) error
+// columns returns the stored slices, in their order in the format.
+func (s *stored) columns() (columns []reflect.Value) {
+	for _, slice := range []any{
+		&s.lats, &s.lngs, &s.barriers, &s.tails, &s.bearings, &s.meters, &s.kindIDs, &s.nameIDs, &s.shapeStart,
+		&s.connected[atStart], &s.connected[atFinish], &s.kinds, &s.shapes, &s.names, &s.nameStart, &s.restrictions,
+	} {
+		columns = append(columns, reflect.ValueOf(slice).Elem())
+	}
+	return columns
 }
 
-// array is a column of fixed-size values. It goes in pieces, as encoding/binary copies all that it is given.
-type array[T any] struct{ values *[]T }
-
-const pieceLength = 1 << 14
-
-func columnOf[T any](values *[]T) column { return array[T]{values} }
-
-func (a array[T]) length() int { return len(*a.values) }
-
-func (a array[T]) write(w io.Writer) error {
-	for piece := range slices.Chunk(*a.values, pieceLength) {
-		if err := binary.Write(w, binary.LittleEndian, piece); err != nil {
-			return err
+// eachChunk visits every column a little at a time, since encoding/binary copies all that it is given.
+func (s *stored) eachChunk(visit func(chunk any) error) error {
+	const chunkLength = 1 << 14
+	for _, column := range s.columns() {
+		for i := 0; i < column.Len(); i += chunkLength {
+			if err := visit(column.Slice(i, min(i+chunkLength, column.Len())).Interface()); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
-}
-
-func (a array[T]) read(r io.Reader, length int) error {
-	*a.values = make([]T, length)
-	for piece := range slices.Chunk(*a.values, pieceLength) {
-		if err := binary.Read(r, binary.LittleEndian, piece); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *stored) columns() []column {
-	return []column{
-		columnOf(&s.lats), columnOf(&s.lngs), columnOf(&s.barriers), columnOf(&s.tails), columnOf(&s.bearings),
-		columnOf(&s.meters), columnOf(&s.kindIDs), columnOf(&s.nameIDs), columnOf(&s.shapeStart),
-		columnOf(&s.connected[atStart]), columnOf(&s.connected[atFinish]),
-		columnOf(&s.kinds), columnOf(&s.shapes), columnOf(&s.names), columnOf(&s.nameStart), columnOf(&s.restrictions),
-	}
 }
 
 // Encode writes the format's name, the columns' lengths, a checksum, the columns and a second checksum.
@@ -66,13 +46,11 @@ func (g *Graph) Encode(w io.Writer) error {
 	out := io.MultiWriter(buffered, sum)
 	header := []byte(formatName)
 	for _, c := range g.columns() {
-		header = binary.LittleEndian.AppendUint32(header, uint32(c.length()))
+		header = binary.LittleEndian.AppendUint32(header, uint32(c.Len()))
 	}
 	_, _ = out.Write(binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(header)))
-	for _, c := range g.columns() {
-		if err := c.write(out); err != nil {
-			return err
-		}
+	if err := g.eachChunk(func(chunk any) error { return binary.Write(out, binary.LittleEndian, chunk) }); err != nil {
+		return err
 	}
 	_, _ = buffered.Write(binary.LittleEndian.AppendUint32(nil, sum.Sum32()))
 	return buffered.Flush()
@@ -113,9 +91,11 @@ func (s *stored) read(r io.Reader) error {
 		return err
 	}
 	for i, c := range columns {
-		if err := c.read(in, int(binary.LittleEndian.Uint32(header[len(formatName)+4*i:]))); err != nil {
-			return err
-		}
+		length := int(binary.LittleEndian.Uint32(header[len(formatName)+4*i:]))
+		c.Set(reflect.MakeSlice(c.Type(), length, length))
+	}
+	if err := s.eachChunk(func(chunk any) error { return binary.Read(in, binary.LittleEndian, chunk) }); err != nil {
+		return err
 	}
 	return checkSum()
 }

@@ -101,6 +101,8 @@ func (g *Graph) position(j junction) pbf.Position {
 	return pbf.Position{Lat: g.lats[j], Lng: g.lngs[j]}
 }
 
+func (g *Graph) point(j junction) geo.Point { return g.position(j).Point() }
+
 func (g *Graph) name(s segment) string {
 	id := g.nameIDs[s]
 	return string(g.names[g.nameStart[id]:g.nameStart[id+1]])
@@ -120,6 +122,3 @@ func (g *Graph) Stats() Stats {
 	}
 	return stats
 }
-
-// Bounds is the smallest box that holds every road.
-func (g *Graph) Bounds() geo.Box { return g.tree.bounds().degrees() }

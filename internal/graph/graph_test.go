@@ -68,13 +68,13 @@ func TestOnlyWhatLiesInBoundsIsKept(t *testing.T) {
 	g := s.build(t, bounds)
 
 	var kept []string
-	for road := range g.Roads(earth) {
-		kept = append(kept, road.Name+" "+road.Highway+" "+s.spell(Path{Path: travel.Path{Line: road.Line}}))
+	for road := range segment(len(g.meters)) {
+		a := forward(road)
+		kept = append(kept, g.name(road)+" "+g.class(a).highway+" "+s.spell(Path{Path: travel.Path{Line: g.line(a)}}))
 	}
 	assert.ElementsMatch(t, []string{"Long residential ab", "Long residential cd", "Long residential ef"}, kept)
-	assert.Len(t, slices.Collect(g.Roads(geo.BoxAround(s.points['a'], 50))), 1)
 	assert.InDelta(t, 0.6, g.Stats().Kilometers, 0.001)
-	assert.Equal(t, geo.Box{West: s.points['a'].Lng, South: s.points['a'].Lat, East: s.points['f'].Lng, North: s.points['f'].Lat}, g.Bounds())
+	assert.Equal(t, geo.Box{West: s.points['a'].Lng, South: s.points['a'].Lat, East: s.points['f'].Lng, North: s.points['f'].Lat}, g.tree.bounds())
 
 	_, err := s.builder(geo.Box{East: 1, North: 1}).Build(t.Context())
 	assert.ErrorIs(t, err, ErrNoRoads)

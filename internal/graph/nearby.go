@@ -2,33 +2,11 @@ package graph
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"spotwatch/geo"
 	"spotwatch/osm/pbf"
 )
-
-// Road is the stretch of a road between two junctions.
-type Road struct {
-	Name    string
-	Highway string // the value of that tag, or "ferry"
-	Line    geo.Line
-}
-
-// Roads yields the stretches whose bounding boxes meet box.
-func (g *Graph) Roads(box geo.Box) iter.Seq[Road] {
-	return func(yield func(Road) bool) {
-		area := rectOf(box)
-		var nodes []pbf.Position
-		for s := range g.segmentsAround(area) {
-			nodes = g.shape(s, nodes)
-			if emptyRect.with(nodes...).meets(area) && !yield(Road{g.name(s), g.class(forward(s)).highway, toLine(nodes)}) {
-				return
-			}
-		}
-	}
-}
 
 // RoadName returns the name of the nearest road that has one, or "" if none is within that distance of p.
 func (g *Graph) RoadName(p geo.Point, withinMeters float64) string {
@@ -54,18 +32,18 @@ const tieMeters = 0.2
 func (g *Graph) snap(p geo.Point, withinMeters float64, wanted func(segment) bool) []roadPoint {
 	const firstMeters, growth = 60, 4
 	var (
-		pl    = planeAt(pbf.At(p))
+		pl    = geo.PlaneAt(p)
 		nodes []pbf.Position
 		found []roadPoint
 	)
 	for radius := min(firstMeters, withinMeters); ; radius = min(growth*radius, withinMeters) {
 		found = found[:0]
-		for s := range g.segmentsAround(rectOf(geo.BoxAround(p, radius+tieMeters))) {
+		for s := range g.segmentsAround(geo.BoxAround(p, radius+tieMeters)) {
 			if !wanted(s) {
 				continue
 			}
 			nodes = g.shape(s, nodes)
-			if meters, node, share := pl.nearest(nodes); meters <= radius+tieMeters {
+			if meters, node, share := nearest(pl, nodes); meters <= radius+tieMeters {
 				found = append(found, roadPoint{segment: s, node: node, share: share, gapMeters: meters})
 			}
 		}

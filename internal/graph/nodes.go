@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 
+	"spotwatch/geo"
 	"spotwatch/osm/pbf"
 )
 
@@ -17,7 +18,6 @@ type nodeTable struct {
 	ids       []int64
 	positions []pbf.Position
 	flags     []uint8
-	cursor    int // where the last search ended
 }
 
 // newNodeTable takes over a list that has a node's id once for each time that a way passes it.
@@ -35,21 +35,12 @@ func newNodeTable(ids []int64) *nodeTable {
 	return t
 }
 
-// find returns a node's index. Ids mostly come in order, so it looks beside the last one first.
 func (t *nodeTable) find(id int64) (index uint32, ok bool) {
-	if next := t.cursor + 1; next < len(t.ids) && t.ids[t.cursor] < id && id <= t.ids[next] {
-		if t.ids[next] != id {
-			return 0, false
-		}
-		t.cursor = next
-		return uint32(next), true
-	}
-	at, ok := slices.BinarySearch(t.ids, id)
-	if t.cursor = at; !ok {
-		t.cursor = max(at-1, 0)
-	}
-	return uint32(at), ok
+	i, ok := slices.BinarySearch(t.ids, id)
+	return uint32(i), ok
 }
+
+func (t *nodeTable) point(index uint32) geo.Point { return t.positions[index].Point() }
 
 func (t *nodeTable) locate(n *pbf.Node) {
 	if i, ok := t.find(n.ID); ok {

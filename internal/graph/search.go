@@ -9,7 +9,6 @@ import (
 
 	"spotwatch/geo"
 	"spotwatch/internal/travel"
-	"spotwatch/osm/pbf"
 )
 
 // lastResortSeconds is the time that a last resort must save before the quickest path takes it.
@@ -47,7 +46,7 @@ func (t *Trip) findQuickest(ctx context.Context, starts, finishes []roadPoint) e
 		return travel.ErrNoRoute
 	}
 	t.pieces = t.profile.pieces(starts, finishes)
-	t.bounds = newLowerBounds(t.profile, pbf.At(t.from), t.pieces)
+	t.bounds = newLowerBounds(t.profile, t.from, t.pieces)
 	if err := t.bounds.extendToStart(ctx, t.pieces); err != nil {
 		return err
 	}

@@ -54,34 +54,12 @@ func toLine(nodes []pbf.Position) geo.Line {
 	return line
 }
 
-// plane is a flat map in metres, true near its origin.
-type plane struct {
-	origin      pbf.Position
-	eastPerUnit float64
-}
-
-const metersPerUnit = geo.MetersPerDegree / pbf.UnitsPerDegree
-
-func planeAt(origin pbf.Position) plane {
-	return plane{origin: origin, eastPerUnit: metersPerUnit * math.Cos(origin.Point().Lat*math.Pi/180)}
-}
-
-func (pl plane) project(p pbf.Position) (east, north float64) {
-	return (float64(p.Lng) - float64(pl.origin.Lng)) * pl.eastPerUnit, (float64(p.Lat) - float64(pl.origin.Lat)) * metersPerUnit
-}
-
-// metersTo is the distance from the origin to p.
-func (pl plane) metersTo(p pbf.Position) float64 {
-	east, north := pl.project(p)
-	return math.Sqrt(east*east + north*north)
-}
-
-// nearest finds the point of a line that is nearest to the origin. It lies that share of the way from nodes[i] to the next.
-func (pl plane) nearest(nodes []pbf.Position) (meters float64, i int, share float64) {
+// nearest finds the point of a line that is nearest to pl's origin. It lies that share of the way from nodes[i] to the next.
+func nearest(pl geo.Plane, nodes []pbf.Position) (meters float64, i int, share float64) {
 	least := math.Inf(1)
-	x, y := pl.project(nodes[0])
+	x, y := pl.Project(nodes[0].Point())
 	for k, node := range nodes[1:] {
-		nextX, nextY := pl.project(node)
+		nextX, nextY := pl.Project(node.Point())
 		dx, dy, t := nextX-x, nextY-y, 0.0
 		if squared := dx*dx + dy*dy; squared > 0 {
 			t = max(0, min(1, -(x*dx+y*dy)/squared))
@@ -97,9 +75,9 @@ func (pl plane) nearest(nodes []pbf.Position) (meters float64, i int, share floa
 // bearing is the direction in which a line sets out, in 256ths of a turn. It looks past the kinks at a junction's mouth.
 func bearing(nodes []pbf.Position) uint8 {
 	const lookAheadMeters = 12
-	pl, ahead := planeAt(nodes[0]), 1
-	for ahead < len(nodes)-1 && pl.metersTo(nodes[ahead]) < lookAheadMeters {
+	pl, ahead := geo.PlaneAt(nodes[0].Point()), 1
+	for ahead < len(nodes)-1 && pl.MetersTo(nodes[ahead].Point()) < lookAheadMeters {
 		ahead++
 	}
-	return uint8(int(math.Round(math.Atan2(pl.project(nodes[ahead])) / math.Pi * 128)))
+	return uint8(int(math.Round(math.Atan2(pl.Project(nodes[ahead].Point())) / math.Pi * 128)))
 }

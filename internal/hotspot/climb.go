@@ -14,8 +14,8 @@ var climbSteps = []float64{70, 35, 18}
 func (g *grid) climb(center geo.Point) geo.Point {
 	// After every step, the kernel still lies within two radii of the start.
 	near := g.scratch[:0]
-	for _, band := range g.around(center, 2) {
-		for _, p := range g.in(band) {
+	for _, points := range g.around(center, 2) {
+		for _, p := range points {
 			if p.left > 0 {
 				near = append(near, p)
 			}
@@ -28,7 +28,7 @@ func (g *grid) climb(center geo.Point) geo.Point {
 		for direction := range 8 {
 			north, east := math.Sincos(float64(direction) * math.Pi / 4)
 			to := from.Offset(north*meters, east*meters)
-			to = geo.Point{Lat: float64(millionths(to.Lat)) / degreeScale, Lng: float64(millionths(to.Lng)) / degreeScale}
+			to = geo.Point{Lat: float64(millionths(to.Lat)) / scale, Lng: float64(millionths(to.Lng)) / scale}
 			if score, weight := fit(to, near); score > bestFit && weight >= startWeight {
 				center, bestFit = to, score
 			}
@@ -44,13 +44,13 @@ func fit(center geo.Point, points []gridPoint) (score, weight int64) {
 		inner, outer = 0.8 * 0.8, 1.15 * 1.15 // the soft edge, in squared radii
 		dome         = 0.1
 	)
-	ruler := newRuler(center)
+	plane := geo.PlaneAt(center)
 	for i := range points {
 		p := &points[i]
-		if squared := ruler.squaredRadii(p.Point); squared < outer {
+		if squared := plane.SquaredMetersTo(p.Point) * (1.0 / squaredRadius); squared < outer {
 			score += int64(float64(p.left) * min(1-dome*squared, (outer-squared)/(outer-inner)))
 			if squared <= 1 {
-				weight += p.left
+				weight += int64(p.left)
 			}
 		}
 	}

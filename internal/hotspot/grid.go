@@ -2,9 +2,9 @@ package hotspot
 
 import (
 	"container/heap"
+	"iter"
 	"math"
 	"slices"
-	"sort"
 
 	"spotwatch/geo"
 )
@@ -12,178 +12,143 @@ import (
 const (
 	// cellsPerRadius makes a cell 50 m across. That many rows of cells make a band, so a circle touches three bands.
 	cellsPerRadius = 3
-	radiusDegrees  = RadiusMeters / geo.MetersPerDegree
-	cellDegrees    = radiusDegrees / cellsPerRadius
+	cellMeters     = RadiusMeters / cellsPerRadius
 
 	// Cells are numbered by band, then column, then row within the band. The cells that a circle touches in one band
 	// are therefore one run of numbers. A band has room for the columns of the equator, and a margin.
 	columnStep = cellsPerRadius
 	bandStep   = 1_000_000 * columnStep
-	// A cell's number takes 39 bits, which leaves this many of a sort key for a point's index.
-	indexBits = 25
+	// A key is a cell's number, which takes 39 bits, and then a point's index in this many.
+	indexBits = 24
 
 	// Weights and positions are summed as whole millionths, since those add up the same in any order.
-	weightScale = 1e6
-	degreeScale = 1e6
+	scale = 1e6
 )
 
 // grid holds points sorted by cell.
 type grid struct {
 	columnsPerDegree float64
-	points           []gridPoint
-	cells            []cell      // those that have points
+	keys             []int64
+	points           []gridPoint // one for each key
 	scratch          []gridPoint // for climb
 }
 
 type gridPoint struct {
 	geo.Point
-	weight int64
-	left   int64 // its weight, or 0 once a circle has taken it
-	index  int
+	weight int32
+	left   int32 // its weight, or 0 once a circle has taken it
 }
-
-type cell struct {
-	number int64
-	own    span
-	near   [3]span // the points that a circle from this cell may reach, band by band
-}
-
-// A span is a range of grid.points.
-type span struct{ from, to int32 }
 
 func newGrid(points []Point) *grid {
 	var farthest float64
-	for i := range points {
-		farthest = max(farthest, math.Abs(points[i].Lat))
+	for _, p := range points {
+		farthest = max(farthest, math.Abs(p.Lat))
 	}
 	g := &grid{
 		// Columns have a cell's width at the latitude where they are narrowest.
-		columnsPerDegree: math.Cos(farthest*math.Pi/180) / cellDegrees,
+		columnsPerDegree: geo.PlaneAt(geo.Point{Lat: farthest}).MetersPerLng / cellMeters,
+		keys:             make([]int64, len(points)),
 		points:           make([]gridPoint, len(points)),
 	}
-	keys := make([]uint64, len(points))
 	for i, p := range points {
-		keys[i] = uint64(g.cellNumber(p.Point))<<indexBits | uint64(i)
+		g.keys[i] = g.cellAt(p.Point)<<indexBits | int64(i)
 	}
-	slices.Sort(keys)
-
-	cells := min(len(keys), 1)
-	for i := 1; i < len(keys); i++ {
-		if keys[i]>>indexBits != keys[i-1]>>indexBits {
-			cells++
-		}
-	}
-	g.cells = make([]cell, 0, cells)
-	for i, key := range keys {
-		number, index := int64(key>>indexBits), int(key&(1<<indexBits-1))
-		weight := max(1, int64(points[index].Weight*weightScale+0.5))
-		g.points[i] = gridPoint{Point: points[index].Point, weight: weight, left: weight, index: index}
-		if len(g.cells) == 0 || g.cells[len(g.cells)-1].number != number {
-			g.cells = append(g.cells, cell{number: number, own: span{from: int32(i)}})
-		}
-		g.cells[len(g.cells)-1].own.to = int32(i + 1)
+	slices.Sort(g.keys)
+	for i := range g.keys {
+		p := points[g.index(i)]
+		weight := int32(max(1, millionths(p.Weight)))
+		g.points[i] = gridPoint{Point: p.Point, weight: weight, left: weight}
 	}
 	return g
 }
 
-func (g *grid) cellNumber(p geo.Point) int64 {
-	row, column := int64((p.Lat+90)/cellDegrees), int64((p.Lng+180)*g.columnsPerDegree)
+func millionths(n float64) int64 { return int64(math.Round(n * scale)) }
+
+// cell is the number of the i-th point's cell, and index is that point's place among those given to newGrid.
+func (g *grid) cell(i int) int64 { return g.keys[i] >> indexBits }
+func (g *grid) index(i int) int  { return int(g.keys[i] & (1<<indexBits - 1)) }
+
+func (g *grid) cellAt(p geo.Point) int64 {
+	row, column := int64((p.Lat+90)*(geo.MetersPerDegree/cellMeters)), int64((p.Lng+180)*g.columnsPerDegree)
 	return row/cellsPerRadius*bandStep + column*columnStep + row%cellsPerRadius
 }
 
-// reach is the run of cell numbers, so many bands north of a cell, that may lie within some radii of it.
-func reach(number int64, bands, radii int) (from, to int64) {
-	column, columns := number-number%columnStep+int64(bands)*bandStep, int64(radii*cellsPerRadius)
-	return column - columns*columnStep, column + (columns+1)*columnStep
+// keysNear is the range of keys, so many bands north of a cell, that may lie within some radii of it.
+func keysNear(cell int64, bands, radii int) (from, to int64) {
+	column, columns := cell-cell%columnStep+int64(bands)*bandStep, int64(radii*cellsPerRadius)
+	return (column - columns*columnStep) << indexBits, (column + (columns+1)*columnStep) << indexBits
 }
 
-// firstPoint is where the points of a cell start. The cell may be one past the last.
-func (g *grid) firstPoint(cell int) int32 {
-	if cell == len(g.cells) {
-		return int32(len(g.points))
+// around yields the runs of points that may lie within some radii of center, each with the place where it starts.
+func (g *grid) around(center geo.Point, radii int) iter.Seq2[int, []gridPoint] {
+	return func(yield func(int, []gridPoint) bool) {
+		for band := -radii; band <= radii; band++ {
+			from, to := keysNear(g.cellAt(center), band, radii)
+			first, _ := slices.BinarySearch(g.keys, from)
+			end, _ := slices.BinarySearch(g.keys, to)
+			if !yield(first, g.points[first:end]) {
+				return
+			}
+		}
 	}
-	return g.cells[cell].own.from
 }
 
-// around returns the points that may lie within some radii of center.
-func (g *grid) around(center geo.Point, radii int) (near []span) {
-	find := func(number int64) int32 {
-		return g.firstPoint(sort.Search(len(g.cells), func(i int) bool { return g.cells[i].number >= number }))
-	}
-	for band := -radii; band <= radii; band++ {
-		from, to := reach(g.cellNumber(center), band, radii)
-		near = append(near, span{find(from), find(to)})
-	}
-	return near
-}
-
-// candidates does what around does for every cell in one sweep, and bounds each cell's circle by the weight near it.
+// candidates has one for each cell, whose id is the cell's first point. Its bound is the weight in the cells around,
+// which a sliding window over each of the three bands keeps count of.
 func (g *grid) candidates() candidates {
-	weightBefore := make([]int64, len(g.points)+1)
-	for i := range g.points {
-		weightBefore[i+1] = weightBefore[i] + g.points[i].weight
-	}
-	advance := func(cursor *int, number int64) int32 {
-		for *cursor < len(g.cells) && g.cells[*cursor].number < number {
-			*cursor++
+	var (
+		queue   = make(candidates, 0, len(g.keys)/2)
+		windows [3]struct{ first, end int }
+		weight  int64
+	)
+	for i := range g.keys {
+		if i > 0 && g.cell(i) == g.cell(i-1) {
+			continue
 		}
-		return g.firstPoint(*cursor)
-	}
-
-	var starts, ends [3]int
-	queue := make(candidates, len(g.cells))
-	for i := range g.cells {
-		c := &g.cells[i]
-		queue[i].id = i
-		for band := range c.near {
-			from, to := reach(c.number, band-1, 1)
-			c.near[band] = span{advance(&starts[band], from), advance(&ends[band], to)}
-			queue[i].bound += weightBefore[c.near[band].to] - weightBefore[c.near[band].from]
+		for band := range windows {
+			w := &windows[band]
+			from, to := keysNear(g.cell(i), band-1, 1)
+			for ; w.end < len(g.keys) && g.keys[w.end] < to; w.end++ {
+				weight += int64(g.points[w.end].weight)
+			}
+			for ; w.first < w.end && g.keys[w.first] < from; w.first++ {
+				weight -= int64(g.points[w.first].weight)
+			}
 		}
+		queue = append(queue, candidate{id: i, bound: weight})
 	}
 	heap.Init(&queue)
 	return queue
 }
 
-func (g *grid) in(s span) []gridPoint { return g.points[s.from:s.to] }
-
-func millionths(degrees float64) int64 { return int64(math.Round(degrees * degreeScale)) }
-
-// center is the centre of weight of a cell's points, to six decimals.
-func (g *grid) center(cell int) geo.Point {
+// center is the centre of weight, to six decimals, of the cell whose points start at first. anyLeft is false if circles
+// have taken them all.
+func (g *grid) center(first int) (center geo.Point, anyLeft bool) {
 	var (
-		own                = g.in(g.cells[cell].own)
-		lat, lng           = millionths(own[0].Lat), millionths(own[0].Lng) // sums of offsets from here cannot overflow
+		lat, lng           = millionths(g.points[first].Lat), millionths(g.points[first].Lng) // sums of offsets from here cannot overflow
 		north, east, total int64
 	)
-	for _, p := range own {
-		north, east, total = north+p.weight*(millionths(p.Lat)-lat), east+p.weight*(millionths(p.Lng)-lng), total+p.weight
+	for i := first; i < len(g.keys) && g.cell(i) == g.cell(first); i++ {
+		p, weight := &g.points[i], int64(g.points[i].weight)
+		north, east, total = north+weight*(millionths(p.Lat)-lat), east+weight*(millionths(p.Lng)-lng), total+weight
+		anyLeft = anyLeft || p.left > 0
 	}
 	mean := func(origin, sum int64) float64 {
-		return (float64(origin) + math.Floor(float64(sum)/float64(total)+0.5)) / degreeScale
+		return (float64(origin) + math.Floor(float64(sum)/float64(total)+0.5)) / scale
 	}
-	return geo.Point{Lat: mean(lat, north), Lng: mean(lng, east)}
-}
-
-// weighCell is the weight of the circle round a cell's centre, or 0 if other circles have the cell's own points.
-func (g *grid) weighCell(cell int) int64 {
-	if !slices.ContainsFunc(g.in(g.cells[cell].own), func(p gridPoint) bool { return p.left > 0 }) {
-		return 0
-	}
-	return g.weigh(g.center(cell), g.cells[cell].near[:])
+	return geo.Point{Lat: mean(lat, north), Lng: mean(lng, east)}, anyLeft
 }
 
 // weigh sums the weight that is left in a circle.
-func (g *grid) weigh(center geo.Point, near []span) (weight int64) {
-	ruler := newRuler(center)
-	for _, band := range near {
-		points := g.in(band)
+func (g *grid) weigh(center geo.Point) (weight int64) {
+	plane := geo.PlaneAt(center)
+	for _, points := range g.around(center, 1) {
 		for i := range points {
 			left := points[i].left
-			if ruler.squaredRadii(points[i].Point) > 1 {
-				left = 0
+			if plane.SquaredMetersTo(points[i].Point) > squaredRadius {
+				left = 0 // this form compiles to no branch, which would often be mispredicted
 			}
-			weight += left
+			weight += int64(left)
 		}
 	}
 	return weight
@@ -191,35 +156,13 @@ func (g *grid) weigh(center geo.Point, near []span) (weight int64) {
 
 // take removes the points that are left in a circle, and returns their indexes.
 func (g *grid) take(center geo.Point) (members []int) {
-	ruler := newRuler(center)
-	for _, band := range g.around(center, 1) {
-		points := g.in(band)
+	plane := geo.PlaneAt(center)
+	for first, points := range g.around(center, 1) {
 		for i := range points {
-			if p := &points[i]; p.left > 0 && ruler.squaredRadii(p.Point) <= 1 {
-				members, p.left = append(members, p.index), 0
+			if p := &points[i]; p.left > 0 && plane.SquaredMetersTo(p.Point) <= squaredRadius {
+				members, p.left = append(members, g.index(first+i)), 0
 			}
 		}
 	}
 	return members
-}
-
-func (g *grid) putBackAll() {
-	for i := range g.points {
-		g.points[i].left = g.points[i].weight
-	}
-}
-
-// A ruler measures from one point on a flat map, which over a circle's radius is right to millimetres.
-type ruler struct {
-	from              geo.Point
-	radiiPerDegreeLng float64
-}
-
-func newRuler(from geo.Point) ruler {
-	return ruler{from, math.Cos(from.Lat*math.Pi/180) / radiusDegrees}
-}
-
-func (r ruler) squaredRadii(p geo.Point) float64 {
-	north, east := (p.Lat-r.from.Lat)*(1/radiusDegrees), (p.Lng-r.from.Lng)*r.radiiPerDegreeLng
-	return north*north + east*east
 }

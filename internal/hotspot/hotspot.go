@@ -4,6 +4,7 @@ package hotspot
 
 import (
 	"container/heap"
+	"math"
 
 	"spotwatch/geo"
 )
@@ -11,7 +12,9 @@ import (
 // RadiusMeters is the radius of every circle.
 const RadiusMeters = 150
 
-// Point is a position with a weight above 0.
+const squaredRadius = RadiusMeters * RadiusMeters
+
+// Point is a position with a weight above 0, and at most 2,000.
 type Point struct {
 	geo.Point
 	Weight float64
@@ -32,18 +35,20 @@ func Cover(points []Point, limit int) []Circle {
 	centers := g.placeCircles(limit)
 
 	// Moving a circle can make it heavier than one that was placed before it, so the points are shared out afresh.
-	g.putBackAll()
+	for i := range g.points {
+		g.points[i].left = g.points[i].weight
+	}
 	queue := make(candidates, len(centers))
 	for i := range queue {
-		queue[i] = candidate{id: i, bound: unknown}
+		queue[i] = candidate{id: i, bound: math.MaxInt64}
 	}
 	var circles []Circle
 	for {
-		best, found := queue.heaviest(func(id int) int64 { return g.weigh(centers[id], g.around(centers[id], 1)) })
+		best, found := queue.heaviest(func(id int) int64 { return g.weigh(centers[id]) })
 		if !found {
 			return circles
 		}
-		circles = append(circles, Circle{Center: centers[best.id], Weight: float64(best.bound) / weightScale, Members: g.take(centers[best.id])})
+		circles = append(circles, Circle{Center: centers[best.id], Weight: float64(best.bound) / scale, Members: g.take(centers[best.id])})
 	}
 }
 
@@ -52,11 +57,17 @@ func Cover(points []Point, limit int) []Circle {
 func (g *grid) placeCircles(limit int) (centers []geo.Point) {
 	queue := g.candidates()
 	for len(centers) < limit {
-		best, found := queue.heaviest(g.weighCell)
+		best, found := queue.heaviest(func(cell int) int64 {
+			if center, anyLeft := g.center(cell); anyLeft {
+				return g.weigh(center)
+			}
+			return 0
+		})
 		if !found {
 			break
 		}
-		center := g.climb(g.center(best.id))
+		center, _ := g.center(best.id)
+		center = g.climb(center)
 		g.take(center)
 		centers = append(centers, center)
 	}
@@ -68,8 +79,6 @@ type candidate struct {
 	id    int
 	bound int64 // at least its weight
 }
-
-const unknown = 1 << 62
 
 // candidates is a heap, highest bound first.
 type candidates []candidate

@@ -38,8 +38,7 @@ func (s *selection) locate(it *listItem) (Cursor, bool) {
 
 // bound returns a place in the list that no spot under n comes before. It is false if none can be in the list.
 func (s *selection) bound(n *node) (Cursor, bool) {
-	if n == nil || !s.mayPass(n) ||
-		n.box.East < s.box.West || n.box.West > s.box.East || n.box.North < s.box.South || n.box.South > s.box.North {
+	if n == nil || !s.mayPass(n) || !s.box.Intersects(n.box) {
 		return Cursor{}, false
 	}
 	if s.near == nil {

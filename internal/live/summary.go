@@ -37,7 +37,7 @@ type summary struct {
 func summarize(it *item) summary {
 	return summary{
 		totals: it.totals(),
-		box:    geo.Box{West: it.point.Lng, South: it.point.Lat, East: it.point.Lng, North: it.point.Lat},
+		box:    geo.EmptyBox.With(it.point),
 		best:   it.rank(), classes: it.class, categories: categoryBit(it.category),
 		newest: it.dated, lastActive: it.lastActive, firstDay: it.day, lastDay: it.day, sample: it.key(), shared: keyBits,
 	}
@@ -45,10 +45,7 @@ func summarize(it *item) summary {
 
 func (s *summary) add(other *summary) {
 	s.totals.add(other.totals)
-	s.box = geo.Box{
-		West: min(s.box.West, other.box.West), South: min(s.box.South, other.box.South),
-		East: max(s.box.East, other.box.East), North: max(s.box.North, other.box.North),
-	}
+	s.box = s.box.Union(other.box)
 	if other.best.compare(s.best) < 0 {
 		s.best = other.best
 	}

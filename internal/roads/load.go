@@ -30,7 +30,7 @@ func Load(ctx context.Context, store *db.Store, extract io.ReadSeeker, o Options
 		o.OnProgress = func(float64) {}
 	}
 	builder, collector := graph.NewBuilder(o.Region.Bounds), gazetteer.NewCollector(o.Region.Bounds)
-	covered := geo.Box{West: 180, South: 90, East: -180, North: -90}
+	covered := geo.EmptyBox
 	// A file has its nodes first. Reading it backwards, one kind at a time, spares keeping the nodes that nothing uses.
 	err := readPasses(ctx, extract, func(share float64) { o.OnProgress(0.7 * share) },
 		pbf.Handler{Relation: both(builder.Relation, collector.Relation)},
@@ -38,8 +38,7 @@ func Load(ctx context.Context, store *db.Store, extract io.ReadSeeker, o Options
 		pbf.Handler{Node: func(n *pbf.Node) {
 			builder.Node(n)
 			collector.Node(n)
-			p := n.Point()
-			covered = geo.Box{West: min(covered.West, p.Lng), South: min(covered.South, p.Lat), East: max(covered.East, p.Lng), North: max(covered.North, p.Lat)}
+			covered = covered.With(n.Point())
 		}})
 	if err != nil {
 		return db.RoadsInfo{}, err
@@ -99,11 +98,10 @@ func (r *countingReader) Read(p []byte) (int, error) {
 }
 
 func explainNoRoads(covered geo.Box, region spot.Region) error {
-	b := region.Bounds
-	if covered.West > covered.East || covered.West <= b.East && b.West <= covered.East && covered.South <= b.North && b.South <= covered.North {
+	if covered == geo.EmptyBox || covered.Intersects(region.Bounds) {
 		return fmt.Errorf("%w. It may be cut short, or hold other things than roads", graph.ErrNoRoads)
 	}
 	format := func(b geo.Box) string { return fmt.Sprintf("%.2f,%.2f,%.2f,%.2f", b.West, b.South, b.East, b.North) }
 	return fmt.Errorf("%w: it covers %s, which is outside %s (%s). Choose another extract, or set REGION_BOUNDS as the server has it",
-		graph.ErrNoRoads, format(covered), region.Name, format(b))
+		graph.ErrNoRoads, format(covered), region.Name, format(region.Bounds))
 }

@@ -54,17 +54,10 @@ type cellHazards struct {
 
 // hazard is what a search needs of a spot.
 type hazard struct {
-	reach
-	circle    graph.Circle
+	graph.Circle
 	weight    float64
 	category  *spot.CategoryDetails
 	timeOfDay spot.TimeOfDay
-}
-
-// reach is the circle within which a spot counts.
-type reach struct {
-	center geo.Point
-	meters float64
 }
 
 // charge puts the price of every spot that counts for the trip on the corridor.
@@ -76,7 +69,7 @@ func (n *network) charge(ctx context.Context, corridor *graph.Corridor, s *score
 		hazards := n.hazardsIn(c, s)
 		for i := range hazards {
 			if h := &hazards[i]; h.category.Endangers(string(s.Mode)) {
-				corridor.Charge(&h.circle, h.weight*s.share(h.timeOfDay))
+				corridor.Charge(&h.Circle, h.weight*s.share(h.timeOfDay))
 			}
 		}
 	}
@@ -111,10 +104,10 @@ func (n *network) hazardsIn(c cell, s *scorer) []hazard {
 	}
 
 	// Most changes are votes, which move no circle.
-	circles := map[reach]graph.Circle{}
+	circles := map[geo.Point]graph.Circle{}
 	if old != nil {
 		for _, h := range old.hazards {
-			circles[h.reach] = h.circle
+			circles[h.Center] = h.Circle
 		}
 	}
 	fresh := &cellHazards{hash: page.Hash, categories: s.categories, hazards: make([]hazard, 0, page.Len)}
@@ -123,16 +116,14 @@ func (n *network) hazardsIn(c cell, s *scorer) []hazard {
 		if cellOf(e.Point()) != c {
 			continue
 		}
-		h := hazard{
-			reach: reach{e.Point(), e.ReachMeters(s.categories)}, weight: e.Weight(s.categories, s.now),
-			category: s.categories.Get(e.Category), timeOfDay: e.TimeOfDay,
+		circle, reach := circles[e.Point()], e.ReachMeters(s.categories)
+		if circle.RadiusMeters != reach {
+			circle = n.Circle(e.Point(), reach)
+			circles[e.Point()] = circle
 		}
+		h := hazard{Circle: circle, weight: e.Weight(s.categories, s.now), category: s.categories.Get(e.Category), timeOfDay: e.TimeOfDay}
 		if days := h.category.HalfLifeDays; days != nil {
 			halfLifeDays = min(halfLifeDays, *days)
-		}
-		var known bool
-		if h.circle, known = circles[h.reach]; !known {
-			h.circle = n.Circle(h.center, h.meters)
 		}
 		fresh.hazards = append(fresh.hazards, h)
 	}

@@ -3,7 +3,6 @@
 package streets
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"spotwatch/geo"
@@ -36,7 +35,7 @@ func Country(seed uint64, bounds geo.Box, capital geo.Point) Map {
 	m := Map{Bounds: bounds, seed: seed}
 	r := random{rand.New(rand.NewPCG(seed, 0))}
 	fits := func(degrees, metersPerDegree float64) int { return int(degrees*metersPerDegree/spacingMeters - 0.5) }
-	metersPerLng := geo.MetersPerDegree * math.Cos(capital.Lat*math.Pi/180)
+	metersPerLng := geo.PlaneAt(capital).MetersPerLng
 	south, north := -fits(capital.Lat-bounds.South, geo.MetersPerDegree), fits(bounds.North-capital.Lat, geo.MetersPerDegree)
 	west, east := -fits(capital.Lng-bounds.West, metersPerLng), fits(bounds.East-capital.Lng, metersPerLng)
 

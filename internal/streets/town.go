@@ -40,8 +40,7 @@ func (j *junction) isRoundabout() bool { return j.arrive != j.leave }
 
 func (t town) bounds() geo.Box {
 	reach := (float64(t.side/2) + 0.5) * t.blockMeters
-	southWest, northEast := t.center.Offset(-reach, -reach), t.center.Offset(reach, reach)
-	return geo.Box{West: southWest.Lng, South: southWest.Lat, East: northEast.Lng, North: northEast.Lat}
+	return geo.EmptyBox.With(t.center.Offset(-reach, -reach)).With(t.center.Offset(reach, reach))
 }
 
 // mainClass returns the class of the main road along a row or column, or "" if it has side streets.
