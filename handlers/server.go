@@ -4,7 +4,6 @@ package handlers
 import (
 	"log/slog"
 	"net/http"
-	"sync/atomic"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -51,7 +50,6 @@ type Server struct {
 
 	gates      gates
 	servedSpec servedSpec
-	lastStats  atomic.Pointer[encodedStats]
 }
 
 func (s *Server) language(c echo.Context) *i18n.Language { return rest.Language(c, s.Config.Languages) }

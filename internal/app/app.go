@@ -65,7 +65,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		now      = func() time.Time { return o.Now().UTC().Truncate(time.Millisecond) }
 		keys     = visitor.NewKeys(o.Salt)
 		visitors = visitor.NewIdentifier(keys, cfg.TrustedProxies, o.Log)
-		spots    = live.NewIn(cfg.Region.Zone)
+		spots    = live.New(cfg.Region.Zone)
 		counters = metrics.New()
 		a        = &App{Notes: cfg.Notes(), outage: &outage{log: o.Log}, stopping: make(chan struct{})}
 	)

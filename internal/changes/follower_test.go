@@ -37,7 +37,7 @@ func TestRequestsGoOnWhileTheMapIsRebuilt(t *testing.T) {
 	store, err := db.Open(t.Context(), url)
 	require.NoError(t, err)
 	defer store.Close()
-	spots := slowMap{live.New(), make(chan struct{})}
+	spots := slowMap{live.New(time.UTC), make(chan struct{})}
 	follower := changes.NewFollower(store, spots, time.Now)
 
 	ctx, stop := context.WithCancel(t.Context())

@@ -52,16 +52,14 @@ const (
 
 // New indexes places, which it keeps.
 func New(places []Place) *Gazetteer {
-	g := &Gazetteer{areas: newAreas(places)}
-	var docs []words.Doc
+	g := &Gazetteer{areas: newAreas(places), index: words.New(len(places))}
 	for i, p := range places {
 		for n, name := range p.Names {
-			docs = append(docs, words.Doc{ID: int64(len(docs)), Title: name, Description: p.Within})
+			g.index.Put(words.Doc{ID: int64(len(g.names)), Title: name, Description: p.Within})
 			bonus := kinds[p.Kind].importance - otherNamePenalty*float64(min(n, 1)) - penaltyPerByte*float64(min(len(name), 40))
 			g.names = append(g.names, indexedName{&places[i], p.Point, bonus})
 		}
 	}
-	g.index = words.Build(docs)
 	return g
 }
 

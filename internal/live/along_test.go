@@ -57,8 +57,7 @@ func TestAlongEqualsAScan(t *testing.T) {
 }
 
 func TestAlongFindsASpotBesideTheMiddleOfALongSegment(t *testing.T) {
-	m := live.New()
-	m.Replace([]spot.Spot{spotAt(1, kampala.Offset(33, 0)), spotAt(2, kampala.Offset(151, 0))})
+	m := mapOf([]spot.Spot{spotAt(1, kampala.Offset(33, 0)), spotAt(2, kampala.Offset(151, 0))})
 
 	dangers, err := m.DangersAlong(t.Context(), geo.Line{kampala.Offset(0, -11_000), kampala.Offset(0, 11_000)}, 150, everySpot)
 	require.NoError(t, err)
@@ -69,8 +68,7 @@ func TestAlongFindsASpotBesideTheMiddleOfALongSegment(t *testing.T) {
 }
 
 func TestAlongALineWithNoSegments(t *testing.T) {
-	m := live.New()
-	m.Replace([]spot.Spot{spotAt(1, kampala)})
+	m := mapOf([]spot.Spot{spotAt(1, kampala)})
 	for want, line := range []geo.Line{{}, {kampala.Offset(100, 0)}} {
 		dangers, err := m.DangersAlong(t.Context(), line, 150, everySpot)
 		require.NoError(t, err)
@@ -85,8 +83,7 @@ func pileAt(p geo.Point, size int) *live.Map {
 	for i := range spots {
 		spots[i] = spotAt(int64(i+1), p)
 	}
-	m := live.New()
-	m.Replace(spots)
+	m := mapOf(spots)
 	return m
 }
 
@@ -98,8 +95,7 @@ func TestAWideReachDoesNotMakeADetailedLineTooComplex(t *testing.T) {
 	for i := range line {
 		line[i] = kampala.Offset(500, float64(i)/2)
 	}
-	m := live.New()
-	m.Replace(spots)
+	m := mapOf(spots)
 	dangers, err := m.DangersAlong(t.Context(), line, 1000, func(*live.Entry) float64 { return 30 })
 	require.NoError(t, err)
 	assert.InDelta(t, 1200, len(dangers), 200)

@@ -61,7 +61,7 @@ func newEntry(s *spot.Spot, scratch *bytes.Buffer) *Entry {
 		}
 	}
 	// The short texts repeat from spot to spot, so they are shared instead.
-	e.Area, e.Category, e.TimeOfDay, e.Status = intern(e.Area), intern(e.Category), intern(e.TimeOfDay), intern(e.Status)
+	e.Area, e.Category, e.TimeOfDay = intern(e.Area), intern(e.Category), intern(e.TimeOfDay)
 	return e
 }
 

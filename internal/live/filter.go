@@ -156,16 +156,3 @@ func (f *compiledFilter) sum(n *node) (sum totals) {
 	}
 	return sum
 }
-
-// walk yields the items under n that pass. It returns false if yield did.
-func (f *compiledFilter) walk(n *node, yield func(*item) bool) bool {
-	if !f.mayPass(n) {
-		return true
-	}
-	for i := range n.items {
-		if it := &n.items[i]; f.passes(&it.listItem) && !yield(it) {
-			return false
-		}
-	}
-	return n.isLeaf() || f.walk(n.children[0], yield) && f.walk(n.children[1], yield)
-}

@@ -61,12 +61,11 @@ func (p Page) All() iter.Seq[*Entry] { return p.entries }
 // List answers q. A page with no limit is put in order only as it is read.
 func (m *Map) List(q Query) Page {
 	spots := m.current.Load()
-	sel := spots.selection(q)
 	var page Page
 	if q.Limit == 0 {
-		page.count(spots.byPlace, sel)
+		page.count(spots.byPlace, spots.selection(q))
 		page.entries = func(yield func(*Entry) bool) {
-			for e := range sel.inOrder(spots) {
+			for e := range spots.inOrder(q) {
 				if !yield(e) {
 					return
 				}
@@ -77,7 +76,7 @@ func (m *Map) List(q Query) Page {
 
 	entries := make([]*Entry, 0, q.Limit)
 	var last Cursor
-	for e, at := range sel.inOrder(spots) {
+	for e, at := range spots.inOrder(q) {
 		if len(entries) == q.Limit {
 			page.Next = &last
 			break
@@ -104,7 +103,7 @@ func (p *Page) count(n *node, sel *selection) {
 		p.count(child, sel)
 	}
 	for i := range n.items {
-		if _, ok := sel.locate(&n.items[i].listItem); ok {
+		if sel.isListed(&n.items[i]) {
 			p.Len++
 			p.Hash += n.items[i].hash
 		}
@@ -119,8 +118,7 @@ type Hit struct {
 
 // Near returns up to limit spots within radiusMeters of p that are active now, nearest first.
 func (m *Map) Near(p geo.Point, radiusMeters float64, limit int, now time.Time) (hits []Hit) {
-	spots := m.current.Load()
-	for e, at := range spots.selection(Query{Filter: Filter{ActiveAt: now}, Near: &p, RadiusMeters: radiusMeters}).inOrder(spots) {
+	for e, at := range m.current.Load().inOrder(Query{Filter: Filter{ActiveAt: now}, Near: &p, RadiusMeters: radiusMeters}) {
 		if len(hits) == limit {
 			break
 		}
@@ -139,9 +137,9 @@ const (
 // Similar returns up to limit other spots that s may duplicate, nearest first. They include faded ones, since
 // confirming one of those revives it.
 func (m *Map) Similar(s *spot.Spot, limit int) []spot.Summary {
-	spots, similar := m.current.Load(), []spot.Summary{}
+	similar := []spot.Summary{}
 	alike := Query{Filter: Filter{Category: s.Category}, Near: new(s.Point()), RadiusMeters: similarRoughMeters}
-	for e, at := range spots.selection(alike).inOrder(spots) {
+	for e, at := range m.current.Load().inOrder(alike) {
 		if len(similar) == limit {
 			break
 		}

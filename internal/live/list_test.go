@@ -106,8 +106,7 @@ func TestSimilarReachesFartherForARoughPosition(t *testing.T) {
 		spots = append(spots, spotAt(int64(i), kampala.Offset(meters, 0)))
 	}
 	spots[3].Rough, spots[4].Rough, spots[5].Category = true, true, "murder"
-	m := live.New()
-	m.Replace(spots)
+	m := mapOf(spots)
 	assert.Equal(t, []spot.Summary{spots[1].Summary(), spots[3].Summary()}, m.Similar(&spots[0], 10))
 	spots[0].Rough = true
 	assert.Equal(t, []spot.Summary{spots[1].Summary(), spots[2].Summary(), spots[3].Summary()}, m.Similar(&spots[0], 10))
@@ -143,8 +142,7 @@ func TestPageKeepsTheMapAsItWas(t *testing.T) {
 func TestHashFollowsContent(t *testing.T) {
 	inside, outside := spotAt(1, kampala), spotAt(2, kampala.Offset(5000, 0))
 	q := live.Query{Box: new(geo.BoxAround(kampala, 100))}
-	m := live.New()
-	m.Replace([]spot.Spot{inside, outside})
+	m := mapOf([]spot.Spot{inside, outside})
 	first := m.List(q).Hash
 
 	outside.Confirmations++

@@ -4,6 +4,7 @@ package live
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -14,27 +15,23 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// Map holds the public spots. Any number of goroutines may read it while one calls Replace, Apply and
-// SetCategories.
+// Map holds the public spots. Any number of goroutines may read it while one calls Prepare, Apply and SetCategories.
 type Map struct {
 	ready      atomic.Bool
 	current    atomic.Pointer[snapshot]
 	categories atomic.Pointer[spot.CategoryList]
-	stats      statsCounter
+	stats      atomic.Pointer[statsCounter]
 
 	mu    sync.RWMutex
 	byID  map[int64]*Entry
 	words *words.Index
 }
 
-// New is [NewIn] for days that begin at midnight UTC.
-func New() *Map { return NewIn(time.UTC) }
-
-// NewIn returns a map that is empty and not ready, and whose days are those of zone.
-func NewIn(zone *time.Location) *Map {
-	m := &Map{byID: map[int64]*Entry{}, words: words.New()}
+// New returns a map that is empty and not ready, and whose days are those of zone.
+func New(zone *time.Location) *Map {
+	m := &Map{byID: map[int64]*Entry{}, words: words.New(0)}
 	m.current.Store(newSnapshot(itemCodec{zone: zone}, nil))
-	m.stats.replace(countAll(nil, nil))
+	m.stats.Store(newStatsCounter(nil, nil))
 	m.SetCategories(spot.DefaultCategories())
 	return m
 }
@@ -56,30 +53,24 @@ func (m *Map) SetCategories(categories *spot.CategoryList) {
 	m.words.SetLabels(labelsOf(categories))
 }
 
-// Replace makes spots, whose ids must differ, the whole map.
-func (m *Map) Replace(spots []spot.Spot) { m.Prepare(slices.Clone(spots))() }
-
-// Prepare does the slow part of [Map.Replace]. Readers see the old map until install is called.
-// Loading is when memory peaks, so it clears each of spots once it has it, and builds one index at a time.
+// Prepare indexes spots, whose ids must differ, to be the whole map. Readers see the old map until install is called.
+// Loading is when memory peaks, so it clears each of spots once it has it.
 func (m *Map) Prepare(spots []spot.Spot) (install func()) {
+	slices.SortFunc(spots, func(a, b spot.Spot) int { return cmp.Compare(a.ID, b.ID) })
 	var scratch bytes.Buffer
-	byID, docs := make(map[int64]*Entry, len(spots)), make([]words.Doc, len(spots))
+	byID, index := make(map[int64]*Entry, len(spots)), words.New(len(spots))
+	codec, items := itemCodec{zone: m.current.Load().zone}, make([]item, len(spots))
 	for i := range spots {
 		e := newEntry(&spots[i], &scratch)
-		byID[e.ID], docs[i], spots[i] = e, document(&e.Spot), spot.Spot{}
+		byID[e.ID], items[i], spots[i] = e, codec.newItem(e), spot.Spot{}
+		index.Put(document(&e.Spot))
 	}
-	built := words.Build(docs)
-
-	codec, items := itemCodec{zone: m.current.Load().zone}, make([]item, 0, len(byID))
-	for _, e := range byID {
-		items = append(items, codec.newItem(e))
-	}
-	counted, fresh := countAll(&codec, items), newSnapshot(codec, items)
+	counted, fresh := newStatsCounter(&codec, items), newSnapshot(codec, items)
 
 	return func() {
-		m.stats.replace(counted)
+		m.stats.Store(counted)
 		m.mu.Lock()
-		m.byID, m.words = byID, built
+		m.byID, m.words = byID, index
 		m.words.SetLabels(labelsOf(m.Categories()))
 		m.mu.Unlock()
 		m.current.Store(fresh)
@@ -105,7 +96,7 @@ func (m *Map) Apply(put []spot.Spot, remove []int64) {
 // swap puts next in the place of old in every index. Either may be nil.
 func (m *Map) swap(fork *snapshot, old, next *Entry) {
 	oldItem, nextItem := fork.itemOf(old), fork.itemOf(next)
-	m.stats.swap(&fork.itemCodec, oldItem, nextItem)
+	m.stats.Load().swap(&fork.itemCodec, oldItem, nextItem)
 	fork.swap(oldItem, nextItem)
 
 	m.mu.Lock()

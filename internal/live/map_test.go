@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -16,10 +17,10 @@ import (
 	"spotwatch/internal/spot"
 )
 
-func TestMapIsReadyOnceReplaced(t *testing.T) {
-	m := live.New()
+func TestMapIsReadyOnceLoaded(t *testing.T) {
+	m := live.New(time.UTC)
 	assert.False(t, m.Ready())
-	m.Replace(nil)
+	m.Prepare(nil)()
 	assert.True(t, m.Ready())
 }
 
@@ -31,8 +32,7 @@ func TestEntryWritesTheSpotsJSON(t *testing.T) {
 	for _, description := range descriptions {
 		s := spotAt(1, kampala)
 		s.Title, s.Description = `"description":"`, description
-		m := live.New()
-		m.Replace([]spot.Spot{s})
+		m := mapOf([]spot.Spot{s})
 
 		want, err := json.Marshal(s)
 		require.NoError(t, err)
@@ -43,8 +43,7 @@ func TestEntryWritesTheSpotsJSON(t *testing.T) {
 func TestSearchFollowsChanges(t *testing.T) {
 	s := spotAt(1, kampala)
 	s.Title = "Kalerwe roundabout"
-	m := live.New()
-	m.Replace([]spot.Spot{s})
+	m := mapOf([]spot.Spot{s})
 
 	s.Confirmations = 2
 	m.Apply([]spot.Spot{s}, nil)

@@ -5,13 +5,12 @@ import (
 	"sync"
 )
 
-// inOrder yields the selected spots with their places in the list. The B-tree by rank is quick when much of the map is
+// inOrder yields the spots that q selects, with their places in the list. The B-tree by rank is quick when much of the map is
 // selected, and the tree by place when little is, so it starts with the first and falls back on the second.
-func (s *selection) inOrder(spots *snapshot) iter.Seq2[*Entry, Cursor] {
+func (s *snapshot) inOrder(q Query) iter.Seq2[*Entry, Cursor] {
 	return func(yield func(*Entry, Cursor) bool) {
-		rest := *s
-		if s.near != nil || !rest.readByRank(spots, yield) {
-			rest.mergeByPlace(spots.byPlace, yield)
+		if sel := s.selection(q); sel.near != nil || !sel.readByRank(s, yield) {
+			sel.mergeByPlace(s.byPlace, yield)
 		}
 	}
 }

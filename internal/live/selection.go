@@ -55,9 +55,7 @@ func (s *selection) covers(n *node) bool {
 			return false
 		}
 	}
-	return s.after == nil &&
-		s.box.Contains(geo.Point{Lat: n.box.South, Lng: n.box.West}) &&
-		s.box.Contains(geo.Point{Lat: n.box.North, Lng: n.box.East})
+	return s.after == nil && s.box.Union(n.box) == s.box
 }
 
 // items yields the items that q selects, in no particular order.
@@ -65,18 +63,25 @@ func (s *snapshot) items(q Query) iter.Seq[*item] {
 	return func(yield func(*item) bool) { s.selection(q).walk(s.byPlace, yield) }
 }
 
-// walk yields the selected items under n, in no particular order. It returns false if yield did.
+// walk returns false if yield did.
 func (s *selection) walk(n *node, yield func(*item) bool) bool {
 	if _, ok := s.bound(n); !ok {
 		return true
 	}
-	if s.covers(n) {
-		return s.compiledFilter.walk(n, yield)
+	if !n.isLeaf() {
+		return s.walk(n.children[0], yield) && s.walk(n.children[1], yield)
 	}
+	covered := s.covers(n)
 	for i := range n.items {
-		if _, ok := s.locate(&n.items[i].listItem); ok && !yield(&n.items[i]) {
+		it := &n.items[i]
+		if s.passes(&it.listItem) && (covered || s.isListed(it)) && !yield(it) {
 			return false
 		}
 	}
-	return n.isLeaf() || s.walk(n.children[0], yield) && s.walk(n.children[1], yield)
+	return true
+}
+
+func (s *selection) isListed(it *item) bool {
+	_, ok := s.locate(&it.listItem)
+	return ok
 }

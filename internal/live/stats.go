@@ -44,12 +44,11 @@ type AreaCount struct {
 	MaxSeverity int    `json:"max_severity"`
 }
 
-// Stats returns the numbers of the spots that q selects. Callers must not change the result. For the whole map it
-// stays the same pointer until a number may have changed, so they can keep what they make of it.
+// Stats returns the numbers of the spots that q selects. Callers must not change the result.
 func (m *Map) Stats(q Query, now time.Time) *Stats {
 	weekAgo := now.Add(-week).UnixMicro()
 	if q == (Query{}) {
-		return m.stats.get(weekAgo)
+		return m.stats.Load().get(weekAgo)
 	}
 	spots, sum := m.current.Load(), newCounts()
 	for it := range spots.items(q) {
@@ -151,25 +150,20 @@ func commonestFirst[K cmp.Ordered](counts map[K]int) []K {
 // statsCounter keeps the whole map's Stats up to date, one spot at a time.
 type statsCounter struct {
 	mu sync.Mutex
-	wholeCounts
-}
-
-type wholeCounts struct {
 	counts
 	reportedAt []int64 // when each spot that was not imported came in: Unix microseconds, sorted
 	latest     *Stats  // nil after a change
 }
 
-func countAll(codec *itemCodec, items []item) wholeCounts {
-	all := wholeCounts{counts: newCounts()}
+func newStatsCounter(codec *itemCodec, items []item) *statsCounter {
+	c := &statsCounter{counts: newCounts()}
 	for i := range items {
-		s := codec.statsFields(&items[i])
-		if all.add(s, 1); !s.seeded {
-			all.reportedAt = append(all.reportedAt, s.dated)
+		if c.add(codec.statsFields(&items[i]), 1); !items[i].seeded {
+			c.reportedAt = append(c.reportedAt, items[i].dated)
 		}
 	}
-	slices.Sort(all.reportedAt)
-	return all
+	slices.Sort(c.reportedAt)
+	return c
 }
 
 func (c *statsCounter) get(weekAgo int64) *Stats {
@@ -183,12 +177,6 @@ func (c *statsCounter) get(weekAgo int64) *Stats {
 	return c.latest
 }
 
-func (c *statsCounter) replace(all wholeCounts) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.wholeCounts = all
-}
-
 // swap counts next in the place of old. Either may be nil.
 func (c *statsCounter) swap(codec *itemCodec, old, next *item) {
 	if old != nil && next != nil && codec.statsFields(old) == codec.statsFields(next) {
@@ -198,17 +186,15 @@ func (c *statsCounter) swap(codec *itemCodec, old, next *item) {
 	defer c.mu.Unlock()
 	c.latest = nil
 	if old != nil {
-		s := codec.statsFields(old)
-		if c.add(s, -1); !s.seeded {
-			i, _ := slices.BinarySearch(c.reportedAt, s.dated)
+		if c.add(codec.statsFields(old), -1); !old.seeded {
+			i, _ := slices.BinarySearch(c.reportedAt, old.dated)
 			c.reportedAt = slices.Delete(c.reportedAt, i, i+1)
 		}
 	}
 	if next != nil {
-		s := codec.statsFields(next)
-		if c.add(s, 1); !s.seeded {
-			i, _ := slices.BinarySearch(c.reportedAt, s.dated)
-			c.reportedAt = slices.Insert(c.reportedAt, i, s.dated)
+		if c.add(codec.statsFields(next), 1); !next.seeded {
+			i, _ := slices.BinarySearch(c.reportedAt, next.dated)
+			c.reportedAt = slices.Insert(c.reportedAt, i, next.dated)
 		}
 	}
 }

@@ -63,8 +63,7 @@ func TestStatsEqualAScan(t *testing.T) {
 func TestStatsAreRemadeOnlyWhenANumberChanges(t *testing.T) {
 	s := spotAt(1, kampala)
 	s.Area = "Katwe"
-	m := live.New()
-	m.Replace([]spot.Spot{s})
+	m := mapOf([]spot.Spot{s})
 	first := m.Stats(live.Query{}, now)
 
 	s.Confirmations++

@@ -63,8 +63,7 @@ func TestTrendsEqualAScan(t *testing.T) {
 func TestTrendsReachBefore1970(t *testing.T) {
 	spots := []spot.Spot{spotAt(1, kampala), spotAt(2, kampala)}
 	spots[0].IncidentDate, spots[1].IncidentDate = new("1968-12-30"), new("1970-01-04")
-	m := live.New()
-	m.Replace(spots)
+	m := mapOf(spots)
 	for _, by := range live.Units {
 		require.Equal(t, countTrends(spots, by), m.Trends(live.Query{}, by))
 	}

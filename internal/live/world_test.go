@@ -58,7 +58,7 @@ func eachWorld(t *testing.T, check func(t *testing.T, w *world)) {
 }
 
 func newWorld(seed uint64, center geo.Point) *world {
-	w := &world{Rand: rand.New(rand.NewPCG(seed, 1)), Map: live.NewIn(zone), center: center, spots: map[int64]spot.Spot{}}
+	w := &world{Rand: rand.New(rand.NewPCG(seed, 1)), Map: live.New(zone), center: center, spots: map[int64]spot.Spot{}}
 	w.piles = []geo.Point{center, w.around(center, 0.01)}
 	return w
 }
@@ -68,7 +68,7 @@ func (w *world) load(n int) {
 		s := w.newSpot(w.newID())
 		w.spots[s.ID] = s
 	}
-	w.Replace(w.all())
+	w.Prepare(w.all())()
 }
 
 // change applies new spots, votes and edits, and then removals.
@@ -122,6 +122,12 @@ func (w *world) newSpot(id int64) spot.Spot {
 		s.IncidentDate = new(w.date())
 	}
 	return s
+}
+
+func mapOf(spots []spot.Spot) *live.Map {
+	m := live.New(time.UTC)
+	m.Prepare(slices.Clone(spots))()
+	return m
 }
 
 func spotAt(id int64, p geo.Point) spot.Spot {

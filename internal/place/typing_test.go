@@ -61,7 +61,7 @@ func TestKeystrokesDoNotReachAGeocoderThatBansThem(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				geocoder := &strictGeocoder{}
-				finder := place.NewFinder(geocoder, noCache{}, visitor.NewKeys("salt"), live.New(), spot.Uganda(), time.Now)
+				finder := place.NewFinder(geocoder, noCache{}, visitor.NewKeys("salt"), live.New(time.UTC), spot.Uganda(), time.Now)
 				charged := 0
 				var searches sync.WaitGroup
 				for _, text := range c.texts {
@@ -84,7 +84,7 @@ func TestKeystrokesDoNotReachAGeocoderThatBansThem(t *testing.T) {
 
 func TestBuiltInPlacesComeBeforeThePublicGeocoder(t *testing.T) {
 	geocoder := &strictGeocoder{}
-	finder := place.NewFinder(geocoder, noCache{}, visitor.NewKeys("salt"), live.New(), spot.Uganda(), time.Now)
+	finder := place.NewFinder(geocoder, noCache{}, visitor.NewKeys("salt"), live.New(time.UTC), spot.Uganda(), time.Now)
 	query := place.Query{Text: "kalerwe", Submitted: true, Charge: func() error { return nil }}
 
 	finder.SetGazetteer(gazetteer.New([]gazetteer.Place{{Names: []string{"Kalerwe"}}}))

@@ -220,7 +220,7 @@ func TestASearchThatRunsOutOfTimeSaysSo(t *testing.T) {
 	}
 	roads, err := builder.Build(t.Context())
 	require.NoError(t, err)
-	planner := route.NewPlanner(nil, live.New(), time.Now)
+	planner := route.NewPlanner(nil, live.New(time.UTC), time.Now)
 	planner.SetRoads(roads)
 
 	late, cancel := context.WithTimeout(t.Context(), 0)

@@ -19,8 +19,8 @@ import (
 var manySpots = sync.OnceValue(func() []spot.Spot { return demo.Spots(1, 100_000, spot.Uganda(), time.Now()) })
 
 func crowdedPlanner() *route.Planner {
-	spots := live.New()
-	spots.Replace(manySpots())
+	spots := live.New(time.UTC)
+	spots.Prepare(manySpots())()
 	return route.NewPlanner(nil, spots, time.Now)
 }
 

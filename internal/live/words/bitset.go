@@ -50,12 +50,7 @@ func takeLast(members *uint64, block int) uint32 {
 // postings is a posting list: the slots of the documents that hold a word. It turns into a bitset when it grows long.
 type postings struct {
 	list  []uint32
-	dense *countedSet
-}
-
-type countedSet struct {
-	bitset
-	size int
+	dense *bitset // a pointer, since most words have none and a slice takes three times the room
 }
 
 func (p *postings) empty() bool { return len(p.list) == 0 && p.dense == nil }
@@ -65,11 +60,8 @@ func (p *postings) add(slot uint32, blocks int) {
 	const minDense = 64
 	switch {
 	case p.dense != nil:
-		if !p.dense.has(slot) {
-			p.dense.bitset = p.dense.grownFor(slot)
-			p.dense.add(slot)
-			p.dense.size++
-		}
+		*p.dense = p.dense.grownFor(slot)
+		p.dense.add(slot)
 	case len(p.list) > 0 && p.list[len(p.list)-1] == slot:
 	case len(p.list) < max(minDense, blocks):
 		p.list = append(p.list, slot)
@@ -77,7 +69,7 @@ func (p *postings) add(slot uint32, blocks int) {
 		p.list = append(p.list, slot)
 		set := make(bitset, blocks)
 		p.addTo(set)
-		*p = postings{dense: &countedSet{set, len(p.list)}}
+		*p = postings{dense: &set}
 	}
 }
 
@@ -87,7 +79,7 @@ func (p *postings) remove(slot uint32) {
 	}
 	if p.dense != nil && p.dense.has(slot) {
 		p.dense.remove(slot)
-		if p.dense.size--; p.dense.size == 0 {
+		if !slices.ContainsFunc(*p.dense, func(block uint64) bool { return block != 0 }) {
 			p.dense = nil
 		}
 	}
@@ -98,8 +90,8 @@ func (p *postings) addTo(set bitset) {
 		set.add(slot)
 	}
 	if p.dense != nil {
-		set = set[:len(p.dense.bitset)]
-		for i, block := range p.dense.bitset {
+		set = set[:len(*p.dense)]
+		for i, block := range *p.dense {
 			set[i] |= block
 		}
 	}

@@ -40,27 +40,18 @@ type rank struct {
 	id       int64
 }
 
-// New returns an empty index.
-func New() *Index { return Build(nil) }
-
-// Build indexes docs, whose ids must differ.
-func Build(docs []Doc) *Index {
-	slots := len(docs) + len(docs)/16
-	x := &Index{
+// New returns an empty index, with room for that many documents. Searches are quickest if they are put in by rising id.
+func New(capacity int) *Index {
+	slots := capacity + capacity/16
+	return &Index{
 		vocabulary: vocabulary{byText: map[string]*word{}, prefixes: map[string]*word{}},
 		byCategory: map[string]*postings{},
-		slotOf:     make(map[int64]uint32, len(docs)),
+		slotOf:     make(map[int64]uint32, capacity),
 		docs:       make([]Doc, 0, slots),
 		ids:        make([]int64, 0, slots),
 		names:      make([]string, 0, slots),
 		free:       map[int][]uint32{},
 	}
-	docs = slices.Clone(docs)
-	slices.SortFunc(docs, func(a, b Doc) int { return cmp.Compare(a.ID, b.ID) })
-	for _, doc := range docs {
-		x.Put(doc)
-	}
-	return x
 }
 
 // SetLabels takes the labels of each category, in any languages. Their words, and those of its id, then find its documents.

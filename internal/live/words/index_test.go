@@ -27,6 +27,31 @@ type readDoc struct {
 // labels has a few words of the demo's spots, and of the crowded ones.
 var labels = map[string][]string{"robbery": {"Robbery", "Wizi"}, "mob_action": {"Mob action"}, "abab": {"abc caab", "ббба"}}
 
+func build(docs []Doc) *Index {
+	x := New(len(docs))
+	for _, doc := range docs {
+		x.Put(doc)
+	}
+	return x
+}
+
+// inName grades t against one word of a name.
+func (t *term) inName(word string) grade {
+	switch {
+	case word == t.text:
+		return whole
+	case slices.Contains(t.variants, word):
+		return variant
+	case strings.HasPrefix(word, t.text):
+		return prefix
+	case t.length >= t.minInside && strings.Contains(word, t.text):
+		return inside
+	default:
+		inName, _ := t.typoGrades(word)
+		return inName
+	}
+}
+
 func wordsOf(text string) (words []string) {
 	eachWord(text, func(word string) { words = append(words, word) })
 	return words
@@ -176,7 +201,7 @@ func TestSearchEqualsScoringEveryDocument(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			anyDoc := func() Doc { return pool[random.IntN(len(pool))] }
-			x, docs := Build(pool[:indexSize]), map[int64]readDoc{}
+			x, docs := build(pool[:indexSize]), map[int64]readDoc{}
 			x.SetLabels(labels)
 			for _, doc := range pool[:indexSize] {
 				docs[doc.ID] = read(doc)
@@ -218,7 +243,7 @@ func TestSearchesRunTogether(t *testing.T) {
 	// Indexes of different sizes, since searches pass their bitsets on to one another.
 	var group sync.WaitGroup
 	for _, size := range []int{100, 2000} {
-		x := Build(demoDocs(1, size))
+		x := build(demoDocs(1, size))
 		for _, text := range []string{"kalerw", "old taxi", "nansna road", "phone"} {
 			want := x.Search(text, 8)
 			group.Go(func() {
@@ -233,12 +258,12 @@ func TestSearchesRunTogether(t *testing.T) {
 
 func TestPuttingTheSameDocumentAllocatesNothing(t *testing.T) {
 	docs := demoDocs(1, 100)
-	x := Build(docs)
+	x := build(docs)
 	assert.Zero(t, testing.AllocsPerRun(100, func() { x.Put(docs[7]) }))
 }
 
 func TestEditsDoNotGrowTheIndex(t *testing.T) {
-	x := New()
+	x := New(0)
 	for _, doc := range demoDocs(1, 2000) {
 		doc.ID = 1
 		x.Put(doc)

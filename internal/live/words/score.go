@@ -59,23 +59,6 @@ const (
 	minTwoTypos       = 9
 )
 
-// inName grades t against one word of a name.
-func (t *term) inName(word string) grade {
-	switch {
-	case word == t.text:
-		return whole
-	case slices.Contains(t.variants, word):
-		return variant
-	case strings.HasPrefix(word, t.text):
-		return prefix
-	case t.length >= t.minInside && strings.Contains(word, t.text):
-		return inside
-	default:
-		inName, _ := t.typoGrades(word)
-		return inName
-	}
-}
-
 // inDescription grades t against one word of a description.
 func (t *term) inDescription(word string) grade {
 	switch {

@@ -158,7 +158,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 
 func TestLongTitlesAreToldApartByTheirLastWord(t *testing.T) {
 	const start = "Long way round from old Kalerwe market towards new "
-	x := Build([]Doc{{ID: 1, Title: start + "school", Severity: 1}, {ID: 2, Title: start + "clinic", Severity: 5}})
+	x := build([]Doc{{ID: 1, Title: start + "school", Severity: 1}, {ID: 2, Title: start + "clinic", Severity: 5}})
 	assert.Equal(t, []Hit{{1, 1}, {2, 0.88}}, x.Search(start+"school", 8))
 }
 

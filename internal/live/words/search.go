@@ -229,14 +229,15 @@ func (s *search) offerAll(docs *postings, score int) {
 	if docs.dense == nil {
 		return
 	}
+	dense := *docs.dense
 	for _, block := range s.blocksByRank {
-		if block >= len(docs.dense.bitset) || docs.dense.bitset[block] == 0 {
+		if block >= len(dense) || dense[block] == 0 {
 			continue
 		}
 		if !s.admits(candidate{score, s.maxRanks[block]}) {
 			return
 		}
-		for members := docs.dense.bitset[block]; members != 0; {
+		for members := dense[block]; members != 0; {
 			s.offer(takeLast(&members, block), score)
 		}
 	}

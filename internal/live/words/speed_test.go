@@ -22,7 +22,7 @@ func BenchmarkSearch(b *testing.B) {
 		return usage.Utime.Nano() + usage.Stime.Nano()
 	}
 	for _, size := range []int{1000, 10_000, 100_000} {
-		x, spots := Build(demoDocs(1, size)), demo.Spots(1, size, spot.Uganda(), time.Now())
+		x, spots := build(demoDocs(1, size)), demo.Spots(1, size, spot.Uganda(), time.Now())
 		run := func(name string, queries []string) {
 			b.Run(fmt.Sprint(size, "/", name), func(b *testing.B) {
 				start := cpuTime()
@@ -46,7 +46,7 @@ func BenchmarkSearch(b *testing.B) {
 }
 
 func BenchmarkHostileSearch(b *testing.B) {
-	x := Build(demoDocs(1, 100_000))
+	x := build(demoDocs(1, 100_000))
 	for kind, text := range map[string]string{
 		"single letters":   strings.Repeat("k m b n r s a l ", 6),
 		"two letters":      "k b",
@@ -77,7 +77,7 @@ func BenchmarkBuild(b *testing.B) {
 	before := heap()
 	var x *Index
 	for b.Loop() {
-		x = Build(docs)
+		x = build(docs)
 	}
 	b.ReportMetric(heap()-before, "MB")
 	b.ReportMetric(float64(len(x.vocabulary.byText)), "words")
@@ -86,7 +86,7 @@ func BenchmarkBuild(b *testing.B) {
 
 func BenchmarkPut(b *testing.B) {
 	docs := demoDocs(1, 100_000)
-	x := Build(docs)
+	x := build(docs)
 	b.Run("unchanged", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			x.Put(docs[i%len(docs)])

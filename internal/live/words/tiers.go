@@ -110,7 +110,7 @@ func (g *grader) addHalves(grade grade, f field) {
 		for block := range both {
 			both[block] &= withRight[block]
 		}
-		g.add(grade, f, &postings{dense: &countedSet{bitset: both}})
+		g.add(grade, f, &postings{dense: &both})
 	}
 }
 

@@ -17,7 +17,7 @@ func TestTheTrieFindsEveryWordThatWasMistyped(t *testing.T) {
 		for i := range word {
 			word[i] = letter()
 		}
-		x := Build([]Doc{{ID: 1, Title: string(word)}})
+		x := build([]Doc{{ID: 1, Title: string(word)}})
 
 		typed := slices.Clone(word[:max(4, len(word)-random.IntN(3))])
 		for range 1 + random.IntN(2) {
