@@ -21,7 +21,7 @@ func ParseBox(text string) (Box, error) {
 		return Box{}, i18n.M("api.issue.box")
 	}
 	b := Box{West: n[0], South: n[1], East: n[2], North: n[3]}
-	if !(Point{Lat: b.South, Lng: b.West}).Valid() || !(Point{Lat: b.North, Lng: b.East}).Valid() {
+	if !b.SouthWest().Valid() || !b.NorthEast().Valid() {
 		return Box{}, i18n.M("api.issue.boxRange")
 	}
 	if b.West > b.East || b.South > b.North {
@@ -63,6 +63,12 @@ func (b Box) Union(other Box) Box {
 
 // With returns the smallest box that holds b and p.
 func (b Box) With(p Point) Box { return b.Union(Box{p.Lng, p.Lat, p.Lng, p.Lat}) }
+
+// SouthWest is that corner of b.
+func (b Box) SouthWest() Point { return Point{Lat: b.South, Lng: b.West} }
+
+// NorthEast is that corner of b.
+func (b Box) NorthEast() Point { return Point{Lat: b.North, Lng: b.East} }
 
 // Center is the middle of b.
 func (b Box) Center() Point {

@@ -57,6 +57,15 @@ func (p Point) Offset(northMeters, eastMeters float64) Point {
 	}
 }
 
+// Rounded returns p to that many decimals. Six are about 10 cm.
+func (p Point) Rounded(decimals int) Point {
+	scale := math.Pow10(decimals)
+	return Point{Lat: math.Round(p.Lat*scale) / scale, Lng: math.Round(p.Lng*scale) / scale}
+}
+
+// FormatDegrees writes an angle in full. It never uses an exponent, which few readers expect near the equator.
+func FormatDegrees(angle float64) string { return strconv.FormatFloat(angle, 'f', -1, 64) }
+
 func cosDegrees(angle float64) float64 { return math.Cos(angle * radiansPerDegree) }
 
 // wrapDegrees brings a longitude, or a difference of two, into -180..180.

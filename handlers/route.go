@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"math"
@@ -35,16 +36,14 @@ var (
 	timesOfTrip = []spot.TimeOfDay{spot.Day, spot.Night}
 )
 
-// routeJSON is a route without its dangers, which [scoreWriter] adds.
 type routeJSON struct {
 	Distance float64       `json:"distance"`
 	Duration float64       `json:"duration"`
-	Risk     int           `json:"risk"`
-	Exposure float64       `json:"exposure"`
 	Avoids   bool          `json:"avoids,omitempty"`
 	Gap      gapJSON       `json:"gap_m"`
 	Line     geo.Line      `json:"line"`
 	Steps    []travel.Step `json:"steps,omitempty"`
+	scoreJSON
 }
 
 type gapJSON struct {
@@ -68,27 +67,24 @@ func (s *Server) findRoutes(c echo.Context) error {
 		return s.sendGPX(c, routes, scored)
 	}
 
-	scores := make([]route.Score, len(routes))
+	replies, listed := make([]routeJSON, len(routes)), 0
 	for i, r := range routes {
-		scores[i] = r.Score
+		score, err := s.newScoreJSON(c, r.Score, group)
+		if err != nil {
+			return err
+		}
+		listed += score.length()
+		replies[i] = routeJSON{
+			Distance: r.Meters, Duration: r.Seconds, Avoids: r.Avoids, Line: r.Line, Steps: r.Steps, scoreJSON: score,
+			Gap: gapJSON{From: math.Round(r.Gap.FromMeters), To: math.Round(r.Gap.ToMeters)},
+		}
 	}
-	lists, err := s.listDangers(c, group, scores...)
-	if err != nil {
-		return err
-	}
-	return s.sendScores(c, lists, func(w *scoreWriter) {
-		w.begin(struct {
+	return s.sendRouteReply(c, echo.MIMEApplicationJSON, listed, func(w *bufio.Writer) error {
+		head := struct {
 			scoreContext
 			Attribution string `json:"attribution"`
-		}{scored, osm.Attribution})
-		w.list("routes", len(routes), func(i int) {
-			r := &routes[i]
-			w.begin(routeJSON{
-				Distance: r.Meters, Duration: r.Seconds, Risk: r.Risk, Exposure: r.Exposure, Avoids: r.Avoids, Line: r.Line, Steps: r.Steps,
-				Gap: gapJSON{From: math.Round(r.Gap.FromMeters), To: math.Round(r.Gap.ToMeters)},
-			})
-			w.end(lists[i])
-		})
+		}{scored, osm.Attribution}
+		return writeWithList(w, head, "routes", replies, func(r routeJSON) error { return r.writeIn(w, r) })
 	})
 }
 

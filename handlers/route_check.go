@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -43,18 +44,16 @@ func (s *Server) checkRoute(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	lists, err := s.listDangers(c, group, score)
+	reply, err := s.newScoreJSON(c, score, group)
 	if err != nil {
 		return err
 	}
-	return s.sendScores(c, lists, func(w *scoreWriter) {
-		w.begin(struct {
+	return s.sendRouteReply(c, echo.MIMEApplicationJSON, reply.length(), func(w *bufio.Writer) error {
+		return reply.writeIn(w, struct {
 			Distance float64 `json:"distance"`
-			Risk     int     `json:"risk"`
-			Exposure float64 `json:"exposure"`
 			scoreContext
-		}{math.Round(meters), score.Risk, score.Exposure, scored})
-		w.end(lists[0])
+			scoreJSON
+		}{math.Round(meters), scored, reply})
 	})
 }
 

@@ -1,10 +1,9 @@
 package handlers
 
 import (
+	"bufio"
 	"encoding/xml"
 	"fmt"
-	"io"
-	"strconv"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -48,7 +47,7 @@ type gpxTrack struct {
 }
 
 func newGPXPoint(p geo.Point) gpxPoint {
-	return gpxPoint{Lat: strconv.FormatFloat(p.Lat, 'f', -1, 64), Lng: strconv.FormatFloat(p.Lng, 'f', -1, 64)}
+	return gpxPoint{Lat: geo.FormatDegrees(p.Lat), Lng: geo.FormatDegrees(p.Lng)}
 }
 
 // sendGPX answers with a track for each route, and one waypoint for each spot on any of them.
@@ -75,11 +74,9 @@ func (s *Server) sendGPX(c echo.Context, routes []route.Route, scored scoreConte
 			}
 		}
 	}
-	return s.sendRouteReply(c, "application/gpx+xml", len(listed), func(w io.Writer) error {
+	return s.sendRouteReply(c, "application/gpx+xml", len(listed), func(w *bufio.Writer) error {
 		c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="routes.gpx"`)
-		if _, err := io.WriteString(w, xml.Header); err != nil {
-			return err
-		}
+		fmt.Fprint(w, xml.Header)
 		return xml.NewEncoder(w).Encode(file)
 	})
 }

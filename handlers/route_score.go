@@ -3,7 +3,7 @@ package handlers
 import (
 	"bufio"
 	"encoding/json"
-	"io"
+	"fmt"
 	"math"
 	"strconv"
 	"time"
@@ -11,9 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"spotwatch/handlers/rest"
-	"spotwatch/internal/live"
 	"spotwatch/internal/route"
-	"spotwatch/internal/spot"
 )
 
 const (
@@ -36,7 +34,7 @@ func (s *Server) scoreContext() scoreContext {
 }
 
 // sendRouteReply streams a reply that holds that many dangers, so that a slow reader never holds it all in memory.
-func (s *Server) sendRouteReply(c echo.Context, contentType string, dangers int, write func(io.Writer) error) error {
+func (s *Server) sendRouteReply(c echo.Context, contentType string, dangers int, write func(*bufio.Writer) error) error {
 	if dangers > manyDangers {
 		leave, err := s.enter(c, &s.gates.routeReplies)
 		if err != nil {
@@ -53,99 +51,58 @@ func (s *Server) sendRouteReply(c echo.Context, contentType string, dangers int,
 	return out.Flush()
 }
 
-// dangerList is what a reply lists of one line: its dangers, or with group=1 its hotspots.
-type dangerList struct {
+// scoreJSON is a line's score. It lists either its hotspots or its dangers, which [scoreJSON.writeIn] adds.
+type scoreJSON struct {
+	Risk     int             `json:"risk"`
+	Exposure float64         `json:"exposure"`
+	Hotspots []route.Hotspot `json:"hotspots,omitzero"`
 	dangers  []route.Danger
-	hotspots []routeHotspotJSON // nil unless they were asked for
 }
 
-type routeHotspotJSON struct {
-	live.Hotspot
-	Along float64      `json:"along"`
-	Spot  spot.Summary `json:"spot"`
-}
-
-func (s *Server) listDangers(c echo.Context, group bool, scores ...route.Score) ([]dangerList, error) {
-	if group {
-		leave, err := s.enter(c, &s.gates.routeChecks)
-		if err != nil {
-			return nil, err
-		}
-		defer leave()
+func (s *Server) newScoreJSON(c echo.Context, score route.Score, group bool) (scoreJSON, error) {
+	if !group {
+		return scoreJSON{Risk: score.Risk, Exposure: score.Exposure, dangers: score.Dangers}, nil
 	}
-	lists := make([]dangerList, len(scores))
-	for i, score := range scores {
-		if !group {
-			lists[i].dangers = score.Dangers
-			continue
-		}
-		lists[i].hotspots = []routeHotspotJSON{}
-		for _, h := range score.Hotspots(s.Roads.Current().At) {
-			lists[i].hotspots = append(lists[i].hotspots, routeHotspotJSON{h.Hotspot, math.Round(h.Gravest.AlongMeters), h.Gravest.Summary()})
-		}
-	}
-	return lists, nil
-}
-
-func (s *Server) sendScores(c echo.Context, lists []dangerList, write func(*scoreWriter)) error {
-	dangers := 0
-	for _, list := range lists {
-		dangers += len(list.dangers) + len(list.hotspots)
-	}
-	return s.sendRouteReply(c, echo.MIMEApplicationJSON, dangers, func(out io.Writer) error {
-		w := &scoreWriter{out: out}
-		write(w)
-		return w.err
-	})
-}
-
-// scoreWriter writes objects whose last member is a long list. It copies the JSON that each spot already has.
-type scoreWriter struct {
-	out io.Writer // a bufio.Writer, which keeps its first error for Flush
-	err error
-}
-
-// begin writes the members of head, a struct, and leaves the object open for a list.
-func (w *scoreWriter) begin(head any) {
-	encoded, err := json.Marshal(head)
+	leave, err := s.enter(c, &s.gates.routeChecks)
 	if err != nil {
-		w.err = err
-		return
+		return scoreJSON{}, err
 	}
-	w.write(encoded[:len(encoded)-1])
+	defer leave()
+	return scoreJSON{Risk: score.Risk, Exposure: score.Exposure, Hotspots: score.Hotspots(s.Roads.Current().At)}, nil
 }
 
-// list ends the open object with an array, whose items writeItem writes.
-func (w *scoreWriter) list(name string, length int, writeItem func(i int)) {
-	w.write([]byte(`,"` + name + `":[`))
-	for i := range length {
-		if i > 0 {
-			w.write([]byte{','})
-		}
-		writeItem(i)
-	}
-	w.write([]byte("]}"))
-}
+func (s scoreJSON) length() int { return len(s.dangers) + len(s.Hotspots) }
 
-// end ends the open object with its dangers or its hotspots.
-func (w *scoreWriter) end(l dangerList) {
-	if l.hotspots != nil {
-		w.list("hotspots", len(l.hotspots), func(i int) {
-			w.begin(l.hotspots[i])
-			w.write([]byte{'}'})
-		})
-		return
+// writeIn writes object, which embeds s. It copies the JSON that each danger's spot already has.
+func (s scoreJSON) writeIn(w *bufio.Writer, object any) error {
+	if s.Hotspots != nil {
+		return json.NewEncoder(w).Encode(object)
 	}
-	var item []byte
-	w.list("dangers", len(l.dangers), func(i int) {
-		d := l.dangers[i]
-		item = d.AppendJSON(append(item[:0], `{"spot":`...))
+	return writeWithList(w, object, "dangers", s.dangers, func(d route.Danger) error {
+		item := d.AppendJSON(append(w.AvailableBuffer(), `{"spot":`...))
 		item = strconv.AppendInt(append(item, `,"distance":`...), int64(math.Round(d.Meters)), 10)
 		item = strconv.AppendInt(append(item, `,"along":`...), int64(math.Round(d.AlongMeters)), 10)
 		item = strconv.AppendFloat(append(item, `,"weight":`...), d.Weight, 'f', -1, 64)
-		item = append(item, '}')
-		w.write(item)
+		_, err := w.Write(append(item, '}'))
+		return err
 	})
 }
 
-func (w *scoreWriter) write(p []byte) { _, _ = w.out.Write(p) }
+// writeWithList writes a struct as JSON with one more member, a list that is never in memory whole.
+func writeWithList[T any](w *bufio.Writer, object any, name string, items []T, writeItem func(T) error) error {
+	encoded, err := json.Marshal(object)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, `%s,%q:[`, encoded[:len(encoded)-1], name)
+	for i, item := range items {
+		if i > 0 {
+			fmt.Fprint(w, ",")
+		}
+		if err := writeItem(item); err != nil {
+			return err
+		}
+	}
+	_, err = w.WriteString("]}")
+	return err
+}

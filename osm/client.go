@@ -41,7 +41,7 @@ type Options struct {
 // service holds the limits for one kind of server.
 type service struct {
 	name          string
-	maxWait       time.Duration // at the gate
+	maxWait       time.Duration // for the pacer
 	timeout       time.Duration // of the call itself
 	maxReplyBytes int64
 	pauseOn5xx    bool
@@ -53,7 +53,7 @@ type client struct {
 	endpoint
 	userAgent string
 	http      *http.Client
-	gate      *gate
+	pacer     *pacer
 	onCall    func(service, outcome string, took time.Duration)
 }
 
@@ -66,7 +66,7 @@ func newClient(s service, e endpoint, contact string, options Options) *client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxConnections, maxConnections
 	return &client{
-		service: s, endpoint: e, userAgent: UserAgent(contact), gate: newGate(s, e, options), onCall: options.OnCall,
+		service: s, endpoint: e, userAgent: UserAgent(contact), pacer: newPacer(s, e, options), onCall: options.OnCall,
 		http: &http.Client{
 			Transport: transport,
 			Timeout:   s.timeout,
@@ -93,14 +93,14 @@ type reply struct {
 
 const outcomeOK = "ok"
 
-// call sends r once the gate allows it, and hands the reply to accept, which reports whether it made sense.
+// call sends r once the pacer allows it, and hands the reply to accept, which reports whether it made sense.
 // It returns ErrBusy, ErrFailed or the context's error.
 func (c *client) call(ctx context.Context, r request, accept func(reply) bool) error {
 	outgoing, err := c.newRequest(ctx, r)
 	if err != nil {
 		return fmt.Errorf("%s %w: cannot build the request", c.name, ErrFailed)
 	}
-	leave, err := c.gate.enter(ctx, r.optional)
+	leave, err := c.pacer.enter(ctx, r.optional)
 	if err != nil {
 		return err
 	}
@@ -118,9 +118,9 @@ func (c *client) call(ctx context.Context, r request, accept func(reply) bool) e
 	case outcome == outcomeOK:
 		return nil
 	case answer.status == http.StatusTooManyRequests:
-		return pausedError{ErrBusy, c.gate.backoff.remaining()}
+		return pausedError{ErrBusy, c.pacer.backoff.remaining()}
 	default:
-		return pausedError{fmt.Errorf("%s %w: %s", c.name, ErrFailed, outcome), c.gate.backoff.remaining()}
+		return pausedError{fmt.Errorf("%s %w: %s", c.name, ErrFailed, outcome), c.pacer.backoff.remaining()}
 	}
 }
 

@@ -45,21 +45,13 @@ type Area struct {
 }
 
 // bbox is the bounds as both geocoders want them.
-func (a Area) bbox() string {
-	b := a.Bounds
-	return degrees(b.West) + "," + degrees(b.South) + "," + degrees(b.East) + "," + degrees(b.North)
-}
-
-// geocoderAPI builds the requests and reads the replies of one kind of geocoder.
-type geocoderAPI interface {
-	request(text string, area Area) request
-	places(body []byte, area Area) (places []Place, ok bool)
-}
+func (a Area) bbox() string { return lngLat(a.Bounds.SouthWest()) + "," + lngLat(a.Bounds.NorthEast()) }
 
 // Geocoder finds places by name. It is safe for concurrent use.
 type Geocoder struct {
 	client   *client
-	api      geocoderAPI
+	request  func(text string, area Area) request
+	read     func(body []byte, area Area) (places []Place, ok bool)
 	area     Area
 	fallback bool
 }
@@ -70,9 +62,9 @@ func NewGeocoder(settings Settings, area Area, options Options) *Geocoder {
 	if e.base == nil {
 		return nil
 	}
-	g := &Geocoder{client: newClient(geocoderService, e, settings.Contact, options), api: nominatim{}, area: area, fallback: !settings.HasGeocoderURL()}
-	if settings.PhotonURL != "" {
-		g.api = photon{}
+	g := &Geocoder{client: newClient(geocoderService, e, settings.Contact, options), area: area, fallback: !settings.HasGeocoderURL()}
+	if g.request, g.read = nominatimRequest, readNominatim; settings.PhotonURL != "" {
+		g.request, g.read = photonRequest, readPhoton
 	}
 	return g
 }
@@ -80,8 +72,8 @@ func NewGeocoder(settings Settings, area Area, options Options) *Geocoder {
 // Search returns the places in the area that match text, best first. It fails with ErrBusy or ErrFailed.
 func (g *Geocoder) Search(ctx context.Context, text string) ([]Place, error) {
 	var places []Place
-	err := g.client.call(ctx, g.api.request(text, g.area), func(answer reply) (ok bool) {
-		places, ok = g.api.places(answer.body, g.area)
+	err := g.client.call(ctx, g.request(text, g.area), func(answer reply) (ok bool) {
+		places, ok = g.read(answer.body, g.area)
 		return ok && answer.status == http.StatusOK
 	})
 	if err != nil {

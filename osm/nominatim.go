@@ -9,9 +9,7 @@ import (
 	"spotwatch/geo"
 )
 
-type nominatim struct{}
-
-func (nominatim) request(text string, area Area) request {
+func nominatimRequest(text string, area Area) request {
 	query := url.Values{
 		"q": {text}, "format": {"jsonv2"}, "limit": {strconv.Itoa(maxPlaces)},
 		"viewbox": {area.bbox()}, "bounded": {"1"},
@@ -22,7 +20,7 @@ func (nominatim) request(text string, area Area) request {
 	return request{path: "search", query: query}
 }
 
-func (nominatim) places(body []byte, _ Area) ([]Place, bool) {
+func readNominatim(body []byte, _ Area) ([]Place, bool) {
 	var results []struct {
 		Name        string `json:"name"`
 		DisplayName string `json:"display_name"`

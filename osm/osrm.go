@@ -24,8 +24,7 @@ func osrmMode(base *url.URL) travel.Mode {
 
 func osrmRequest(trip Trip) request {
 	return request{
-		path: fmt.Sprintf("route/v1/driving/%s,%s;%s,%s",
-			degrees(trip.From.Lng), degrees(trip.From.Lat), degrees(trip.To.Lng), degrees(trip.To.Lat)),
+		path: "route/v1/driving/" + lngLat(trip.From) + ";" + lngLat(trip.To),
 		query: url.Values{
 			"alternatives": {strconv.Itoa(alternates)},
 			"geometries":   {"geojson"},

@@ -9,14 +9,12 @@ import (
 	"strings"
 )
 
-type photon struct{}
-
-// request leaves the country out: Photon before 1.1 answers 400 to a parameter that it does not know.
-func (photon) request(text string, area Area) request {
+// photonRequest leaves the country out: Photon before 1.1 answers 400 to a parameter that it does not know.
+func photonRequest(text string, area Area) request {
 	return request{path: "api", query: url.Values{"q": {text}, "limit": {strconv.Itoa(maxPlaces)}, "bbox": {area.bbox()}}}
 }
 
-func (photon) places(body []byte, area Area) ([]Place, bool) {
+func readPhoton(body []byte, area Area) ([]Place, bool) {
 	var collection struct {
 		Features []struct {
 			Geometry   struct{ Coordinates position }

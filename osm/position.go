@@ -1,11 +1,6 @@
 package osm
 
-import (
-	"math"
-	"strconv"
-
-	"spotwatch/geo"
-)
+import "spotwatch/geo"
 
 // position is a point as GeoJSON writes it, longitude first.
 type position []float64
@@ -18,7 +13,8 @@ func (p position) point() (geo.Point, bool) {
 	return point, point.Valid()
 }
 
-// degrees writes an angle to about 10 cm. It never uses an exponent, which OSRM cannot read, near the equator.
-func degrees(angle float64) string { return strconv.FormatFloat(rounded(angle), 'f', -1, 64) }
-
-func rounded(angle float64) float64 { return math.Round(angle*1e6) / 1e6 }
+// lngLat writes a point as OSRM and the geocoders want it, to about 10 cm.
+func lngLat(p geo.Point) string {
+	p = p.Rounded(6)
+	return geo.FormatDegrees(p.Lng) + "," + geo.FormatDegrees(p.Lat)
+}

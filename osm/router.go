@@ -99,10 +99,7 @@ type routerReply struct {
 
 func readPaths(answer reply, withSteps bool) ([]travel.Path, error) {
 	var r routerReply
-	if json.Unmarshal(answer.body, &r) != nil {
-		return nil, ErrFailed
-	}
-	if answer.status != http.StatusOK && answer.status != http.StatusBadRequest {
+	if answer.status != http.StatusOK && answer.status != http.StatusBadRequest || json.Unmarshal(answer.body, &r) != nil {
 		return nil, ErrFailed
 	}
 	if r.Code != "Ok" {

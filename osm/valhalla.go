@@ -50,5 +50,6 @@ func valhallaRequest(trip Trip) request {
 }
 
 func newLocation(p geo.Point, radiusMeters, cutoffMeters int) valhallaLocation {
-	return valhallaLocation{Lat: rounded(p.Lat), Lon: rounded(p.Lng), Radius: radiusMeters, SearchCutoff: cutoffMeters}
+	p = p.Rounded(6)
+	return valhallaLocation{Lat: p.Lat, Lon: p.Lng, Radius: radiusMeters, SearchCutoff: cutoffMeters}
 }

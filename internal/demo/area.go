@@ -1,8 +1,6 @@
 package demo
 
 import (
-	"math"
-
 	"spotwatch/geo"
 	"spotwatch/internal/spot"
 	"spotwatch/internal/streets"
@@ -79,8 +77,7 @@ func (g generator) areas(region spot.Region, spots int) []area {
 
 // scatter draws a point near center, or anywhere in a region too small to hold it.
 func (g generator) scatter(center geo.Point, spreadMeters float64, bounds geo.Box) geo.Point {
-	p := center.Offset(g.NormFloat64()*spreadMeters, g.NormFloat64()*spreadMeters)
-	p = geo.Point{Lat: math.Round(p.Lat*1e6) / 1e6, Lng: math.Round(p.Lng*1e6) / 1e6}
+	p := center.Offset(g.NormFloat64()*spreadMeters, g.NormFloat64()*spreadMeters).Rounded(6)
 	if !bounds.Contains(p) {
 		return g.anywhere(bounds)
 	}

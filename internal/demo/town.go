@@ -51,8 +51,8 @@ func (t *Town) Spots(now time.Time) []spot.Spot {
 			if g.chance(0.4) {
 				at = sites[g.skewed(min(len(sites), 25))]
 			}
-			p := at.stretch[g.IntN(len(at.stretch))]
-			s.Lat, s.Lng = math.Round(p.Lat*1e5)/1e5, math.Round(p.Lng*1e5)/1e5
+			p := at.stretch[g.IntN(len(at.stretch))].Rounded(5)
+			s.Lat, s.Lng = p.Lat, p.Lng
 			s.Title, s.Area = s.Title+" on "+at.road, t.suburbAt(p)
 		}
 		s.Title += titleLabel

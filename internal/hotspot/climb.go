@@ -27,8 +27,7 @@ func (g *grid) climb(center geo.Point) geo.Point {
 		from := center
 		for direction := range 8 {
 			north, east := math.Sincos(float64(direction) * math.Pi / 4)
-			to := from.Offset(north*meters, east*meters)
-			to = geo.Point{Lat: float64(millionths(to.Lat)) / scale, Lng: float64(millionths(to.Lng)) / scale}
+			to := from.Offset(north*meters, east*meters).Rounded(6)
 			if score, weight := fit(to, near); score > bestFit && weight >= startWeight {
 				center, bestFit = to, score
 			}

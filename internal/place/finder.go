@@ -35,6 +35,9 @@ const (
 // ErrNotSetUp means that the server has neither built-in places nor a geocoder.
 var ErrNotSetUp = errors.New("place search is not set up")
 
+// OutsideError means that a typed coordinate is not in the region. Its message is fit to show a user.
+type OutsideError struct{ i18n.Message }
+
 // Place is a place with the active spots around it, nearest first.
 type Place struct {
 	osm.Place
@@ -107,7 +110,9 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 		} else if outside {
 			return nil, OutsideError{i18n.M("api.places.outside", "region", f.region.Name)}
 		}
-		return []Place{{Place: coordinatePlace(point), Nearby: f.nearby(point), Typed: true}}, nil
+		shown := point.Rounded(7) // minutes and seconds would otherwise give sixteen decimals
+		name := geo.FormatDegrees(shown.Lat) + ", " + geo.FormatDegrees(shown.Lng)
+		return []Place{{Place: osm.Place{Name: name, Point: point}, Nearby: f.nearby(point), Typed: true}}, nil
 	}
 	q.Text = words.Clean(Truncate(q.Text))
 	var places []Place

@@ -15,7 +15,7 @@ import (
 const (
 	// lookupTimeout is the longest that a visitor's spots wait for their places.
 	lookupTimeout = 2500 * time.Millisecond
-	// leaseDuration outlasts a call and its wait at the gate, so it matters only if a replica dies meanwhile.
+	// leaseDuration outlasts a call and its wait for the pacer, so it matters only if a replica dies meanwhile.
 	leaseDuration = 8 * time.Second
 	pollInterval  = 100 * time.Millisecond
 	// duplicateMeters is how near two places of one name must be to count as one, like a suburb and its market.

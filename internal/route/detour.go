@@ -32,11 +32,15 @@ type detourSearch struct {
 //
 // It excludes the spots on and around the safest route so far, and asks again. If that leaves no route that is quick
 // enough, it excludes fewer.
-func (p *Planner) detours(ctx context.Context, scorer tripScorer, plain []Route) []Route {
+func (p *Planner) detours(ctx context.Context, scorer *scorer, plain []Route) []Route {
 	ctx, cancel := context.WithTimeout(ctx, detourTimeout)
 	defer cancel()
 
-	s := newDetourSearch(scorer.scorer, plain)
+	quickest := slices.MinFunc(plain, quickerFirst)
+	s := &detourSearch{scorer: scorer, maxSeconds: maxSlowdown * quickest.Seconds, best: quickest, onRoutes: map[int64]bool{}}
+	s.record(plain)
+	s.plainExposure = s.best.Exposure
+
 	var asked []osm.Zone
 	for calls, options := 0, avoidAttempts; calls < maxDetourCalls && len(options) > 0; {
 		zones := s.zones(ctx, options[0])
@@ -54,14 +58,6 @@ func (p *Planner) detours(ctx context.Context, scorer tripScorer, plain []Route)
 		}
 	}
 	return s.paretoFront()
-}
-
-func newDetourSearch(scorer *scorer, plain []Route) *detourSearch {
-	quickest := slices.MinFunc(plain, quickerFirst)
-	s := &detourSearch{scorer: scorer, maxSeconds: maxSlowdown * quickest.Seconds, best: quickest, onRoutes: map[int64]bool{}}
-	s.record(plain)
-	s.plainExposure = s.best.Exposure
-	return s
 }
 
 // record notes routes, and reports whether any of them is quick enough and has the trip's own ends.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"spotwatch/geo"
 	"spotwatch/internal/hotspot"
 	"spotwatch/internal/live"
+	"spotwatch/internal/spot"
 )
 
 const (
@@ -20,13 +20,15 @@ const (
 // Hotspot is a group of a line's dangers.
 type Hotspot struct {
 	live.Hotspot
-	Gravest Danger // its place along the line is the group's
+	// The gravest of them, and how many metres along the line it is.
+	Spot  spot.Summary `json:"spot"`
+	Along float64      `json:"along"`
 }
 
 // Hotspots puts each danger in one circle, and returns those in the order they are met. Where crashes line a road from
 // end to end, so would the circles, and a list of them would be neither short nor of use. Each then joins any graver
-// one close by. place names the road and the area at a point.
-func (s Score) Hotspots(place func(geo.Point) (road, area string)) []Hotspot {
+// one close by.
+func (s Score) Hotspots(placeAt live.PlaceNamer) []Hotspot {
 	points, entries := make([]hotspot.Point, len(s.Dangers)), make([]*live.Entry, len(s.Dangers))
 	for i, d := range s.Dangers {
 		points[i], entries[i] = hotspot.Point{Point: d.Point(), Weight: d.Weight}, d.Entry
@@ -58,7 +60,7 @@ func (s Score) Hotspots(place func(geo.Point) (road, area string)) []Hotspot {
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(a.gravest.AlongMeters, b.gravest.AlongMeters) })
 	hotspots := make([]Hotspot, len(groups))
 	for i, g := range groups {
-		hotspots[i] = Hotspot{live.DescribeCircle(g.Circle, entries, place), g.gravest}
+		hotspots[i] = Hotspot{live.DescribeCircle(g.Circle, entries, placeAt), g.gravest.Summary(), math.Round(g.gravest.AlongMeters)}
 	}
 	return hotspots
 }

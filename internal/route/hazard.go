@@ -19,12 +19,12 @@ const (
 	maxDrift = 0.01
 )
 
-// network is the built-in roads, and the spots laid over them.
+// builtInRoads is the road graph, and the spots laid over them.
 //
 // A trip in a crowded city has tens of thousands of spots in reach, and fitting each to the roads again would take most
 // of its time. So they are cached by cell. Every trip compares each cell that it uses with the live map's hash of that
 // area, which makes a change count at once.
-type network struct {
+type builtInRoads struct {
 	*graph.Graph
 
 	mu    sync.RWMutex
@@ -52,7 +52,7 @@ type cellHazards struct {
 	hazards    []hazard
 }
 
-// hazard is what a search needs of a spot.
+// hazard is a spot as a search needs it: the roads that enter its reach, and its weight.
 type hazard struct {
 	graph.Circle
 	weight    float64
@@ -61,12 +61,12 @@ type hazard struct {
 }
 
 // charge puts the price of every spot that counts for the trip on the corridor.
-func (n *network) charge(ctx context.Context, corridor *graph.Corridor, s *scorer) error {
+func (r *builtInRoads) charge(ctx context.Context, corridor *graph.Corridor, s *scorer) error {
 	for c := range cellsAround(corridor, s.maxReachMeters()) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		hazards := n.hazardsIn(c, s)
+		hazards := r.hazardsIn(c, s)
 		for i := range hazards {
 			if h := &hazards[i]; h.category.Endangers(string(s.Mode)) {
 				corridor.Charge(&h.Circle, h.weight*s.share(h.timeOfDay))
@@ -80,8 +80,8 @@ func (n *network) charge(ctx context.Context, corridor *graph.Corridor, s *score
 func cellsAround(corridor *graph.Corridor, meters float64) map[cell]bool {
 	cells := map[cell]bool{}
 	for box := range corridor.Boxes() {
-		south, north := geo.BoxAround(geo.Point{Lat: box.South, Lng: box.West}, meters), geo.BoxAround(geo.Point{Lat: box.North, Lng: box.East}, meters)
-		low, high := cellOf(geo.Point{Lat: south.South, Lng: south.West}), cellOf(geo.Point{Lat: north.North, Lng: north.East})
+		box = geo.BoxAround(box.SouthWest(), meters).Union(geo.BoxAround(box.NorthEast(), meters))
+		low, high := cellOf(box.SouthWest()), cellOf(box.NorthEast())
 		for row := low.row; row <= high.row; row++ {
 			for column := low.column; column <= high.column; column++ {
 				cells[cell{row, column}] = true
@@ -91,14 +91,14 @@ func cellsAround(corridor *graph.Corridor, meters float64) map[cell]bool {
 	return cells
 }
 
-func (n *network) hazardsIn(c cell, s *scorer) []hazard {
+func (r *builtInRoads) hazardsIn(c cell, s *scorer) []hazard {
 	page := s.spots.List(live.Query{Box: c.box(), Filter: live.Filter{ActiveAt: s.now}})
 	if page.Len == 0 {
 		return nil
 	}
-	n.mu.RLock()
-	old := n.cells[c]
-	n.mu.RUnlock()
+	r.mu.RLock()
+	old := r.cells[c]
+	r.mu.RUnlock()
 	if old != nil && old.hash == page.Hash && old.categories == s.categories && s.now.Before(old.expires) {
 		return old.hazards
 	}
@@ -118,7 +118,7 @@ func (n *network) hazardsIn(c cell, s *scorer) []hazard {
 		}
 		circle, reach := circles[e.Point()], e.ReachMeters(s.categories)
 		if circle.RadiusMeters != reach {
-			circle = n.Circle(e.Point(), reach)
+			circle = r.Circle(e.Point(), reach)
 			circles[e.Point()] = circle
 		}
 		h := hazard{Circle: circle, weight: e.Weight(s.categories, s.now), category: s.categories.Get(e.Category), timeOfDay: e.TimeOfDay}
@@ -129,8 +129,8 @@ func (n *network) hazardsIn(c cell, s *scorer) []hazard {
 	}
 	fresh.expires = s.now.Add(time.Duration(maxDrift * halfLifeDays * float64(24*time.Hour)))
 
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.cells[c] = fresh
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.cells[c] = fresh
 	return fresh.hazards
 }

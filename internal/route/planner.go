@@ -52,7 +52,7 @@ type Gap struct {
 
 // Planner plans trips. It is safe for concurrent use.
 type Planner struct {
-	roads  atomic.Pointer[network]
+	roads  atomic.Pointer[builtInRoads]
 	router *osm.Router
 	cache  *pathCache
 	spots  *live.Map
@@ -70,7 +70,7 @@ func (p *Planner) SetRoads(roads *graph.Graph) {
 	if roads == nil || p.router != nil && !p.router.Fallback() {
 		p.roads.Store(nil)
 	} else {
-		p.roads.Store(&network{Graph: roads, cells: map[cell]*cellHazards{}})
+		p.roads.Store(&builtInRoads{Graph: roads, cells: map[cell]*cellHazards{}})
 	}
 }
 
@@ -95,10 +95,10 @@ func (p *Planner) Plan(ctx context.Context, trip Trip) (routes []Route, err erro
 	switch roads := p.roads.Load(); {
 	case roads != nil:
 		trip.Mode = cmp.Or(trip.Mode, travel.Modes[0])
-		routes, err = planOnRoads(ctx, roads, tripScorer{p.newScorer(trip.Conditions), trip})
+		routes, err = planOnRoads(ctx, roads, p.newScorer(trip))
 	case p.router != nil:
 		trip.Mode = cmp.Or(trip.Mode, p.router.Modes()[0])
-		routes, err = p.planWithRouter(ctx, tripScorer{p.newScorer(trip.Conditions), trip})
+		routes, err = p.planWithRouter(ctx, p.newScorer(trip))
 	default:
 		err = ErrNotSetUp
 	}

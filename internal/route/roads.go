@@ -25,8 +25,8 @@ var prices = []float64{60, 8, 2}
 
 // roadSearch is what is known so far of one trip on the built-in roads.
 type roadSearch struct {
-	tripScorer
-	roads   *network
+	*scorer
+	roads   *builtInRoads
 	planned *graph.Trip
 	found   []candidate // the quickest is first
 }
@@ -37,12 +37,12 @@ type candidate struct {
 }
 
 // planOnRoads returns the quickest route, and the least exposed found within each of the two slowdowns if it is safer.
-func planOnRoads(ctx context.Context, roads *network, scorer tripScorer) (_ []Route, err error) {
+func planOnRoads(ctx context.Context, roads *builtInRoads, scorer *scorer) (_ []Route, err error) {
 	ctx, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
 
-	s, trip := &roadSearch{tripScorer: scorer, roads: roads}, scorer.trip
-	if s.planned, err = roads.Plan(ctx, trip.From, trip.To, trip.Mode); err == nil {
+	s := &roadSearch{scorer: scorer, roads: roads}
+	if s.planned, err = roads.Plan(ctx, s.From, s.To, s.Mode); err == nil {
 		err = s.add(ctx, s.planned.Quickest)
 	}
 	switch {
@@ -53,7 +53,7 @@ func planOnRoads(ctx context.Context, roads *network, scorer tripScorer) (_ []Ro
 	case err != nil:
 		return nil, err
 	}
-	if trip.wantsDetours() && s.found[0].Exposure > 0 {
+	if s.wantsDetours() && s.found[0].Exposure > 0 {
 		// As with an outside router, a search for detours that is cut off leaves the routes found so far.
 		_ = s.findDetours(ctx)
 	}
@@ -80,7 +80,7 @@ func (s *roadSearch) findDetours(ctx context.Context) error {
 		return err
 	}
 	for _, slowdown := range []float64{maxSlowdown, balancedSlowdown} {
-		path, err := s.lightest(ctx, corridor, (slowdown-1)*quickest.Seconds)
+		path, err := s.leastExposed(ctx, corridor, (slowdown-1)*quickest.Seconds)
 		if err != nil {
 			return err
 		}
@@ -94,9 +94,9 @@ func (s *roadSearch) findDetours(ctx context.Context) error {
 	return nil
 }
 
-// lightest minimises time plus a price times exposure, at a few prices. That is a Lagrangian relaxation of the real
+// leastExposed minimises time plus a price times exposure, at a few prices. That is a Lagrangian relaxation of the real
 // problem, the least exposure within a time limit, which is NP-hard.
-func (s *roadSearch) lightest(ctx context.Context, corridor *graph.Corridor, spareSeconds float64) (best graph.Path, err error) {
+func (s *roadSearch) leastExposed(ctx context.Context, corridor *graph.Corridor, spareSeconds float64) (best graph.Path, err error) {
 	const roundingSeconds, mostlySpent = 0.1, 0.85
 	quickest := s.found[0]
 	for i, price := range prices {
@@ -140,7 +140,7 @@ func (s *roadSearch) safestWithin(slowdown float64) candidate {
 
 // finish adds the steps, if they were asked for.
 func (s *roadSearch) finish(c candidate) Route {
-	if s.trip.Steps {
+	if s.Steps {
 		c.Steps = s.planned.Steps(c.path)
 	}
 	for i := range c.Steps {

@@ -46,19 +46,19 @@ const weightScale = 10_000
 
 // scorer judges all the lines of one request by the same categories and the same clock.
 type scorer struct {
-	Conditions
+	Trip       // for a route check, only its Conditions
 	spots      *live.Map
 	categories *spot.CategoryList
 	now        time.Time
 }
 
-func (p *Planner) newScorer(c Conditions) *scorer {
-	return &scorer{Conditions: c, spots: p.spots, categories: p.spots.Categories(), now: p.now()}
+func (p *Planner) newScorer(trip Trip) *scorer {
+	return &scorer{Trip: trip, spots: p.spots, categories: p.spots.Categories(), now: p.now()}
 }
 
 // Score judges line as the map stands now. It needs no router, and fails with live.ErrTooComplex or the context's error.
 func (p *Planner) Score(ctx context.Context, line geo.Line, c Conditions) (Score, error) {
-	return p.newScorer(c).score(ctx, line)
+	return p.newScorer(Trip{Conditions: c}).score(ctx, line)
 }
 
 func (s *scorer) score(ctx context.Context, line geo.Line) (Score, error) {
@@ -93,16 +93,10 @@ func (s *scorer) maxReachMeters() float64 {
 
 func (s *scorer) exposureTo(d Danger) float64 { return d.Weight * s.share(d.TimeOfDay) }
 
-// tripScorer scores the paths of one trip.
-type tripScorer struct {
-	*scorer
-	trip Trip
-}
-
 // route scores a path, and the straight stretches between it and the ends that were asked for.
 // Dangers beside those stretches are placed at the path's start or end.
-func (s tripScorer) route(ctx context.Context, path travel.Path) (Route, error) {
-	line, from, to := path.Line, s.trip.From, s.trip.To
+func (s *scorer) route(ctx context.Context, path travel.Path) (Route, error) {
+	line, from, to := path.Line, s.From, s.To
 	gap := Gap{FromMeters: geo.Distance(from, line[0]), ToMeters: geo.Distance(line[len(line)-1], to)}
 	score, err := s.score(ctx, slices.Concat(geo.Line{from}, line, geo.Line{to}))
 	length := line.Length()

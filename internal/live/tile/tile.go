@@ -54,9 +54,6 @@ func Project(p geo.Point) Position {
 
 // Point undoes [Project], to six decimals.
 func (p Position) Point() geo.Point {
-	round := func(degrees float64) float64 { return math.Round(degrees*1e6) / 1e6 }
-	return geo.Point{
-		Lat: round(math.Asin(math.Tanh((0.5-float64(p.Y)/worldSize)*2*math.Pi)) * 180 / math.Pi),
-		Lng: round((float64(p.X)/worldSize - 0.5) * 360),
-	}
+	lat := math.Asin(math.Tanh((0.5-float64(p.Y)/worldSize)*2*math.Pi)) * 180 / math.Pi
+	return geo.Point{Lat: lat, Lng: (float64(p.X)/worldSize - 0.5) * 360}.Rounded(6)
 }

@@ -57,7 +57,7 @@ var examples = []Doc{
 }
 
 func TestWhatAQueryFinds(t *testing.T) {
-	x := New()
+	x := New(0)
 	x.SetLabels(map[string][]string{"murder": {"Killing", "Mauaji"}, "mob_action": nil})
 	for i, doc := range examples {
 		doc.ID = int64(i)

@@ -46,12 +46,12 @@ func (m *memoryLease) ReleaseLease(_ context.Context, _ string, token time.Time,
 	return nil
 }
 
-func replicaGate(leases Leases, host string, pace time.Duration) *gate {
-	return newGate(routerService, endpoint{base: &url.URL{Host: host}, pace: pace}, Options{Leases: leases, Now: time.Now})
+func replicaPacer(leases Leases, host string, pace time.Duration) *pacer {
+	return newPacer(routerService, endpoint{base: &url.URL{Host: host}, pace: pace}, Options{Leases: leases, Now: time.Now})
 }
 
 // pass makes a call that is answered at once, and returns when it went. That is the zero time if it was refused.
-func pass(g *gate, optional bool) time.Time {
+func pass(g *pacer, optional bool) time.Time {
 	leave, err := g.enter(context.Background(), optional)
 	if err != nil {
 		return time.Time{}
@@ -63,7 +63,7 @@ func pass(g *gate, optional bool) time.Time {
 func TestFirstRoutesGoBeforeDetours(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		leases := &memoryLease{}
-		here, there := replicaGate(leases, "router", time.Second), replicaGate(leases, "router", time.Second)
+		here, there := replicaPacer(leases, "router", time.Second), replicaPacer(leases, "router", time.Second)
 		start, detour := pass(here, false), make(chan time.Time)
 		go func() { detour <- pass(here, true) }()
 		time.Sleep(930 * time.Millisecond)
@@ -75,7 +75,7 @@ func TestFirstRoutesGoBeforeDetours(t *testing.T) {
 
 func TestTheQueueIsShort(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, start := replicaGate(&memoryLease{}, "router", time.Second), time.Now()
+		g, start := replicaPacer(&memoryLease{}, "router", time.Second), time.Now()
 		pass(g, false)
 		waits := make(chan time.Duration)
 		for range 100 {
@@ -100,10 +100,10 @@ func TestALeaseThatComesLateIsNotUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		leases := &memoryLease{lag: 1400 * time.Millisecond}
 		late := make(chan time.Time)
-		go func() { late <- pass(replicaGate(leases, "router", time.Second), false) }()
+		go func() { late <- pass(replicaPacer(leases, "router", time.Second), false) }()
 		time.Sleep(1450 * time.Millisecond)
 
-		prompt := pass(replicaGate(leases, "router", time.Second), false)
+		prompt := pass(replicaPacer(leases, "router", time.Second), false)
 		require.NotZero(t, prompt)
 		assert.GreaterOrEqual(t, (<-late).Sub(prompt).Abs(), time.Second)
 	})
@@ -111,8 +111,8 @@ func TestALeaseThatComesLateIsNotUsed(t *testing.T) {
 
 func TestNoPublicHostIsCalledWithoutTheDatabase(t *testing.T) {
 	down := &memoryLease{err: errors.New("down")}
-	assert.Zero(t, pass(replicaGate(down, publicValhalla, 0), false))
-	assert.NotZero(t, pass(replicaGate(down, "router", 0), false))
+	assert.Zero(t, pass(replicaPacer(down, publicValhalla, 0), false))
+	assert.NotZero(t, pass(replicaPacer(down, "router", 0), false))
 }
 
 func TestPausesDoubleUntilAGoodAnswer(t *testing.T) {

@@ -24,11 +24,11 @@ const (
 	maxQueueLength = 64
 )
 
-// gate spaces out the calls that all replicas make to one service. Each call needs the service's lease.
+// pacer spaces out the calls that all replicas make to one service. Each call needs the service's lease.
 //
 // The service measures the gap between arrivals, and requests take unequal times to get there. So the gap is counted
 // from when the last request had surely arrived: from its reply, or after the time allowed for delivery.
-type gate struct {
+type pacer struct {
 	name     string
 	leases   Leases // nil if calls need no spacing
 	pace     time.Duration
@@ -39,52 +39,52 @@ type gate struct {
 	backoff            *backoff
 }
 
-func newGate(s service, e endpoint, options Options) *gate {
-	g := &gate{
+func newPacer(s service, e endpoint, options Options) *pacer {
+	p := &pacer{
 		name: s.name, pace: e.pace, delivery: min(e.pace, maxDelivery), maxWait: s.maxWait,
 		backoff: &backoff{now: options.Now, on5xx: s.pauseOn5xx},
 	}
 	// A public host needs the lease even with no pace, since that is how the other replicas learn of a block.
 	if e.pace > 0 || e.public() {
 		length := min(maxQueueLength, 2+int64(s.maxWait/max(e.pace, 1)))
-		g.leases, g.required, g.optional = options.Leases, newQueue(length), newQueue(length)
+		p.leases, p.required, p.optional = options.Leases, newQueue(length), newQueue(length)
 	}
-	return g
+	return p
 }
 
 // enter waits until a call may be sent, or returns ErrBusy. The caller must then pass the reply to leave.
-func (g *gate) enter(ctx context.Context, optional bool) (leave func(reply), err error) {
-	if wait := g.backoff.remaining(); wait > 0 {
+func (p *pacer) enter(ctx context.Context, optional bool) (leave func(reply), err error) {
+	if wait := p.backoff.remaining(); wait > 0 {
 		return nil, pausedError{ErrBusy, wait}
 	}
-	if g.leases == nil {
-		return func(answer reply) { g.backoff.record(answer) }, nil
+	if p.leases == nil {
+		return func(answer reply) { p.backoff.record(answer) }, nil
 	}
-	token, err := g.acquire(ctx, optional)
+	token, err := p.acquire(ctx, optional)
 	if err != nil {
 		return nil, err
 	}
 	entered := time.Now()
 	return func(answer reply) {
-		pause := g.backoff.record(answer)
-		if pause == 0 && (answer.status == 0 || time.Since(entered) >= g.delivery) {
+		pause := p.backoff.record(answer)
+		if pause == 0 && (answer.status == 0 || time.Since(entered) >= p.delivery) {
 			return // the lease expires at the right time by itself
 		}
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 		defer cancel()
-		_ = g.leases.ReleaseLease(ctx, g.name, token, max(g.pace, pause)) // if this fails, the lease expires
+		_ = p.leases.ReleaseLease(ctx, p.name, token, max(p.pace, pause)) // if this fails, the lease expires
 	}, nil
 }
 
-func (g *gate) acquire(ctx context.Context, optional bool) (token time.Time, err error) {
-	ctx, cancel := context.WithTimeout(ctx, g.maxWait)
+func (p *pacer) acquire(ctx context.Context, optional bool) (token time.Time, err error) {
+	ctx, cancel := context.WithTimeout(ctx, p.maxWait)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
 
-	queue, idle := g.required, time.Duration(0)
+	queue, idle := p.required, time.Duration(0)
 	if optional {
 		// Asking a little late lets a required call on any replica go first.
-		queue, idle = g.optional, g.pace/10
+		queue, idle = p.optional, p.pace/10
 	}
 	if !queue.members.TryAcquire(1) {
 		return time.Time{}, ErrBusy
@@ -96,11 +96,11 @@ func (g *gate) acquire(ctx context.Context, optional bool) (token time.Time, err
 	defer queue.head.Release(1)
 	for {
 		asked := time.Now()
-		token, wait, err := g.leases.AcquireLease(ctx, g.name, g.pace+g.delivery, idle)
+		token, wait, err := p.leases.AcquireLease(ctx, p.name, p.pace+p.delivery, idle)
 		switch {
 		case err != nil:
 			return time.Time{}, ErrBusy
-		case wait-g.delivery > time.Until(deadline):
+		case wait-p.delivery > time.Until(deadline):
 			return time.Time{}, pausedError{ErrBusy, wait}
 		case wait == 0 && time.Since(asked) < maxDelivery/2: // a lease granted too slowly could expire before the call arrives
 			return token, nil
