@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { call, desktop, eventually, inspect, moderate, phone, phoneOnItsSide, report, test } from './harness.js';
-import { addressOf, assertInSight, marks, north, openTab, press, see, sheet, visit } from './visitor.js';
+import { addressOf, assertInSight, marks, north, openTab, press, see, settled, sheet, visit } from './visitor.js';
 
 const computer = { ...desktop, isMobile: false, hasTouch: false };
 const rows = (page) => sheet(page).getByRole('listitem');
@@ -118,6 +118,37 @@ test('the page says while live updates have stopped', async (t) => {
   await page.unrouteAll();
   await page.evaluate(() => dispatchEvent(new Event('online')));
   await page.getByText('Live updates have stopped').waitFor({ state: 'detached' });
+});
+
+test('the second half of a double tap closes no dialog, presses nothing in it, and reaches nothing that it uncovers', async (t) => {
+  const at = { lat: 0.85, lng: 31.5 };
+  const page = await visit(t, at, { before: (blank) => blank.clock.install() });
+  const dialog = page.getByRole('dialog');
+  /** The page's clock stands still between the taps, so that they are as quick on any machine. */
+  async function doubleTap(control, second) {
+    await settled(page);
+    const { x, y } = await control.boundingBox();
+    await page.clock.pauseAt(await page.evaluate(() => Date.now() + 10_000));
+    await page.touchscreen.tap(x + 20, y + 20);
+    await page.touchscreen.tap(...await second?.() ?? [x + 20, y + 20]);
+    await page.clock.resume();
+    await settled(page);
+  }
+  const inside = (control) => async () => control.boundingBox().then(({ x, y }) => [x + 20, y + 20]);
+
+  await doubleTap(page.getByRole('button', { name: 'SOS' }));
+  assert.equal(await dialog.count(), 1);
+  await doubleTap(dialog.getByRole('button', { name: 'Close' }), async () => {
+    await dialog.waitFor({ state: 'detached' });
+    return inside(page.getByRole('button', { name: 'Filters' }))();
+  });
+  assert.ok(await sheet(page).isHidden());
+  await doubleTap(page.getByRole('button', { name: 'SOS' }), inside(dialog.getByRole('button', { name: 'Close' })));
+  await press(dialog, 'Close');
+
+  await doubleTap(page.getByRole('button', { name: 'Report', exact: true }), async () => [60, 150]);
+  const center = await page.evaluate(async () => (await import(document.querySelector('[href$="/map/map.js"]').href)).map.getCenter());
+  assert.ok(Math.abs(center.lng - at.lng) < 1e-4, 'the pin has not moved');
 });
 
 const smallPhone = { ...phone, viewport: { width: 320, height: 568 } };

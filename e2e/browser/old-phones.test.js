@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { inspect, newPage, phone, report, test } from './harness.js';
 import { cuttableLink } from './link.js';
-import { assertInSight, marks, openTab, press, reportHere, see, sendAsAPerson, sheet, visit } from './visitor.js';
+import { assertInSight, marks, openTab, press, reportHere, see, sendAsAPerson, settled, sheet, visit } from './visitor.js';
 
 function becomeOld() {
   for (const [owner, names] of [
@@ -19,6 +19,7 @@ test('a browser as old as iOS 14 shows spots, follows changes, reports and opens
   await press(page, 'SOS');
   await assertInSight(page.getByRole('dialog').getByRole('link').first());
   await inspect(page, 'old-dialog');
+  await settled(page);
   await page.keyboard.press('Escape');
   assert.equal(await page.getByRole('dialog').count(), 0);
 

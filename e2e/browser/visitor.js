@@ -18,6 +18,9 @@ export const position = ({ lat, lng }) => ({ latitude: lat, longitude: lng });
 
 export const north = ({ lat, lng }, meters) => ({ lat: lat + meters / 111_195, lng });
 
+/** Waits until every control takes taps again. */
+export const settled = (page) => page.locator('[data-settling]').first().waitFor({ state: 'detached' });
+
 /** Presses the one button in scope that has this name. */
 export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 

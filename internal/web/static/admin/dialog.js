@@ -18,10 +18,7 @@ const isKeptOpen = (dialog) => dialog.getAttribute('closedby') === 'none';
 export function showDialog(...content) {
   const dialog = openDialog(...content);
   dialog.addEventListener('input', () => keepOpen(dialog));
-  // Older browsers ignore closedby, and the second half of a double tap may land outside a dialog that has just opened.
-  dialog.addEventListener('cancel', (event) => {
-    if (isKeptOpen(dialog) || dialog.hasAttribute('data-settling')) event.preventDefault();
-  });
+  dialog.addEventListener('cancel', (event) => isKeptOpen(dialog) && event.preventDefault()); // Older browsers ignore closedby.
   return dialog;
 }
 

@@ -1,5 +1,6 @@
-// Keeps a control from acting on a tap that was aimed at something else. A control that has just appeared, moved or
-// been uncovered gets the attribute data-settling, and the style sheet makes it ignore taps while it has that.
+// Keeps a control that has just appeared, moved or been uncovered from acting on a tap that was aimed at something else.
+
+import { ignoreTaps } from '../shared/dom.js';
 
 /** This is longer than a double tap, and than the time it takes to see a change and hold back a finger. */
 const SETTLE_MS = 500;
@@ -11,8 +12,6 @@ const OVERLAYS = '.dialog, .notice, .selection:not([hidden])';
 
 /** @type {WeakMap<Element, {x: number, y: number}>} */
 const positions = new WeakMap();
-/** @type {WeakMap<Element, number>} */
-const timers = new WeakMap();
 /** @type {Map<Element, DOMRect>} */
 let overlays = new Map();
 let lastScrollY = 0;
@@ -38,7 +37,7 @@ function checkControls() {
   const controls = Array.from(document.querySelectorAll(CONTROLS));
   const changed = controls.filter((control) =>
     hasMoved(control) || allChanged || removed.some(([, box]) => overlap(box, control.getBoundingClientRect())));
-  changed.forEach(pause);
+  for (const control of changed) ignoreTaps(control, SETTLE_MS);
 }
 
 /**
@@ -57,10 +56,3 @@ function hasMoved(control) {
 
 /** @type {(a: DOMRect, b: DOMRect) => boolean} */
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-
-/** @param {HTMLElement} control */
-function pause(control) {
-  control.setAttribute('data-settling', '');
-  clearTimeout(timers.get(control));
-  timers.set(control, setTimeout(() => control.removeAttribute('data-settling'), SETTLE_MS));
-}

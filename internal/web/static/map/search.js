@@ -1,7 +1,7 @@
 // A box that finds spots and built-in places as one types. A geocoder is asked only after a pause, or on Enter.
 
 import { api, asApiError } from '../shared/api.js';
-import { el, fill } from '../shared/dom.js';
+import { el, fill, ignoreTaps } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { coarse, map } from './map.js';
@@ -106,6 +106,7 @@ export function searchBox(label, placeholder, onChoose) {
     // On a touch screen, focus would bring the keyboard back over the map.
     if (matchMedia('(hover: hover)').matches) input.focus();
     dismiss();
+    ignoreTaps(document.body);
     onChoose(found);
   }
 

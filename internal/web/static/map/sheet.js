@@ -1,11 +1,11 @@
 // The panel that holds one view at a time: under the map on a phone, beside it on a wide screen.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, fill } from '../shared/dom.js';
+import { button, el, fill, ignoreTaps } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { catchBackButton, setParams, writeAddress } from './address.js';
-import { rememberView } from './map.js';
+import { mapArea, rememberView } from './map.js';
 
 /**
  * @typedef {object} View
@@ -23,9 +23,6 @@ import { rememberView } from './map.js';
  * A view in the stack, with what to restore when it closes.
  * @typedef {{view: View, opener: Element | null, scrollBelow: number, restoreMap: () => void}} Layer
  */
-
-/** The second half of a double tap comes within this time. */
-const DOUBLE_TAP_MS = 350;
 
 export const sheet = el('section', { class: 'sheet', 'aria-labelledby': 'sheet-title', hidden: true });
 const heading = el('h2', { id: 'sheet-title', tabindex: -1 });
@@ -121,15 +118,14 @@ function render(beforeShow) {
   const current = stack[0]?.view.tab ?? (wide.matches && (!stack.length || stack[0].view.spotId) ? home?.tab : undefined);
   for (const tab of nav.querySelectorAll('button')) tab.setAttribute('aria-current', String(tab.dataset.tab === current));
   sheet.dataset.size = view?.size ?? '';
+  // A double tap on one view's button must not press what comes in its place, such as Send, or move the pin on the map.
+  for (const changed of [sheet, mapArea]) ignoreTaps(changed);
   updateAddress();
   if (!view) return;
 
   const canGoBack = stack.length > 1 || Boolean(wide.matches && home && view.spotId);
   heading.textContent = view.title;
   const body = el('div', { class: 'sheet-body', tabindex: 0, role: 'group', 'aria-labelledby': 'sheet-title' }, view.body);
-  // A double tap on one view's button must not press what the next view has in its place, such as Send.
-  body.style.pointerEvents = 'none';
-  setTimeout(() => body.style.removeProperty('pointer-events'), DOUBLE_TAP_MS);
   fill(sheet,
     el('div', { class: 'sheet-head' },
       canGoBack && iconButton('back', text.back, back), heading, stack.length > 0 && iconButton('close', text.close, close)),

@@ -2,6 +2,9 @@
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
+/** The second half of a double tap comes within this time. */
+const DOUBLE_TAP_MS = 350;
+
 /**
  * Makes an element. A function is a listener (`onclick`), `true` is an empty attribute, and `false`, `null` and
  * `undefined` leave an attribute or a child out.
@@ -91,6 +94,20 @@ export function outsideLink(url, label) {
   return /^https?:\/\//i.test(url) ? el('a', { href: url, target: '_blank', rel: 'noopener noreferrer nofollow' }, label) : label;
 }
 
+/** @type {WeakMap<Element, number>} */
+const settleTimers = new WeakMap();
+
+/**
+ * Makes an element that has just appeared or changed ignore taps for a moment, as they were aimed at what stood there
+ * before. base.css gives the attribute its effect.
+ * @param {Element} element
+ */
+export function ignoreTaps(element, ms = DOUBLE_TAP_MS) {
+  element.setAttribute('data-settling', '');
+  clearTimeout(settleTimers.get(element));
+  settleTimers.set(element, setTimeout(() => element.removeAttribute('data-settling'), ms));
+}
+
 /**
  * Opens a modal dialog, which is gone once closed. Escape or a tap outside sends it a `cancel` event, and then closes it
  * unless a listener prevents that.
@@ -99,7 +116,13 @@ export function outsideLink(url, label) {
  */
 export function openDialog(title, ...children) {
   const dialog = el('dialog', { class: 'dialog', 'aria-label': title, closedby: 'any' }, el('h2', {}, title), ...children);
-  dialog.addEventListener('close', () => dialog.remove());
+  // The second half of a double tap must not close the dialog, nor reach what it uncovers on closing.
+  ignoreTaps(dialog);
+  dialog.addEventListener('cancel', (event) => dialog.hasAttribute('data-settling') && event.preventDefault());
+  dialog.addEventListener('close', () => {
+    dialog.remove();
+    ignoreTaps(document.body);
+  });
   document.body.append(dialog);
   if (typeof dialog.showModal === 'function') dialog.showModal();
   else imitateModal(dialog);
