@@ -42,6 +42,13 @@ for (const path of ['/', '/admin', '/docs']) {
     await page.goto(path);
     await see(page.getByRole('alert'), 'too old');
   });
+
+  test(`a link that fails half-way through the scripts leaves no blank page at ${path}`, async (t) => {
+    const page = await newPage(t, { ...phone, serviceWorkers: 'block', failures: /ERR_FAILED/ });
+    await page.route('**/shared/dom.js', (route) => route.abort());
+    await page.goto(path);
+    await see(page, 'check your signal and load the page again');
+  });
 }
 
 test('a browser that cannot parse the modules is told that it is too old', async (t) => {

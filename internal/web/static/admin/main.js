@@ -70,7 +70,7 @@ function nobodySignedIn(error) {
 }
 
 navigation.hidden = true;
-document.body.prepend(navigation, main);
+document.querySelector('.splash')?.replaceWith(navigation, main);
 guardTaps();
 loadInto(main, async () => {
   const [region, { user }] = await Promise.all([api('/api/region'), api('/api/auth/me').catch(nobodySignedIn)]);
