@@ -98,3 +98,30 @@ for (const [i, when] of ['was sent', 'is on its way'].entries()) {
     await see(sheet(page), 'You have no reports');
   });
 }
+
+for (const [i, arrived] of [true, false].entries()) {
+  test(`a discarded report whose ${arrived ? 'reply' : 'request'} was lost is off the map once the link is back`, async (t) => {
+    const at = { lat: 2.5 + i / 10, lng: 33 };
+    const page = await visit(t, at, { failures: /ERR_FAILED|404/ });
+    await page.route('**/api/spots', async (route) => {
+      if (arrived) await route.fetch();
+      await route.abort();
+    });
+    await reportHere(page, 'Regretted');
+    await sendAsAPerson(page);
+    await press(page, '1 report waiting to be sent');
+    assert.equal((await spotsAt(at)).length, Number(arrived));
+    await press(page, 'Discard');
+    await press(page.getByRole('dialog'), 'Discard');
+    await see(sheet(page), 'Waiting to be withdrawn');
+
+    await page.unrouteAll({ behavior: 'wait' });
+    const repeated = page.waitForResponse('**/api/spots').then((response) => response.json());
+    await page.reload();
+    const { spot, pending } = await repeated;
+    assert.equal(pending, !arrived, 'a report that had not arrived is never public');
+    await see(page, 'Your report is withdrawn');
+    await assert.rejects(asAdmin('GET', `/spots/${spot.id}`), /404/);
+    assert.deepEqual(await spotsAt(at), []);
+  });
+}

@@ -15,7 +15,7 @@ import { confirmFirst, withdrawButton } from './withdraw.js';
 
 const words = text.mine;
 /** @type {Partial<Record<Entry['state'], string>>} */
-const TONES = { waiting: 'warn', refused: 'bad', rejected: 'bad', withdrawing: 'warn', sent: 'good' };
+const TONES = { waiting: 'warn', discarded: 'warn', refused: 'bad', rejected: 'bad', withdrawing: 'warn', sent: 'good' };
 
 const staleWarning = el('p', { class: 'callout warn', role: 'status' });
 const cards = el('div', { class: 'stack' });
@@ -77,6 +77,7 @@ function card(entry) {
 /** @param {Entry} entry */
 function actions(entry) {
   const { key, state, unsure, id, mergedInto } = entry;
+  if (state === 'discarded') return [];
   if (!id) {
     const advice = unsure && state === 'waiting' ? words.discardUnsure : words.discardAdvice;
     return [

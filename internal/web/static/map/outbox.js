@@ -12,7 +12,7 @@ import { describeRefusal } from './report-check.js';
  * @typedef {object} Entry
  * @property {string} key
  * @property {Schemas['NewReport'] & Point} report
- * @property {'waiting' | 'refused' | 'held' | 'sent' | 'rejected' | 'withdrawing' | 'merged' | 'erased'} state
+ * @property {'waiting' | 'discarded' | 'refused' | 'held' | 'sent' | 'rejected' | 'withdrawing' | 'merged' | 'erased'} state
  * @property {boolean} [unsure] whether a try may have got through
  * @property {{from: number, ms: number}} [pause] that a 429 asked for
  * @property {string} [problem] why it was refused
@@ -28,6 +28,9 @@ export const entries = () => load('reports') ?? [];
 
 /** @param {number} id */
 export const entryOf = (id) => entries().find((entry) => entry.id === id);
+
+/** @param {string} key */
+const entryByKey = (key) => entries().find((entry) => entry.key === key);
 
 /** @param {number} id */
 export const isOwnSpot = (id) => Boolean(entryOf(id));
@@ -82,22 +85,24 @@ export async function submit(report, renderedAt) {
  * @param {Entry} entry
  * @param {number} [renderedAt]
  */
-async function send({ key, report, unsure }, renderedAt) {
+async function send({ key, report, state, unsure }, renderedAt) {
   sending.add(key);
   update(key, { unsure: unsure || navigator.onLine });
+  // Only a repeat can fetch the token that withdraws a discarded report. If no earlier try arrived, the filled honeypot
+  // keeps this one off the map.
+  const body = { ...report, rendered_at: renderedAt, ...(state === 'discarded' ? { website: 'discarded' } : {}) };
   try {
     /** @type {Reply<'reportSpot', 201>} */
-    const reply = await api('/api/spots', { method: 'POST', body: { ...report, rendered_at: renderedAt }, headers: { 'Idempotency-Key': key } });
-    failures = 0;
+    const reply = await api('/api/spots', { method: 'POST', body, headers: { 'Idempotency-Key': key } });
     const { id, lat, lng } = reply.spot;
     /** @type {Entry} The public position replaces the exact one of a rough report. */
     const sent = { key, report: { ...report, lat, lng }, state: reply.pending ? 'held' : 'sent', id, token: reply.withdraw_token };
-    if (!entries().some((entry) => entry.key === key)) {
-      // It was discarded while it was on its way, perhaps in another tab.
-      store([sent, ...entries()]);
-      withdraw(id);
+    // It may also have been discarded while it was on its way, perhaps in another tab.
+    if (state === 'discarded' || entryByKey(key)?.state === 'discarded') {
+      await takeBack(sent);
       return null;
     }
+    failures = 0;
     update(key, sent);
     showNotice(reply.message ?? (reply.pending ? text.report.held : text.report.published));
     if (!reply.pending) announce({ spots: [reply.spot], removed: [] });
@@ -124,9 +129,9 @@ function flushIn(ms) {
  */
 const pauseLeft = ({ pause }) => (pause && Date.now() >= pause.from ? pause.from + pause.ms - Date.now() : 0);
 
-/** Sends the waiting reports, oldest first. */
+/** Sends the waiting reports and withdraws the discarded ones, oldest first. */
 export async function flush() {
-  const waiting = entries().filter(({ state }) => state === 'waiting');
+  const waiting = entries().filter(({ state }) => state === 'waiting' || state === 'discarded');
   const pause = Math.max(0, ...waiting.map(pauseLeft));
   if (pause) return flushIn(pause);
   const entry = waiting.pop();
@@ -137,9 +142,13 @@ export async function flush() {
   } catch (error) {
     const failure = asApiError(error);
     if (isTemporary(failure)) return;
-    const problem = describeRefusal(failure);
-    update(entry.key, { state: 'refused', problem });
-    showNotice(text.report.refused({ reason: problem }), { tone: 'error', seconds: 0 });
+    if (entryByKey(entry.key)?.state === 'discarded') {
+      forget(entry.key);
+    } else {
+      const problem = describeRefusal(failure);
+      update(entry.key, { state: 'refused', problem });
+      showNotice(text.report.refused({ reason: problem }), { tone: 'error', seconds: 0 });
+    }
   }
   return flushIn(0);
 }
@@ -176,30 +185,35 @@ function stateOf({ moderation, withdrawal_requested: requested, merged_into: mer
 
 /**
  * Withdraws a report, and says what came of it. The token is kept unless the report is gone.
- * @param {number} id
+ * @param {Entry} entry
  */
-export async function withdraw(id) {
-  const entry = entryOf(id);
-  try {
-    const leftToModerators = await api(`/api/spots/${id}`, { method: 'DELETE', headers: authorization(entry) });
-    if (leftToModerators) {
-      update(entry?.key, { state: 'withdrawing' });
-      return showNotice(text.mine.requested, { seconds: 12 });
-    }
-  } catch (error) {
-    const failure = asApiError(error);
-    if (failure.status !== 404) return showError(new Error(text.mine.notWithdrawn({ reason: failure.message })));
+async function takeBack(entry) {
+  const leftToModerators = await api(`/api/spots/${entry.id}`, { method: 'DELETE', headers: authorization(entry) }).catch((error) => {
+    if (asApiError(error).status !== 404) throw error;
+  });
+  if (leftToModerators) {
+    update(entry.key, { ...entry, state: 'withdrawing' });
+    showNotice(text.mine.requested, { seconds: 12 });
+  } else {
+    forget(entry.key);
+    announce({ spots: [], removed: [Number(entry.id)] });
+    showNotice(text.mine.withdrawn);
   }
-  forget(entry?.key);
-  announce({ spots: [], removed: [id] });
-  return showNotice(text.mine.withdrawn);
+}
+
+/** @param {Entry | undefined} entry one that has been sent, unless another tab has forgotten it */
+export function withdraw(entry) {
+  return entry && takeBack(entry).catch((error) => showError(new Error(text.mine.notWithdrawn({ reason: asApiError(error).message }))));
 }
 
 /**
- * Drops an unsent report. If it was sent while its author was making up their mind, it is withdrawn.
+ * Drops an unsent report. One that has reached the server after all, or may have, is withdrawn.
  * @param {string} key
  */
 export function discard(key) {
-  const id = entries().find((entry) => entry.key === key)?.id;
-  return id ? withdraw(id) : forget(key);
+  const entry = entryByKey(key);
+  if (entry?.id) return withdraw(entry);
+  if (entry?.state !== 'waiting' || !entry.unsure) return forget(key);
+  update(key, { state: 'discarded' });
+  return flush();
 }

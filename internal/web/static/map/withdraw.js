@@ -30,8 +30,8 @@ export function withdrawButton(id) {
     try {
       // Whether a moderator must decide depends on the votes, which may have changed since the spot was drawn.
       const { withdrawable } = await checkReport(id);
-      if (withdrawable) confirmFirst(words.withdrawTitle, words.withdrawAdvice, words.withdraw, () => withdraw(id));
-      else confirmFirst(words.requestTitle, words.requestAdvice, words.request, () => withdraw(id));
+      if (withdrawable) confirmFirst(words.withdrawTitle, words.withdrawAdvice, words.withdraw, () => withdraw(entryOf(id)));
+      else confirmFirst(words.requestTitle, words.requestAdvice, words.request, () => withdraw(entryOf(id)));
     } catch (error) {
       showError(asApiError(error));
     }
