@@ -625,6 +625,7 @@ paths:
                   spots: {$ref: "#/components/schemas/Matches"}
                   places: {type: array, items: {$ref: "#/components/schemas/Place"}}
                   error: {type: string, description: Why places are missing.}
+                  not_set_up: {const: true, description: "The server has no source of places, so `error` is meant for its operator."}
                   retry_after: {type: integer, description: "The seconds for which the geocoder is paused. `Retry-After` says the same."}
                   attribution: {$ref: "#/components/schemas/Attribution"}
         "400": {$ref: "#/components/responses/Invalid"}

@@ -29,6 +29,7 @@ type searchReply struct {
 	Spots       []matchJSON `json:"spots"`
 	Places      []placeJSON `json:"places"`
 	Error       string      `json:"error,omitempty"`
+	NotSetUp    bool        `json:"not_set_up,omitempty"`
 	RetryAfter  int         `json:"retry_after,omitempty"`
 	Attribution string      `json:"attribution,omitempty"`
 }
@@ -96,7 +97,7 @@ func (s *Server) addPlaces(c echo.Context, q place.Query, reply *searchReply) er
 		if !ok {
 			return err
 		}
-		reply.Error = s.language(c).Text(why)
+		reply.Error, reply.NotSetUp = s.language(c).Text(why), errors.Is(err, place.ErrNotSetUp)
 		if reply.RetryAfter = int(math.Ceil(osm.RetryAfter(err).Seconds())); reply.RetryAfter > 0 {
 			c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(reply.RetryAfter))
 		}

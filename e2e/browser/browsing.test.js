@@ -24,12 +24,15 @@ test('a place opens on the spots that its result called nearby', async (t) => {
   await assertInSight(marks(page, 'To the north'));
 });
 
-test('a search with no geocoder names no setting', async (t) => {
+test('a search with no geocoder names no setting, and any other reason is the server’s own', async (t) => {
   const page = await visit(t, { lat: 0.55, lng: 31 });
   await page.getByRole('searchbox').fill('market');
   await page.keyboard.press('Enter');
   await see(page, 'Places cannot be looked up');
   assert.doesNotMatch(await page.locator('header').textContent(), /[A-Z]_[A-Z]/);
+  await page.getByRole('searchbox').fill('32.58, 0.31');
+  await page.keyboard.press('Enter');
+  await see(page, 'lat and lng look swapped');
 });
 
 test('a time of day includes spots of any time, and a verified spot counts as confirmed', async (t) => {

@@ -1,8 +1,8 @@
 // Place search and the report form, on a server that has the roads of an invented town.
 
 import assert from 'node:assert/strict';
-import { call, eventually, inspect, test } from './harness.js';
-import { fillForm, north, openTab, position, press, record, see, sendAsAPerson, spotsAt, visit } from './visitor.js';
+import { call, eventually, inspect, report, test } from './harness.js';
+import { assertInSight, fillForm, north, openTab, position, press, record, see, sendAsAPerson, spotsAt, visit } from './visitor.js';
 
 const center = { lat: 0.313_456, lng: 32.581_234 };
 const areaAt = async ({ lat, lng }) => (await call('GET', `/api/place?at=${lat.toFixed(3)},${lng.toFixed(3)}`)).area;
@@ -54,4 +54,12 @@ test('the form suggests the area from a rounded pin, follows the pin, and never 
   await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
   assert.deepEqual((await spotsAt(center)).map((spot) => spot.area), ['Behind the market']);
+});
+
+test('a place is in sight above the many spots that bear its name', async (t) => {
+  for (let i = 0; i < 8; i++) await report({ lat: 1 + i / 100, area });
+  const page = await visit(t, center);
+  await page.getByRole('searchbox').fill(area);
+  await page.getByRole('list', { name: 'Spots' }).waitFor();
+  await assertInSight(page.getByRole('list', { name: 'Places' }).getByRole('button').first());
 });

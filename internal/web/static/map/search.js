@@ -61,8 +61,8 @@ export function searchBox(label, placeholder, onChoose) {
     const near = region.places_built_in ? coarse(map.getCenter().wrap(), 2) : null;
     /** @type {Partial<Reply<'search'>>} */
     const reply = await api('/api/search', { query: { q: input.value, places, near } }).then(
-      // The server's own reason is written for its operator, and may name settings.
-      (found) => ({ ...found, error: found.error && text.search.noPlaces }),
+      // That one reason is written for the operator, and names settings.
+      (found) => (found.not_set_up ? { ...found, error: text.search.noPlaces } : found),
       // A look-up that was refused with 429 still has its spots.
       (error) => ({ ...asApiError(error).body, error: error.message }));
     if (request <= outdated) return;
@@ -79,11 +79,10 @@ export function searchBox(label, placeholder, onChoose) {
     /** @type {(title: string, rows: HTMLElement[]) => HTMLElement[]} */
     const group = (title, rows) => (rows.length ? [el('p', { class: 'group' }, title), el('ul', { class: 'rows', 'aria-label': title }, rows)] : []);
     const focused = rows().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
-    // Places arrive later, and go below, so that nothing moves under a finger.
-    fill(lists,
-      group(text.search.spots, spots.map((spot) => spotRow(spot, () => choose(spot, spot.title)))),
-      group(text.search.places, places.map(placeRow)),
-      attribution && el('small', {}, attribution));
+    const groups = [group(text.search.places, places.map(placeRow)), group(text.search.spots, spots.map((spot) => spotRow(spot, () => choose(spot, spot.title))))];
+    // A place's own spots would push it off a phone's screen, so places go first. A geocoder's come later than the spots,
+    // though, and go below them so that nothing moves under a finger.
+    fill(lists, ...(region.places_built_in ? groups : groups.reverse()), attribution && el('small', {}, attribution));
     rows()[focused]?.focus();
     const waiting = region.places_as_you_type || placesAsked ? text.search.lookingForPlaces : text.search.pressEnter;
     const count = spots.length + places.length;
