@@ -791,7 +791,7 @@ paths:
       description: |
         Every feature has `count` and `max_severity`. A single spot also has `id`, `title`, `category`, `severity`,
         `status`, `time_of_day`, `moderator_verified`, `rough`, `support`, `support_at`, and `fades_at` and `resolved_at`
-        unless they are null. At most 64 KiB.
+        unless they are null, and `withheld` if it is true. At most 64 KiB.
       x-rate-limits: *tiles
       parameters: *tileParameters
       responses:
@@ -2339,6 +2339,7 @@ components:
         severity: {$ref: "#/components/schemas/Severity"}
         status: {$ref: "#/components/schemas/Status"}
         moderator_verified: {type: boolean}
+        withheld: {type: boolean, description: "True while flags keep its title, description, area and link from the public."}
         lat: {$ref: "#/components/schemas/Latitude"}
         lng: {$ref: "#/components/schemas/Longitude"}
     Spot:
@@ -2357,7 +2358,6 @@ components:
         denials: {type: integer, minimum: 0}
         seeded: {type: boolean, description: True if it was imported.}
         rough: {type: boolean, description: True if the position is the middle of a 100 m cell.}
-        withheld: {type: boolean, description: "True while flags keep its title, description, area and link from the public."}
         support:
           type: number
           format: double

@@ -90,6 +90,7 @@ type Summary struct {
 	Severity          int      `json:"severity"`
 	Status            Status   `json:"status"`
 	ModeratorVerified bool     `json:"moderator_verified"`
+	Withheld          bool     `json:"withheld,omitempty"`
 	Lat               float64  `json:"lat"`
 	Lng               float64  `json:"lng"`
 }
@@ -98,6 +99,6 @@ type Summary struct {
 func (s *Spot) Summary() Summary {
 	return Summary{
 		ID: s.ID, Title: s.Title, Area: s.Area, Category: s.Category, Severity: s.Severity,
-		Status: s.Status, ModeratorVerified: s.ModeratorVerified, Lat: s.Lat, Lng: s.Lng,
+		Status: s.Status, ModeratorVerified: s.ModeratorVerified, Withheld: s.Withheld, Lat: s.Lat, Lng: s.Lng,
 	}
 }

@@ -20,6 +20,7 @@ var Fields = map[string]string{
 	"count": "Number", "max_severity": "Number", "id": "Number", "title": "String", "category": "String",
 	"severity": "Number", "status": "String", "time_of_day": "String", "moderator_verified": "Boolean",
 	"rough": "Boolean", "support": "Number", "support_at": "String", "fades_at": "String", "resolved_at": "String",
+	"withheld": "Boolean",
 }
 
 // Tile is what to draw on one square of the map.
@@ -61,6 +62,7 @@ type single struct {
 	SupportAt         time.Time      `json:"support_at"`
 	FadesAt           *time.Time     `json:"fades_at,omitempty"` // a vector tile has no null, and both formats hold the same
 	ResolvedAt        *time.Time     `json:"resolved_at,omitempty"`
+	Withheld          bool           `json:"withheld,omitempty"`
 }
 
 // GeoJSON encodes t as a FeatureCollection that names the data's licence, unless that is empty.
@@ -72,7 +74,7 @@ func (t Tile) GeoJSON(license string) ([]byte, error) {
 			at = s.Point()
 			f.Properties.single = &single{
 				s.ID, s.Title, s.Category, s.Severity, s.Status, s.TimeOfDay, s.ModeratorVerified,
-				s.Rough, s.Support, s.SupportAt, s.FadesAt, s.ResolvedAt,
+				s.Rough, s.Support, s.SupportAt, s.FadesAt, s.ResolvedAt, s.Withheld,
 			}
 		}
 		f.Type, f.Geometry.Type = "Feature", "Point"
@@ -96,6 +98,9 @@ func (t Tile) MVT() ([]byte, error) {
 				"id": s.ID, "title": s.Title, "category": string(s.Category), "severity": s.Severity,
 				"status": string(s.Status), "time_of_day": string(s.TimeOfDay), "moderator_verified": s.ModeratorVerified,
 				"rough": s.Rough, "support": s.Support,
+			}
+			if s.Withheld {
+				f.Properties["withheld"] = true
 			}
 			for name, at := range map[string]*time.Time{"support_at": &s.SupportAt, "fades_at": s.FadesAt, "resolved_at": s.ResolvedAt} {
 				if at != nil {

@@ -97,10 +97,12 @@ var standing = spot.Standing{
 }
 
 func TestBothFormatsHoldTheSameFeatures(t *testing.T) {
-	got := cluster([]spot.Spot{spotAt(7, 20, 20, 2), spotAt(8, 124, 200, 1), spotAt(9, 132, 200, 5)})
+	single := spotAt(7, 20, 20, 2)
+	single.Withheld = true
+	got := cluster([]spot.Spot{single, spotAt(8, 124, 200, 1), spotAt(9, 132, 200, 5)})
 	want := []string{
 		`{"id":7,"title":"Dark lane","category":"kidnapping","severity":2,"status":"unverified","time_of_day":"night",
-		  "moderator_verified":false,"rough":false,"support":0.4,"support_at":"2026-03-31T12:00:00Z",
+		  "moderator_verified":false,"rough":false,"withheld":true,"support":0.4,"support_at":"2026-03-31T12:00:00Z",
 		  "fades_at":"2026-04-01T12:00:00Z","resolved_at":"2026-04-01T12:00:00Z","count":1,"max_severity":2}`,
 		`{"count":2,"max_severity":5}`,
 	}

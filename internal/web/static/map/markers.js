@@ -12,12 +12,13 @@ import { aroundView } from './list.js';
 import { onChanges, throttle } from './live.js';
 import { map, setChip } from './map.js';
 import { open } from './sheet.js';
+import { titleOf } from './spot-row.js';
 
 /** Tiles are drawn at twice their size: a quarter of the requests, and room between the markers for a finger. */
 const TILE_PX = 512;
 const REFRESH_GAP_MS = 2000;
 
-/** @typedef {Pick<Spot, 'id' | 'title' | 'category' | 'severity' | 'status' | 'moderator_verified'>} SingleSpot */
+/** @typedef {Pick<Summary, 'id' | 'title' | 'withheld' | 'category' | 'severity' | 'status' | 'moderator_verified'>} SingleSpot */
 /** @typedef {{geometry: {coordinates: number[]}, properties: SingleSpot & Pick<Spot, 'support' | 'fades_at'> & {count: number, max_severity: number}}} Feature */
 
 /** @type {Map<string, {marker: L.Marker, tile: string, id?: number}>} by the feature's appearance */
@@ -55,7 +56,7 @@ export function markerButton(point, face, label, choose, options) {
  * @param {L.MarkerOptions} [options]
  */
 export function spotMarker(point, spot, choose, options) {
-  return markerButton(point, spotPin(spot), text.map.spot({ title: spot.title, severity: spot.severity }), choose, { zIndexOffset: spot.severity * 100, ...options });
+  return markerButton(point, spotPin(spot), text.map.spot({ title: titleOf(spot), severity: spot.severity }), choose, { zIndexOffset: spot.severity * 100, ...options });
 }
 
 /** @param {Feature} feature */

@@ -6,7 +6,7 @@ import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { coarse, map } from './map.js';
 import { region } from './region.js';
-import { spotRow } from './spot-row.js';
+import { spotRow, titleOf } from './spot-row.js';
 
 const SPOTS_PAUSE_MS = 120;
 const PLACES_PAUSE_MS = 450;
@@ -79,7 +79,7 @@ export function searchBox(label, placeholder, onChoose) {
     /** @type {(title: string, rows: HTMLElement[]) => HTMLElement[]} */
     const group = (title, rows) => (rows.length ? [el('p', { class: 'group' }, title), el('ul', { class: 'rows', 'aria-label': title }, rows)] : []);
     const focused = rows().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
-    const groups = [group(text.search.places, places.map(placeRow)), group(text.search.spots, spots.map((spot) => spotRow(spot, () => choose(spot, spot.title))))];
+    const groups = [group(text.search.places, places.map(placeRow)), group(text.search.spots, spots.map((spot) => spotRow(spot, () => choose(spot, titleOf(spot)))))];
     // A place's own spots would push it off a phone's screen, so places go first. A geocoder's come later than the spots,
     // though, and go below them so that nothing moves under a finger.
     fill(lists, ...(region.places_built_in ? groups : groups.reverse()), attribution && el('small', {}, attribution));

@@ -13,7 +13,7 @@ import { isEmbedded } from './address.js';
 import { announce } from './live.js';
 import { importOnDemand } from './on-demand.js';
 import { push } from './sheet.js';
-import { kindAndArea } from './spot-row.js';
+import { kindAndArea, titleOf } from './spot-row.js';
 import { withdrawButton } from './withdraw.js';
 
 /** @type {Words<typeof import('../../../../locales/en/spot.json')>} */
@@ -56,7 +56,7 @@ export function spotCard(id) {
 function headline(spot) {
   return el('div', { class: 'headline' },
     spotPin(spot),
-    el('div', {}, el('h3', { dir: 'auto' }, spot.title), el('p', { class: 'muted' }, kindAndArea(spot))),
+    el('div', {}, el('h3', { dir: 'auto' }, titleOf(spot)), el('p', { class: 'muted' }, kindAndArea(spot))),
     el('p', { class: 'row' }, statusTag(spot),
       [severityLabels(spot.category)[spot.severity], text.times[spot.time_of_day]].map((label) => el('span', { class: 'tag' }, label))));
 }

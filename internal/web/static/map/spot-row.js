@@ -3,6 +3,12 @@ import { el } from '../shared/dom.js';
 import { isActive, spotPin, statusTag } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 
+/**
+ * The API's stand-in for a withheld title is in English.
+ * @param {Pick<Summary, 'title' | 'withheld'>} spot
+ */
+export const titleOf = ({ title, withheld }) => (withheld ? text.withheld : title);
+
 /** @param {Summary} spot */
 export const kindAndArea = (spot) => [categoryLabel(spot.category), spot.area].filter(Boolean).join(' · ');
 
@@ -17,6 +23,6 @@ export function spotRow(spot, onclick, aside) {
   const tag = spot.status === 'disputed' ? statusTag(spot) : inactive;
   return el('li', {}, el('button', { type: 'button', onclick },
     spotPin(spot),
-    el('span', {}, el('b', { dir: 'auto' }, spot.title), el('small', {}, kindAndArea(spot), ' ', tag)),
+    el('span', {}, el('b', { dir: 'auto' }, titleOf(spot)), el('small', {}, kindAndArea(spot), ' ', tag)),
     aside && el('small', { class: 'aside' }, aside)));
 }

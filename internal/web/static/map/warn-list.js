@@ -5,6 +5,7 @@ import { distance } from '../shared/format.js';
 import { spotPin } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
+import { titleOf } from './spot-row.js';
 import { words } from './warn-text.js';
 
 /** @typedef {import('./warn-alarms.js').Sighting<import('./warn-spots.js').Danger>} Sighting */
@@ -43,7 +44,7 @@ export function sightingList(limit) {
       details = shown.map(() => el('small'));
       fill(element, shown.map(({ danger }, i) => el('li', {}, el('button', { type: 'button', onclick: () => showSpot(danger.id) },
         spotPin(danger),
-        el('span', {}, el('b', { dir: 'auto' }, danger.title), details[i])))));
+        el('span', {}, el('b', { dir: 'auto' }, titleOf(danger)), details[i])))));
     }
     shown.forEach((sighting, i) => {
       const { severity, time_of_day: time } = sighting.danger;
