@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { call, eventually, hostile, inspect, report, test } from './harness.js';
 import { cuttableLink } from './link.js';
-import { north, openTab, press, record, see, sheet, visit } from './visitor.js';
+import { marks, north, openTab, press, record, see, sheet, visit } from './visitor.js';
 import { alarm, chip, moveTo, signals, switchOn, visitWithSignals } from './warner.js';
 
 const rows = (page) => alarm(page).getByRole('listitem').allTextContents();
@@ -157,6 +157,31 @@ test('a rough position, a download that hangs and a position that stops are all 
   await page.evaluate(() => { navigator.geolocation.watchPosition = () => 0; });
   await page.clock.runFor(31_000);
   await see(sheet(page), 'Your phone is not giving your location');
+});
+
+test('a download that breaks off warns of the gravest spots meanwhile, and goes on where it stopped', async (t) => {
+  const at = { lat: 2.9123, lng: 32.5123 };
+  await report({ ...north(at, 100), title: 'Mild', severity: 1 });
+  await report({ ...north(at, 200), title: 'Grave', severity: 5 });
+  const page = await visitWithSignals(t, at, { failures: /ERR_FAILED/ });
+  await marks(page, 'Grave').waitFor();
+  let broken = true;
+  const cursors = [];
+  // One spot to a page makes this square a dense one.
+  await page.route('**/api/spots?*limit=1000*', (route) => {
+    const url = new URL(route.request().url());
+    url.searchParams.set('limit', '1');
+    cursors.push(url.searchParams.get('cursor'));
+    return broken && url.searchParams.has('cursor') ? route.abort() : route.continue({ url: url.href });
+  });
+  await switchOn(page, 'so warnings may be missed');
+  await see(alarm(page), 'Grave');
+  assert.equal((await rows(page)).length, 1);
+  cursors.length = 0;
+  broken = false;
+  await see(alarm(page), 'Mild');
+  await see(chip(page), /^Warnings on$/);
+  assert.ok(cursors.every(Boolean), 'the first page is not fetched again');
 });
 
 test('warnings go on after a reload with no signal, and say what they may miss', async (t) => {

@@ -13,6 +13,8 @@ const MARGIN_METERS = 850;
 /** Someone who walks along a square's edge keeps that square until this far outside it. */
 const EDGE_METERS = 100;
 const SLOW_DOWNLOAD_MS = 4000;
+/** A city's square can hold 15,000 spots, or 400 KB. In pages, the gravest come first, and a broken link costs only one page. */
+const PAGE = 1000;
 /** For a category that was added after the page opened. */
 const DEFAULT_RADIUS_METERS = 150;
 /** A rough position may be this far from the true one. */
@@ -57,7 +59,7 @@ export const deleteCopy = () => globalThis.caches?.delete(CACHE).catch(() => {})
 export function followSpots(onUpdate, stopped) {
   /** @type {ReturnType<typeof squareAround> | undefined} the square that the traveller is in */
   let square;
-  /** @type {{square: typeof square, spots: Map<number, Danger>} | undefined} which may still be the one before */
+  /** @type {{square: typeof square, spots: Map<number, Danger>} | undefined} and the square that they wholly cover, which may still be the one before */
   let loaded;
   /** @type {{state: 'loading' | 'late' | 'done', missed: import('./live.js').Changes[]} | undefined} the latest */
   let download;
@@ -69,42 +71,50 @@ export function followSpots(onUpdate, stopped) {
     const mine = (download = { state: download?.state === 'late' ? 'late' : 'loading', missed: [] });
     const isCurrent = () => download === mine && !stopped.aborted;
     const bbox = wanted.outer.toBBoxString();
+    /** @type {Spot[]} */
+    const received = [];
 
-    /** @param {Spot[]} spots */
-    function use(spots) {
-      loaded = { square: wanted, spots: new Map(spots.map((spot) => [spot.id, withReach(spot)])) };
+    /** @type {(spots: Spot[], covered: typeof square) => void} */
+    function use(spots, covered) {
+      loaded = { square: covered, spots: new Map(spots.map((spot) => [spot.id, withReach(spot)])) };
       mine.missed.forEach(apply);
     }
+
+    /** Makes do with the saved copy, or else with the first page. Taking in each further page would sound a new alarm. */
     async function fallBack() {
       const copy = loaded?.square !== wanted && await loadCopy(bbox).catch(() => undefined);
       if (!isCurrent() || mine.state === 'done') return;
-      if (copy) use(copy);
+      if (copy) use(copy, wanted);
+      else if (loaded?.square !== wanted && received.length) use([...loaded?.spots.values() ?? [], ...received.slice(0, PAGE)], loaded?.square);
       mine.state = 'late';
       onUpdate();
     }
 
     const slow = setTimeout(fallBack, SLOW_DOWNLOAD_MS);
-    try {
-      /** @type {Reply<'listSpots'>} */
-      const { spots } = await api('/api/spots', { query: { bbox, active: 1 } });
-      if (!isCurrent()) return;
-      use(spots);
-      mine.state = 'done';
-      failures = 0;
-      saveCopy(bbox, spots).catch(() => {});
-      onUpdate();
-    } catch (error) {
-      setTimeout(() => isCurrent() && load(wanted), backOff(asApiError(error), ++failures));
-      fallBack();
-    } finally {
-      clearTimeout(slow);
+    for (let cursor = ''; cursor !== null && isCurrent();) {
+      try {
+        const page = await api('/api/spots', { query: { bbox, active: 1, limit: PAGE, cursor } });
+        received.push(...page.spots);
+        cursor = page.next_cursor;
+        failures = 0;
+        if (mine.state === 'late') fallBack();
+      } catch (error) {
+        fallBack();
+        await new Promise((resolve) => setTimeout(resolve, backOff(asApiError(error), ++failures)));
+      }
     }
+    clearTimeout(slow);
+    if (!isCurrent()) return;
+    use(received, wanted);
+    mine.state = 'done';
+    saveCopy(bbox, received).catch(() => {});
+    onUpdate();
   }
 
   /** @param {import('./live.js').Changes} changes */
   function apply({ spots, removed }) {
     for (const id of [...removed, ...spots.map((spot) => spot.id)]) loaded?.spots.delete(id);
-    for (const spot of spots.filter((each) => loaded?.square?.outer.contains(each))) loaded?.spots.set(spot.id, withReach(spot));
+    for (const spot of spots.filter((each) => square?.outer.contains(each) || loaded?.square?.outer.contains(each))) loaded?.spots.set(spot.id, withReach(spot));
   }
 
   onChanges((changes) => {
