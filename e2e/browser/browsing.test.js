@@ -177,6 +177,7 @@ for (const [i, [name, device]] of Object.entries({ phone, 'small phone': smallPh
     await inspect(page, `notice-spot-${i}`);
     await press(page, 'Flag');
     await see(page, 'What is wrong with it?');
+    assert.equal(await page.getByRole('radio').last().getAttribute('value'), 'other');
     await inSight('Back', 'Send flag');
     await inspect(page, `notice-flag-${i}`);
   });

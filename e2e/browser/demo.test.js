@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { call, desktop, inspect, newPage, phone, test } from './harness.js';
-import { marks, openTab, see, sheet, visit } from './visitor.js';
+import { marks, openTab, press, see, sheet, visit } from './visitor.js';
 
 const kampala = { lat: 0.33, lng: 32.58 };
 
@@ -13,7 +13,13 @@ test('a first visit opens where the spots are, labelled as a demo', async (t) =>
   await openTab(page, 'Insights');
   await see(page, 'Most reported areas');
   assert.equal(await page.getByRole('definition').first().textContent(), String((await call('GET', '/api/stats')).totals.total));
+  const height = async () => (await sheet(page).boundingBox()).height;
+  const half = await height();
+  await press(page, 'Show more of this panel');
+  assert.ok(await height() > 1.5 * half);
   await inspect(page, 'demo-insights');
+  await press(page, 'Show more of this panel');
+  assert.equal(await height(), half);
   await openTab(page, 'Route');
   await sheet(page).locator('form').waitFor();
 });

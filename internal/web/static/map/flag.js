@@ -12,13 +12,15 @@ import { back, close } from './sheet.js';
 /** @type {Words<typeof import('../../../../locales/en/flag.json')>} */
 const words = messages('flag');
 
+const REASONS = ['inaccurate', 'resolved', 'duplicate', 'names_person', 'abusive', 'other'];
+
 /**
  * @param {number} id
  * @returns {import('./sheet.js').View}
  */
 export function flagView(id) {
   const form = el('form', { class: 'stack', onsubmit: oneAtATime(send) },
-    choices('reason', words.reason, text.flagReasons),
+    choices('reason', words.reason, Object.fromEntries(REASONS.map((reason) => [reason, text.flagReasons[reason]]))),
     field(words.note, el('textarea', { name: 'note', rows: 2, maxlength: region.report_bounds.max_note }), text.optional),
     el('button', { class: 'button primary sticky' }, words.send));
 

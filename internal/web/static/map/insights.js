@@ -76,6 +76,7 @@ export function view() {
     title: words.title,
     tab: 'insights',
     size: 'half',
+    expandable: true,
     body: el('div', { class: 'stack insights' },
       area.element,
       el('div', { class: 'scope' }, scope, button(words.changeFilters, () => push(filtersView), 'quiet small')),

@@ -95,6 +95,7 @@ export function resultsView(trip, reply, askAgain) {
   return {
     title: words.results,
     size: 'half',
+    expandable: true,
     body: el('div', { class: 'stack route-results' }, news, options, details),
     onShow: () => showAll([trip.start, trip.end, ...reply.routes.flatMap((route) => route.line)]),
     onClose() {

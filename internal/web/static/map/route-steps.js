@@ -50,5 +50,5 @@ export function stepsView(steps) {
       step.distance > 0 && el('small', { class: 'aside' }, distance(step.distance))));
   }
 
-  return { title: words.steps, size: 'half', body: el('ol', { class: 'rows' }, steps.map(row)), onClose: () => marker.remove() };
+  return { title: words.steps, size: 'half', expandable: true, body: el('ol', { class: 'rows' }, steps.map(row)), onClose: () => marker.remove() };
 }

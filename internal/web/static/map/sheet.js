@@ -13,6 +13,7 @@ import { mapArea, rememberView } from './map.js';
  * @property {HTMLElement} body
  * @property {string} [tab] the tab that it belongs to
  * @property {'half' | 'tall'} [size] on a phone; otherwise it is as high as its content
+ * @property {boolean} [expandable] whether a button can make a half-size view tall, for long reading
  * @property {number} [spotId] the spot that it shows, which goes into the page's address
  * @property {boolean} [movesMap] whether Back should put the map where it was before this view
  * @property {(hidden: AbortSignal) => void} [onShow] runs each time that it comes to the top
@@ -128,10 +129,22 @@ function render(beforeShow) {
   const body = el('div', { class: 'sheet-body', tabindex: 0, role: 'group', 'aria-labelledby': 'sheet-title' }, view.body);
   fill(sheet,
     el('div', { class: 'sheet-head' },
-      canGoBack && iconButton('back', text.back, back), heading, stack.length > 0 && iconButton('close', text.close, close)),
+      canGoBack && iconButton('back', text.back, back), heading, view.expandable && !wide.matches && expandButton(),
+      stack.length > 0 && iconButton('close', text.close, close)),
     body);
   beforeShow?.();
   view.onShow?.(showing.signal);
+}
+
+function expandButton() {
+  const control = iconButton('expand', text.expand, () => {
+    const expand = sheet.dataset.size === 'half';
+    sheet.dataset.size = expand ? 'tall' : 'half';
+    control.setAttribute('aria-expanded', String(expand));
+    ignoreTaps(document.body);
+  });
+  control.setAttribute('aria-expanded', 'false');
+  return control;
 }
 
 function updateAddress() {

@@ -30,6 +30,7 @@ const paths = {
   chart: 'M5 20v-8M12 20V4M19 20V9',
   check: 'M5 12.5l4.5 4.5L19 7.5',
   close: 'M6 6l12 12M18 6L6 18',
+  expand: 'M5 15l7-7 7 7',
   filter: 'M4 7h16M7 12h10M10 17h4',
   flag: 'M6 21V4h12l-3 4.5 3 4.5H6',
   list: 'M9 6h11M9 12h11M9 18h11M4.5 6h.01M4.5 12h.01M4.5 18h.01',
