@@ -96,6 +96,8 @@ func readCategories(ctx context.Context, source string) ([]spot.CategoryDetails,
 	if err := json.Unmarshal(text, &file); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+			return nil, fmt.Errorf("%s cannot be this %s; `spotwatch categories show` prints a valid file", wrong.Field, wrong.Value)
 		}
 		return nil, fmt.Errorf(`it must be JSON, as {"categories": [...]}: %w`, err)
 	}

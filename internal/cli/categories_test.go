@@ -23,6 +23,7 @@ func TestCategoriesAreLoadedFromPresetsAndFiles(t *testing.T) {
 	assert.Contains(t, site.fails("categories", "load", site.file(`{"categories": [{"id": "a"}]}`)), "categories.0.label is required")
 	assert.Contains(t, site.fails("categories", "load", site.file(`id,label`)), "must be JSON")
 	assert.Contains(t, site.fails("categories", "load", site.file("{\"categories\": [{\"id\": \"a\", \"label\": {\"fr\": \"Caf\xe9\"}}]}")), "UTF-8")
+	assert.Contains(t, site.fails("categories", "load", site.file(`{"categories": [{"radius_m": "30"}]}`)), "categories.radius_m cannot be this string")
 	assert.Regexp(t, `line \d\d+: .* after top-level value`, site.fails("categories", "load", site.file(shown+shown)), "two files joined")
 	assert.Equal(t, shown, site.run("categories", "show"))
 }

@@ -27,6 +27,7 @@ type checkedRow struct {
 	excluded    bool // by --where
 	cut         bool
 	monthOnly   bool
+	faded       bool
 	approved    bool
 }
 
@@ -91,14 +92,16 @@ func (r *rowReader) check() checkedRow {
 		Tally:             spot.Tally{Confirmations: int(r.whole(fieldConfirmations, 0, maxVotes)), Denials: int(r.whole(fieldDenials, 0, maxVotes))},
 		ModeratorVerified: r.boolean(fieldVerified, false), Seeded: r.boolean(fieldSeeded, true),
 	}
-	if r.columns.list {
-		s.Standing = r.standing()
-	} else if !s.Seeded { // It is an imported row all the same, and has the support of one.
-		seeded := s
-		seeded.Seeded = true
-		s.Standing = spot.Imported(seeded, spot.Rules{Categories: r.Region.Categories}).Standing
-	}
 	checked := checkedRow{number: r.row.number, spot: s, approved: r.approved(), monthOnly: v.incident.monthOnly, cut: cut}
+	if r.columns.list {
+		checked.spot.Standing = r.standing()
+	} else {
+		s.Seeded = true // Even a row that says otherwise has the support of an imported one.
+		stored := spot.Imported(s, spot.Rules{Categories: r.Region.Categories})
+		if checked.faded = stored.Support > 0 && !stored.ActiveAt(r.Now); !checked.spot.Seeded {
+			checked.spot.Standing = stored.Standing
+		}
+	}
 	if checked.problems = r.problems; r.problems == nil {
 		checked.fingerprint, checked.otherHash = r.fingerprint(&v, &s.Report)
 	}

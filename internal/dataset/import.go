@@ -34,7 +34,7 @@ type importer struct {
 	problems   problemGroups
 
 	// These count rows, for the summary.
-	bad, excluded, unapproved, monthOnly, cut, overruled int
+	bad, excluded, unapproved, monthOnly, cut, faded, overruled int
 
 	// These are set only for a server's list.
 	ownSpots map[int64]spotIdentity
@@ -90,6 +90,8 @@ func (im *importer) finishSummary() {
 	im.note(im.unapproved, "Rows that their source has not approved (%d) were skipped. To publish them, pass --set approved=yes.")
 	im.note(im.monthOnly, "Dates that give only a month (%d) were taken as its first day.")
 	im.note(im.cut, "Rows that were too long (%d) had their texts cut, or their link left out.")
+	im.note(im.faded, "Spots that are so old that they have faded (%d) count in Insights, but not on routes, in warnings or in the map's usual view. "+
+		"To keep them for longer, raise their category's half_life_days.")
 	im.note(im.overruled, "Spots in which a moderator has edited a field (%d) keep that field as it is.")
 	if unused := im.unusedTranslations(); unused != nil {
 		im.Notes = append(im.Notes, "No row matched --value "+quoteAll(unused)+".")
@@ -173,6 +175,9 @@ func (im *importer) add(ctx context.Context, rows []*checkedRow) error {
 		}
 		if r.cut {
 			im.cut++
+		}
+		if r.faded {
+			im.faded++
 		}
 	}
 	if im.Added += len(rows); im.DryRun || im.failed() {

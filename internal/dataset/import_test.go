@@ -238,3 +238,10 @@ func TestProblemsAreGroupedByCause(t *testing.T) {
 	require.Contains(t, o.problems[1], `row 28002, column "title", value "X": title must have`)
 	require.Len(t, d.try(t, file, options{ListBad: true}).problems, 28_001)
 }
+
+func TestTheSummaryTellsOfSpotsThatArriveFaded(t *testing.T) {
+	t.Parallel()
+	o := newDatabase(t).try(t, lines(header+",date", "Old,0.3,32.5,other,1,2015-03-01", "Recent,0.3,32.5,other,1,2025-03-01", "Undated,0.3,32.5,other,1,"), options{})
+	require.NoError(t, o.err)
+	require.Contains(t, strings.Join(o.Notes, " "), "have faded (1)")
+}

@@ -62,6 +62,7 @@ func TestJSONRefusals(t *testing.T) {
 		"feature 2 is malformed":                                  respellGeoJSON(`"area":null`, `"area":null,`),
 		"feature 1 is not UTF-8":                                  respellGeoJSON("é", "\xe9"),
 		"line 1 is not part of the JSON":                          "// exported in March\n" + sampleGeoJSON,
+		"before its first bracket":                                "```json\n[" + otherServersSpot + "]\n```",
 		"more than one JSON document":                             sampleGeoJSON + "\n" + sampleGeoJSON,
 		`must hold a "spots" or "features" list`:                  `{"error":"Too many requests"}`,
 		"exceeded max depth":                                      `{"spots":[{"title":` + strings.Repeat("[", 1e6),

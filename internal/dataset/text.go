@@ -17,8 +17,8 @@ import (
 var (
 	jsonStart = regexp.MustCompile(`^\s*(?:\{|\[\s*[\[{\]])`)
 	xmlStart  = regexp.MustCompile(`^\s*<(?:\?xml|!--|(?:\w+:)?kml\b)`)
-	// lateJSON is a comment or a fence, and then the start of a JSON list of spots. No CSV row begins so.
-	lateJSON = regexp.MustCompile(`^.*\n\s*\{\s*"(?:type|features|spots)"\s*:`)
+	// lateJSON is a comment or a fence, and then the start of JSON. No CSV row begins so.
+	lateJSON = regexp.MustCompile(`^.*\n\s*(?:\[\s*)?\{\s*"[^"]*"\s*:`)
 )
 
 // openText starts a pass over size bytes of CSV, JSON or KML.
@@ -37,7 +37,7 @@ func openText(raw io.Reader, size int64, s *settings) (p *pass, err error) {
 	case xmlStart.Match(start):
 		p, err = openKML(text), nil
 	case lateJSON.Match(start):
-		err = errors.New("line 1 is not part of the JSON; remove all that stands before the first { and after the last }")
+		err = errors.New("line 1 is not part of the JSON; remove all that stands before its first bracket and after its last")
 	default:
 		p, err = openCSV(text, start, s)
 	}
