@@ -13,7 +13,8 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		name=spotwatch-$(VERSION)-$$platform; \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/spotwatch .; \
-		cp -R README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md LICENSE Caddyfile openapi.yaml docs dist/$$name; \
+		cp -R README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md LICENSE Caddyfile openapi.yaml docs locales dist/$$name; \
+		rm dist/$$name/locales/*.go; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
