@@ -52,6 +52,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"a header that ends in a separator":  {content: respell("date\n", "date,\n")},
 		"other headers": {content: " Name ,NOTES,Latitude (deg),Long.,Village,Type,Severity (1-5),Time of day,Date\n" +
 			sampleFirst + sampleSecond},
+		"a first column of JSON":    {content: "x1\t" + respell("Dark,", "Dark,", "Café", `{"type":1}`+"\tCafé", "Bus", "\tBus", ",", "\t")},
 		"values in any case":        {content: respell("boda_gang", "Boda Gang", "robbery", "ROBBERY", "night", "Night")},
 		"full-width letters":        {content: respell("night", "ｎｉｇｈｔ")},
 		"words for nothing":         {content: respell(",2,,", ",2,N/A,null")},

@@ -17,8 +17,8 @@ import (
 var (
 	jsonStart = regexp.MustCompile(`^\s*(?:\{|\[\s*[\[{\]])`)
 	xmlStart  = regexp.MustCompile(`^\s*<(?:\?xml|!--|(?:\w+:)?kml\b)`)
-	// lateJSON is a comment or a fence, and then the start of JSON. No CSV row begins so.
-	lateJSON = regexp.MustCompile(`^.*\n\s*(?:\[\s*)?\{\s*"[^"]*"\s*:`)
+	// lateJSON is a comment or a Markdown fence, and then the start of JSON.
+	lateJSON = regexp.MustCompile(`^(?://|/\*|#|\x60{3}).*\n\s*(?:\[\s*)?\{\s*"[^"]*"\s*:`)
 )
 
 // openText starts a pass over size bytes of CSV, JSON or KML.
