@@ -52,7 +52,6 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"a header that ends in a separator":  {content: respell("date\n", "date,\n")},
 		"other headers": {content: " Name ,NOTES,Latitude (deg),Long.,Village,Type,Severity (1-5),Time of day,Date\n" +
 			sampleFirst + sampleSecond},
-		"a first column of JSON":    {content: "x1\t" + respell("Dark,", "Dark,", "Café", `{"type":1}`+"\tCafé", "Bus", "\tBus", ",", "\t")},
 		"values in any case":        {content: respell("boda_gang", "Boda Gang", "robbery", "ROBBERY", "night", "Night")},
 		"full-width letters":        {content: respell("night", "ｎｉｇｈｔ")},
 		"words for nothing":         {content: respell(",2,,", ",2,N/A,null")},
@@ -87,6 +86,9 @@ func TestCellValues(t *testing.T) {
 
 	title, _ = first(`Call +256 (700) 000-000,1,32,other,1`)
 	require.Equal(t, "Call [removed]", title)
+
+	shapeFirst := strings.ReplaceAll(lines("shape,"+header, `{"type":"Point"},Stage,1,32,other,1`), ",", "\t")
+	require.Len(t, d.read(t, shapeFirst, options{}), 1, "a table whose second line starts like JSON")
 
 	set := d.read(t, lines(header, "Stage,1,32,Theft,9"), options{Set: []string{"category=Mob action", "severity=3", "area=A=B; C"}})[0]
 	require.Equal(t, "mob_action 3 A=B; C", fmt.Sprint(set.Category, " ", set.Severity, " ", set.Area))
