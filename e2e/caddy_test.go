@@ -144,6 +144,25 @@ func TestCaddySharesOneLimitWhateverTheHeadersSay(t *testing.T) {
 	}
 }
 
+// Replicas that count apart show where requests go: a visitor who met both would get two budgets.
+func TestCaddyKeepsEachVisitorOnOneReplica(t *testing.T) {
+	d := deploy(t, nil, "RATE_LIMITS=read=1/day", "RATE_LIMIT_STORE=memory")
+	admitted := func() (count int) {
+		for i := range 30 {
+			if d.send(d.visitor(fmt.Sprint("127.0.0.", 2+i)), "/api/stats", "", nil) == http.StatusOK {
+				count++
+			}
+		}
+		return count
+	}
+	require.Equal(t, 30, admitted())
+	require.Zero(t, admitted())
+
+	require.NoError(t, d.replicas[0].Stop())
+	moved := admitted()
+	assert.True(t, 0 < moved && moved < 30, "each replica had some visitors, and %d moved", moved)
+}
+
 func TestCaddyRollingRestartFailsNoRequest(t *testing.T) {
 	d := deploy(t, nil, "RATE_LIMITS=read=off,read-net=off,report=off,report-day=off,report-net=off,report-net-day=off")
 	var (
@@ -153,9 +172,9 @@ func TestCaddyRollingRestartFailsNoRequest(t *testing.T) {
 	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer load.Wait()
 	defer stop()
-	for range 8 {
+	for i := range 8 {
 		load.Go(func() {
-			for client := d.visitor("127.0.0.2"); ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+			for client := d.visitor(fmt.Sprint("127.0.0.", 2+i)); ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 				assert.Equal(t, http.StatusOK, d.send(client, "/api/stats", "", nil))
 				assert.Equal(t, http.StatusCreated, d.send(client, "/api/spots", proxiedReport, nil))
 				reported.Add(1)

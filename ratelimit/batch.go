@@ -2,11 +2,13 @@ package ratelimit
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 )
 
 const (
-	// maxDirtyPerRound keeps each round short while the hits counted during an outage are sent to Postgres.
+	// maxDirtyPerRound keeps each round short while many hits that were counted in memory are sent to Postgres.
 	maxDirtyPerRound = 500
 	// retryInterval is how often Postgres is tried during an outage.
 	retryInterval = 200 * time.Millisecond
@@ -23,31 +25,35 @@ type batch struct {
 // lone request waits for no others.
 func (l *Limiter) sendBatches(ctx context.Context) {
 	defer l.flushAndClose()
-	ticks := time.Tick(tickInterval)
-	for syncDirty := false; ctx.Err() == nil; {
-		select {
-		case <-ticks:
-			syncDirty = true
-		default:
-		}
+	for ctx.Err() == nil {
 		l.mu.Lock()
-		b, dirty := l.waiting, len(l.memory.dirty)
+		b, untilSync := l.waiting, l.untilSync()
 		l.waiting = nil
 		l.mu.Unlock()
 
-		if syncDirty = syncDirty && dirty > 0; b == nil && !syncDirty && l.session.open == nil {
+		if b == nil && untilSync > 0 && l.session.open == nil {
 			select {
 			case <-l.wake:
-			case <-ticks:
-				syncDirty = true
+			case <-time.After(untilSync):
 			case <-ctx.Done():
 			}
-			continue
-		}
-		if err := l.timedRound(b, syncDirty); err != nil {
+		} else if err := l.timedRound(b, untilSync <= 0); err != nil {
 			l.waitOutOutage(ctx, err, b)
 		}
-		syncDirty = syncDirty && dirty > maxDirtyPerRound
+	}
+}
+
+// untilSync is how long the dirty counters can wait. It needs l.mu.
+func (l *Limiter) untilSync() time.Duration {
+	switch {
+	case len(l.syncing) > 0:
+		return 0
+	case len(l.memory.dirty) == 0:
+		return tickInterval
+	case l.lease.hasNewHits:
+		return writeDelay(len(l.memory.dirty)) - time.Since(l.lastSync)
+	default:
+		return tickInterval - time.Since(l.lastSync)
 	}
 }
 
@@ -76,6 +82,7 @@ func (l *Limiter) round(ctx context.Context, b *batch, syncDirty bool) error {
 	var t *transaction
 	l.mu.Lock()
 	if lost != nil {
+		l.lease.stop() // the claims that it made are lost too
 		for _, row := range lost.rows {
 			l.memory.markUnsent(row.id, l.memory.entries[row.id], row.final.minus(row.before()), l.now())
 		}
@@ -103,11 +110,14 @@ func (l *Limiter) newTransaction(b *batch, syncDirty bool) *transaction {
 	}
 	t := &transaction{index: map[counterID]int{}}
 	if syncDirty {
-		for id := range l.memory.dirty {
-			if t.row(id); len(t.rows) == maxDirtyPerRound {
-				break
-			}
+		if len(l.syncing) == 0 {
+			l.syncing, l.lastSync, l.lease.hasNewHits = slices.Collect(maps.Keys(l.memory.dirty)), time.Now(), false
 		}
+		n := min(len(l.syncing), maxDirtyPerRound)
+		for _, id := range l.syncing[:n] {
+			t.row(id).hits = max(l.memory.entries[id].unsent.current, 0)
+		}
+		l.syncing = l.syncing[n:]
 	}
 	for i := range requests {
 		for _, id := range requests[i].request.all() {
@@ -125,25 +135,34 @@ func (l *Limiter) finalize(t *transaction, b *batch) {
 	l.dbTime, l.dbTimeAt = t.at, time.Now()
 	for i := range t.rows {
 		row := &t.rows[i]
-		row.final = row.before()
+		count := row.before()
 		if _, dirty := l.memory.dirty[row.id]; dirty {
 			inMemory := l.memory.entries[row.id]
-			row.final = row.final.plus(inMemory.unsent).nonNegative()
+			count = count.plus(inMemory.unsent).nonNegative()
 			if l.recovering { // a Postgres that crashed has lost its last commits
-				row.final = row.final.atLeast(inMemory.known)
+				count = count.atLeast(inMemory.known)
 			}
 		}
+		row.final = rowState{count, row.stored.lease, row.stored.sharedWindow}
+		l.recallIfHeld(t, row)
 	}
 	for i := 0; b != nil && i < len(b.verdicts); i++ {
 		var counters [maxPolicies]*counter
-		req := b.verdicts[i].request
-		for j, id := range req.all() {
-			counters[j] = &t.row(id).final
+		verdict := &b.verdicts[i]
+		for j, id := range verdict.request.all() {
+			row := t.row(id)
+			counters[j], verdict.postponed = &row.final.counter, verdict.postponed || row.held
 		}
-		b.verdicts[i] = l.record(l.config.Table.judge(req, counters, t.at))
+		if !verdict.postponed {
+			*verdict = l.record(l.config.Table.judge(verdict.request, counters, t.at))
+		}
+		if verdict.Remaining > 0 {
+			l.claim(t, verdict.request)
+		}
 	}
 	for i := range t.rows {
-		l.memory.markSynced(t.rows[i].id, t.rows[i].final, t.at)
+		row := &t.rows[i]
+		l.memory.markSynced(row.id, row.final.counter, l.lease.covering(row.final, l.dbTimeAt), t.at)
 	}
 	l.recovering = l.recovering && (l.offline || len(l.memory.dirty) > 0)
 }
@@ -154,10 +173,8 @@ func (l *Limiter) waitOutOutage(ctx context.Context, cause error, failed *batch)
 	l.goOffline(failed)
 	l.config.OnOutage(cause)
 	for {
-		select {
-		case <-ctx.Done():
+		if !sleep(ctx, retryInterval) {
 			return
-		case <-time.After(retryInterval):
 		}
 		// Connecting may take its time, but a round must be quick enough for requests to wait for.
 		connecting, cancel := context.WithTimeout(ctx, maintenanceTimeout)
@@ -177,6 +194,7 @@ func (l *Limiter) goOffline(failed *batch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.offline = true
+	l.lease.stop()
 	for _, b := range []*batch{failed, l.waiting} {
 		if b != nil {
 			for i := range b.verdicts {
@@ -199,6 +217,7 @@ func (l *Limiter) flushAndClose() {
 		dirty := len(l.memory.dirty) > 0
 		l.mu.Unlock()
 		if !dirty && l.session.open == nil {
+			l.endLease(ctx, l.lease.id)
 			return
 		}
 		if l.round(ctx, nil, dirty) != nil {

@@ -3,11 +3,14 @@
 // Requests gather while one statement is in flight, and go together as the next. Postgres locks their counters and
 // returns them, Go judges the requests in order, and whatever the refused ones should not have been charged is given
 // back before the locks are released. No replica ever sees a count that is not final.
+//
+// Reads skip that round trip once their counters are under this replica's lease. See lease.go.
 package ratelimit
 
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,7 +20,7 @@ import (
 const (
 	// maxWait is the longest that a request waits for Postgres.
 	maxWait = 500 * time.Millisecond
-	// tickInterval is how often hits that were counted in memory are sent to Postgres.
+	// tickInterval is how often the hits of a flood, and refunds, are sent to Postgres.
 	tickInterval = 500 * time.Millisecond
 	// maintenanceTimeout bounds work that no request waits for.
 	maintenanceTimeout = 5 * time.Second
@@ -52,8 +55,11 @@ type Limiter struct {
 	session  *session // nil in the memory store
 	pool     *pgxpool.Pool
 	wake     chan struct{}
-	// recovering lasts from an outage until its counts have been sent. It belongs to the goroutine that sends batches.
-	recovering bool
+	newLease chan int32
+
+	// These two belong to the goroutine that sends batches.
+	recovering bool        // from an outage until its counts have been sent
+	syncing    []counterID // what is left of the dirty counters that the current sync began with
 
 	mu             sync.Mutex
 	memory         memory
@@ -61,6 +67,8 @@ type Limiter struct {
 	refusals       map[refusalKey]int64
 	waiting        *batch
 	offline        bool // Postgres is down, or Run has ended
+	lease          lease
+	lastSync       time.Time
 	// The database's clock showed dbTime when ours showed dbTimeAt.
 	dbTime   instant
 	dbTimeAt time.Time
@@ -74,7 +82,7 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 	}
 	started := time.Now()
 	l := &Limiter{
-		config: config, policies: map[Rule][]uint32{}, wake: make(chan struct{}, 1),
+		config: config, policies: map[Rule][]uint32{}, wake: make(chan struct{}, 1), newLease: make(chan int32, 1),
 		memory:   memory{table: config.Table, entries: map[counterID]entry{}},
 		refusals: map[refusalKey]int64{},
 		dbTime:   instant(started.UnixMicro()), dbTimeAt: started,
@@ -110,6 +118,7 @@ func (l *Limiter) Run(ctx context.Context) error {
 	defer group.Wait()
 	l.startMaintenance(ctx, &group)
 	if l.session != nil {
+		group.Go(func() { l.keepLeases(ctx) })
 		l.sendBatches(ctx)
 	}
 	return nil
@@ -127,11 +136,20 @@ func (l *Limiter) HitN(ctx context.Context, rule Rule, caller Caller, cost int) 
 	if req.n == 0 {
 		return Verdict{Allowed: true}, nil
 	}
+	for {
+		if verdict := l.decide(req); !verdict.postponed || ctx.Err() != nil {
+			return verdict, ctx.Err()
+		}
+		time.Sleep(recallPoll)
+	}
+}
 
+// decide judges a request in memory if it may, and otherwise waits for a batch.
+func (l *Limiter) decide(req request) Verdict {
 	l.mu.Lock()
-	if l.session == nil || l.offline || l.flooding(req) {
+	if l.session == nil || l.offline || l.useLease(req) || l.flooding(req) {
 		defer l.mu.Unlock()
-		return l.judgeInMemory(req), nil
+		return l.judgeInMemory(req)
 	}
 	if l.waiting == nil {
 		l.waiting = &batch{started: time.Now(), judged: make(chan struct{})}
@@ -142,7 +160,7 @@ func (l *Limiter) HitN(ctx context.Context, rule Rule, caller Caller, cost int) 
 	l.mu.Unlock()
 
 	<-b.judged
-	return b.verdicts[place], ctx.Err()
+	return b.verdicts[place]
 }
 
 // Refund takes back what an allowed request spent.
@@ -155,7 +173,7 @@ func (l *Limiter) Refund(verdict Verdict) {
 }
 
 func (l *Limiter) newRequest(rule Rule, caller Caller, cost int) request {
-	req := request{cost: cost}
+	req := request{cost: cost, leasable: slices.Contains(leasableRules, rule)}
 	for _, policy := range l.policies[rule] {
 		req.ids[req.n] = counterID{policy, caller.key(l.config.Table[policy].Per)}
 		req.n++

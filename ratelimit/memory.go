@@ -16,13 +16,14 @@ const (
 type memory struct {
 	table   Table
 	entries map[counterID]entry
-	// dirty counters are synced with Postgres at the next tick, without waiting for a request. Nil in the memory store.
+	// dirty counters are synced with Postgres soon, without waiting for a request. Nil in the memory store.
 	dirty map[counterID]struct{}
 }
 
 type entry struct {
 	known  counter // includes unsent
 	unsent counter
+	lease  int32 // that it was under when it was last synced
 }
 
 // judge decides a request from the known counts.
@@ -61,9 +62,9 @@ func (m *memory) markUnsent(id counterID, e entry, change counter, now instant) 
 }
 
 // markSynced stores a count that Postgres has too.
-func (m *memory) markSynced(id counterID, count counter, now instant) {
+func (m *memory) markSynced(id counterID, count counter, lease int32, now instant) {
 	delete(m.dirty, id)
-	m.put(id, entry{known: count}, now)
+	m.put(id, entry{known: count, lease: lease}, now)
 }
 
 func (m *memory) put(id counterID, e entry, now instant) {
@@ -78,12 +79,25 @@ func (m *memory) usage(id counterID, e entry, now instant) float64 {
 	return float64(policy.estimate(e.known, now)) / float64(policy.Limit)
 }
 
+// hasDirtyUnder reports whether Postgres still lacks a hit that was admitted under a lease.
+func (m *memory) hasDirtyUnder(lease int32) bool {
+	for id := range m.dirty {
+		if m.entries[id].lease == lease {
+			return true
+		}
+	}
+	return false
+}
+
 // evict relies on a map's random order for its sample.
 func (m *memory) evict(now instant) {
 	var victim counterID
 	least, choices, seen := math.Inf(1), 0, 0
 	for id, e := range m.entries {
 		usage := m.usage(id, e, now)
+		if e.lease != 0 && !e.unsent.empty() {
+			usage = max(usage, 1) // its hits are about to be written, and nothing else has them
+		}
 		if usage < least {
 			victim, least = id, usage
 		}

@@ -33,6 +33,9 @@ const (
 	Moderator    Rule = "moderator"
 )
 
+// leasableRules are answered from memory, so a round trip would be most of their cost. The rest always ask Postgres.
+var leasableRules = []Rule{Read, Tiles, Search, Place}
+
 // A Scope says whose requests a policy counts together.
 type Scope string
 

@@ -11,64 +11,65 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"spotwatch/db/dbtest"
 	"spotwatch/ratelimit"
 )
 
 func TestThreeFailingReplicasMatchAPlainModel(t *testing.T) {
-	for seed := range uint64(3) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { checkHistoryWithFaults(t, rand.New(rand.NewPCG(seed, 11))) })
+	for seed, rule := range []ratelimit.Rule{ratelimit.Read, ratelimit.Tiles, ratelimit.Search, ratelimit.Vote} {
+		t.Run(string(rule), func(t *testing.T) {
+			t.Parallel()
+			checkHistoryWithFaults(t, rand.New(rand.NewPCG(uint64(seed), 11)), rule)
+		})
 	}
 }
 
-func checkHistoryWithFaults(t *testing.T, random *rand.Rand) {
-	d := deploy(t, "vote=4/20sec,vote-net=9/min")
+func checkHistoryWithFaults(t *testing.T, random *rand.Rand, rule ratelimit.Rule) {
+	d := deploy(t, fmt.Sprintf("%s=12/hour,%[1]s-net=22/hour", rule))
 	table, err := ratelimit.ParseTable(d.limits)
 	require.NoError(t, err)
-	plain := &model{policies: policiesOf(table, ratelimit.Vote), hits: map[string][]time.Time{}, cost: 1}
+	plain := &model{policies: policiesOf(table, rule), hits: map[string][]time.Time{}, cost: 1}
 	replicas := []*process{d.process(), d.process(), d.process()}
 	frozen := map[*process]bool{}
-	anyAwake := func() int {
-		for {
-			if i := random.IntN(len(replicas)); !frozen[replicas[i]] {
-				return i
-			}
+	homes := map[int]int{} // the replica that each network is sent to
+
+	// A replica writes a hit just after it answers. A fault within that moment is the next test's subject.
+	awaitWrites := func() {
+		hits := 0
+		for _, times := range plain.hits {
+			hits += len(times)
 		}
+		eventually(t, "every hit is written", func() bool { return d.counted(string(rule))+d.counted(string(rule)+"-net") == hits })
 	}
 
-	// A replica commits just after it answers. A fault within that moment is the next test's subject.
-	watcher := dbtest.Connect(t, d.url)
-	awaitCommits := func() {
-		eventually(t, "no counter is locked", func() (done bool) {
-			assert.NoError(t, watcher.QueryRow(t.Context(),
-				`SELECT count(backend_xid) = 0 FROM pg_stat_activity WHERE datname = current_database()`).Scan(&done))
-			return done
-		})
-	}
-
+	const steps = 300
 	refusals := 0
-	for step := range 300 {
-		if random.IntN(4) == 0 {
-			d.wait(time.Duration(random.Int64N(8_000_000)) * time.Microsecond)
-		}
+	for step := range steps {
+		d.wait(time.Duration(random.Int64N(int64(2 * time.Hour / steps))).Truncate(time.Microsecond))
 		// Networks come and go, so that none is refused often enough to count as a flood.
-		who, i := caller(step/30+random.IntN(2), random.IntN(2)), anyAwake()
-		verdict := replicas[i].hit(ratelimit.Vote, who)
+		network := step/30 + random.IntN(2)
+		i, settled := homes[network]
+		for settled = settled && random.IntN(12) > 0; !settled || frozen[replicas[i]]; settled = true {
+			i = random.IntN(len(replicas))
+		}
+		homes[network] = i
+
+		who := caller(network, random.IntN(2))
+		verdict := replicas[i].hit(rule, who)
 		plain.requireSame(t, verdict, who, d.now())
 		if !verdict.Allowed {
 			refusals++
 		}
 
 		// The fault strikes the replica that has just answered, since that one has the most to lose.
-		switch random.IntN(40) {
+		switch random.IntN(50) {
 		case 0, 1:
 			if len(frozen) < len(replicas)-1 {
-				awaitCommits()
+				awaitWrites()
 				replicas[i].freeze()
 				frozen[replicas[i]] = true
 			}
 		case 2:
-			awaitCommits()
+			awaitWrites()
 			replicas[i].kill()
 			replicas[i] = d.process()
 		case 3:
@@ -84,7 +85,7 @@ func checkHistoryWithFaults(t *testing.T, random *rand.Rand) {
 	assert.Greater(t, refusals, 30)
 }
 
-// A busy replica nearly always holds locks, which Postgres takes away while it is frozen, with the hits under them.
+// A busy replica has hits that are not yet written, and holds locks, which Postgres takes away while it is frozen.
 func TestAReplicaFrozenUnderLoadLosesNoHit(t *testing.T) {
 	d := deploy(t, "read=1000000000/hour,read-net=1000000000/hour")
 	replicas := []*process{d.process(), d.process(), d.process()}
@@ -96,7 +97,8 @@ func TestAReplicaFrozenUnderLoadLosesNoHit(t *testing.T) {
 	for worker := range 4 * len(replicas) {
 		load.Go(func() {
 			for i, visitor := worker%len(replicas), 0; !done.Load(); visitor++ {
-				assert.True(t, replicas[i].hit(ratelimit.Read, caller(1, visitor%20)).Allowed)
+				network := []int{i, len(replicas)}[worker%2] // one of its own, or one that all share
+				assert.True(t, replicas[i].hit(ratelimit.Read, caller(network, visitor%20)).Allowed)
 				answered[i].Add(1)
 			}
 		})

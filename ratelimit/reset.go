@@ -21,7 +21,10 @@ func Reset(ctx context.Context, databaseURL, policy string) (counters int64, err
 	if counters, err = deleteCounters(ctx, conn, policy); err != nil {
 		return 0, err
 	}
-	// A replica that is refusing a flood from memory will still send those hits, so they are deleted again once it has.
+	if _, err := conn.Exec(ctx, `UPDATE rate_limit_leases SET recalled = true`); err != nil {
+		return 0, err
+	}
+	// A replica that has counted hits in memory will still send them, so they are deleted again once it has.
 	time.Sleep(tickInterval * 5 / 2)
 	_, err = deleteCounters(ctx, conn, policy)
 	return counters, err

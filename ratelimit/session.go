@@ -17,8 +17,12 @@ type transaction struct {
 	rows  []row
 	index map[counterID]int
 
-	at instant
-	id uint64
+	at         instant
+	id         uint64
+	liveLeases []int32
+
+	newLease int32   // to be stored with the commit, unless it is 0
+	recalls  []int32 // the leases of other replicas that hold some of the rows
 }
 
 type row struct {
@@ -27,8 +31,18 @@ type row struct {
 	// hits are added optimistically, as if every request passes. If they all do, stored equals final, and the row
 	// needs no second statement.
 	hits          int32
-	stored, final counter
+	stored, final rowState
+	held          bool // by another replica's lease, so the count may not be whole
 }
+
+type rowState struct {
+	counter
+	lease        int32
+	sharedWindow uint32
+}
+
+// shared reports whether two replicas have wanted the row in its current window.
+func (r rowState) shared() bool { return r.sharedWindow == r.window }
 
 func (t *transaction) row(id counterID) *row {
 	i, ok := t.index[id]
@@ -98,6 +112,7 @@ func (s *session) exchange(ctx context.Context, next *transaction) error {
 	var statements pgx.Batch
 	if s.open != nil {
 		s.queueCorrections(&statements, s.open)
+		queueLeaseChanges(&statements, s.open)
 	}
 	switch {
 	case next == nil && s.open == nil:
@@ -139,47 +154,50 @@ func (s *session) queueHits(statements *pgx.Batch, t *transaction) {
 	}
 	// A count need not wait for the disk. That setting lasts for one transaction, so no pooler can pass it on to a report.
 	statements.Queue(`
-		SELECT pg_current_xact_id(), at, starts, currents, previouses, set_config('synchronous_commit', 'off', true)
+		SELECT pg_current_xact_id(), at, starts, currents, previouses, leases, shared_windows, live_leases,
+			set_config('synchronous_commit', 'off', true)
 		FROM hit_rate_limit($1, $2, $3, $4)`,
 		keys, periods, hits, at,
 	).QueryRow(func(result pgx.Row) error {
 		var (
-			now                time.Time
-			starts             []int64
-			currents, previous []int32
+			now                                time.Time
+			starts                             []int64
+			currents, previous, leases, shared []int32
 		)
-		if err := result.Scan(&t.id, &now, &starts, &currents, &previous, nil); err != nil {
+		if err := result.Scan(&t.id, &now, &starts, &currents, &previous, &leases, &shared, &t.liveLeases, nil); err != nil {
 			return err
 		}
 		t.at = instant(now.UnixMicro())
 		for i, r := range sorted {
-			r.stored = counter{uint32(starts[i] / int64(periods[i])), currents[i], previous[i]}
+			r.stored = rowState{counter{uint32(starts[i] / int64(periods[i])), currents[i], previous[i]}, leases[i], uint32(shared[i])}
 		}
 		return nil
 	})
 }
 
-// queueCorrections stores the final counts that differ. It may overwrite them, since the rows are still locked.
+// queueCorrections stores the final states that differ. It may overwrite them, since the rows are still locked.
 func (s *session) queueCorrections(statements *pgx.Batch, t *transaction) {
 	var (
-		keys               []string
-		starts             []int64
-		currents, previous []int32
+		keys                               []string
+		starts                             []int64
+		currents, previous, leases, shared []int32
 	)
 	for i := range t.rows {
 		if r := &t.rows[i]; r.final != r.stored {
 			keys, starts = append(keys, r.key), append(starts, int64(r.final.window)*int64(s.table[r.id.policy].Seconds()))
 			currents, previous = append(currents, r.final.current), append(previous, r.final.previous)
+			leases, shared = append(leases, r.final.lease), append(shared, int32(r.final.sharedWindow))
 		}
 	}
 	if len(keys) > 0 {
 		// As an upsert it always goes by the index, whatever the planner believes the table's size to be.
 		statements.Queue(`
-			INSERT INTO rate_limits (key, window_start, current_hits, previous_hits, window_seconds)
-			SELECT *, 0 FROM unnest($1::text[], $2::bigint[], $3::integer[], $4::integer[])
+			INSERT INTO rate_limits (key, window_start, current_hits, previous_hits, lease, shared_window, window_seconds)
+			SELECT *, 0 FROM unnest($1::text[], $2::bigint[], $3::integer[], $4::integer[], $5::integer[], $6::integer[])
 			ON CONFLICT (key) DO UPDATE
-			SET window_start = excluded.window_start, current_hits = excluded.current_hits, previous_hits = excluded.previous_hits`,
-			keys, starts, currents, previous)
+			SET window_start = excluded.window_start, current_hits = excluded.current_hits, previous_hits = excluded.previous_hits,
+				lease = excluded.lease, shared_window = excluded.shared_window`,
+			keys, starts, currents, previous, leases, shared)
 	}
 }
 

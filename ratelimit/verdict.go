@@ -40,6 +40,8 @@ type Verdict struct {
 	request  request
 	deciding counterID // the counter of Policy
 	at       instant
+	// postponed is set in place of a verdict, while another replica's lease holds one of the counters.
+	postponed bool
 }
 
 // A counterID names one counter.
@@ -50,9 +52,10 @@ type counterID struct {
 
 // A request lists the counters that must all have room for it.
 type request struct {
-	ids  [maxPolicies]counterID
-	n    int
-	cost int // the hits that it adds to each
+	ids      [maxPolicies]counterID
+	n        int
+	cost     int // the hits that it adds to each
+	leasable bool
 }
 
 func (r *request) all() []counterID { return r.ids[:r.n] }

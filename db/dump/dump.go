@@ -16,7 +16,7 @@ var ErrNoSchema = errors.New("the database holds no Spotwatch data")
 
 // omittedRows matches the tables whose rows are left out. A restored session could be one that has since been ended,
 // a restored job would be sent twice, and the roads are large and can be loaded again.
-const omittedRows = "(sessions|setup_links|rate_limits|place_cache|turns|river_job|river_leader|roads|road_chunks)"
+const omittedRows = "(sessions|setup_links|rate_limits|rate_limit_leases|place_cache|turns|river_job|river_leader|roads|road_chunks)"
 
 // Write streams a consistent copy of the database to out, in pg_dump's custom format. Writers carry on meanwhile.
 func Write(ctx context.Context, url string, out io.Writer) error {
