@@ -167,11 +167,12 @@ func (s *Store) Log(ctx context.Context, filter LogFilter, page Page) ([]ListedE
 	query := page.query("log.id")
 	switch {
 	case filter.SpotID != 0:
-		query.where(`log.spot_id = %s`, filter.SpotID)
+		query.within(`log.spot_id`, filter.SpotID)
 	case filter.BatchID != 0:
-		query.where(`batch_id = %s`, filter.BatchID)
+		query.within(`batch_id`, filter.BatchID)
 	case filter.ModeratorID != 0:
-		query.where(`batch_id IS NULL AND moderator_id = %s`, filter.ModeratorID)
+		query.within(`moderator_id`, filter.ModeratorID)
+		fallthrough
 	default:
 		query.where(`batch_id IS NULL`)
 	}

@@ -16,10 +16,11 @@ type keysetQuery struct {
 	conditions []string
 	args       []any
 	order      string
+	limit      int
 }
 
 func (p Page) query(idColumn string) *keysetQuery {
-	q := &keysetQuery{conditions: []string{"true"}, order: fmt.Sprintf(`ORDER BY %s DESC LIMIT %d`, idColumn, p.Size)}
+	q := &keysetQuery{conditions: []string{"true"}, order: idColumn + ` DESC`, limit: p.Size}
 	if p.Below != 0 {
 		q.where(idColumn+` < %s`, p.Below)
 	}
@@ -36,6 +37,13 @@ func (q *keysetQuery) where(condition string, args ...any) {
 	q.conditions = append(q.conditions, fmt.Sprintf(condition, placeholders...))
 }
 
+// within keeps to one value of a column that has an index on (column, id), and asks for that index's order. Given "=",
+// Postgres may instead read all rows by id until it has a page, which is slow for a value that was last common long ago.
+func (q *keysetQuery) within(column string, value any) {
+	q.where(column+` BETWEEN %[1]s AND %[1]s`, value)
+	q.order = column + ` DESC, ` + q.order
+}
+
 func (q *keysetQuery) String() string {
-	return `WHERE ` + strings.Join(q.conditions, ` AND `) + ` ` + q.order
+	return fmt.Sprintf(`WHERE %s ORDER BY %s LIMIT %d`, strings.Join(q.conditions, ` AND `), q.order, q.limit)
 }

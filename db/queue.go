@@ -48,10 +48,10 @@ func (s *Store) Queue(ctx context.Context, filter QueueFilter, page Page, now ti
 	query := page.query("id")
 	query.inQueue(filter.Queue, now)
 	if filter.Reporter != nil {
-		query.where(`reporter_hash = %s`, filter.Reporter)
+		query.within(`reporter_hash`, filter.Reporter)
 	}
 	if filter.Network != nil {
-		query.where(`network_hash = %s`, filter.Network)
+		query.within(`network_hash`, filter.Network)
 	}
 	if filter.Source != "" {
 		query.where(`import_source = %s`, filter.Source)
