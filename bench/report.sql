@@ -8,7 +8,7 @@ SET LOCAL idle_in_transaction_session_timeout = '5s';
 SET LOCAL lock_timeout = '250ms';
 LOCK spots IN ROW EXCLUSIVE MODE;
 SELECT require_approval, auto_hide_threshold FROM settings;
-SELECT categories_version::text, CASE WHEN categories_version::text <> '' THEN categories END FROM settings;
+SELECT categories_version::text, categories FROM settings WHERE categories_version::text <> '';
 SELECT EXISTS (SELECT FROM webhooks WHERE enabled), EXISTS (SELECT FROM watches), EXISTS (SELECT FROM moderator_subscriptions);
 SELECT pg_advisory_xact_lock(:who::bigint + 1);
 SELECT report_hash, spot_id FROM idempotency_keys
@@ -24,7 +24,8 @@ WHERE votes.network_hash = coalesce((SELECT network_hash FROM votes WHERE spot_i
     AND voided_by IS NULL AND moderation <> 'rejected' AND NOT moderator_verified AND NOT EXISTS (
         SELECT FROM votes later
         WHERE later.spot_id = votes.spot_id AND later.network_hash <> votes.network_hash AND later.cast_at >= votes.cast_at
-            AND later.value = 1 AND coalesce(later.share, 0.4) >= 0.4 AND later.voided_by IS NULL);
+            AND later.value = 1 AND coalesce(later.share, 0.4) >= 0.4 AND later.voided_by IS NULL AND later.first_cast_at IS NULL
+            AND NOT EXISTS (SELECT FROM votes own WHERE own.spot_id = later.spot_id AND own.network_hash = later.network_hash AND own.cast_at < later.cast_at));
 SELECT pg_advisory_xact_lock(:who::bigint + 2);
 SELECT * FROM surges WHERE kind = 'reports' ORDER BY id DESC LIMIT 1;
 WITH latest AS (SELECT * FROM surges WHERE kind = 'reports' ORDER BY id DESC LIMIT 1)
@@ -38,11 +39,7 @@ SELECT nextval(pg_get_serial_sequence('spots', 'id')),
     EXISTS (SELECT FROM source_holds WHERE source_hash IN (sha256(int8send(:who)), sha256(int8send(:who))) AND held_until > now());
 \endpipeline
 \startpipeline
-SELECT (SELECT count(*) FROM spots WHERE network_hash = sha256(int8send(:who)) AND created_at >= now() - interval '1 hour'),
-    EXISTS (
-        SELECT FROM spots
-        WHERE reporter_hash IS NOT NULL AND created_at >= now() - interval '1 hour' AND network_hash <> sha256(int8send(:who))
-            AND moderation <> 'rejected' AND ((lat - :lat) / 0.0045) ^ 2 + ((lng - :lng) / 0.0045) ^ 2 <= 1);
+SELECT count(*) FROM spots WHERE network_hash = sha256(int8send(:who)) AND created_at >= now() - interval '1 hour';
 \endpipeline
 \startpipeline
 INSERT INTO idempotency_keys (key_hash, report_hash, spot_id, created_at) VALUES (sha256(int8send(:who)), sha256(int8send(:who)), lastval(), now())

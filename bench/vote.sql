@@ -7,11 +7,11 @@ SET LOCAL idle_in_transaction_session_timeout = '5s';
 SET LOCAL lock_timeout = '250ms';
 LOCK spots IN ROW EXCLUSIVE MODE;
 SELECT require_approval, auto_hide_threshold FROM settings;
-SELECT categories_version::text, CASE WHEN categories_version::text <> '' THEN categories END FROM settings;
+SELECT categories_version::text, categories FROM settings WHERE categories_version::text <> '';
 SELECT EXISTS (SELECT FROM webhooks WHERE enabled), EXISTS (SELECT FROM watches), EXISTS (SELECT FROM moderator_subscriptions);
-SELECT * FROM spots WHERE id = ANY (ARRAY[:id::bigint]) ORDER BY id FOR NO KEY UPDATE;
-SELECT * FROM votes WHERE spot_id = ANY (ARRAY[:id::bigint]) ORDER BY coalesce(first_cast_at, cast_at), voter_hash;
-SELECT * FROM flags WHERE spot_id = ANY (ARRAY[:id::bigint]) ORDER BY id;
+SELECT * FROM spots WHERE id = :id ORDER BY id FOR NO KEY UPDATE;
+SELECT * FROM votes WHERE spot_id = :id ORDER BY coalesce(first_cast_at, cast_at), voter_hash;
+SELECT * FROM flags WHERE spot_id = :id ORDER BY id;
 SELECT * FROM surges WHERE kind = 'votes' ORDER BY id DESC LIMIT 1;
 WITH latest AS (SELECT * FROM surges WHERE kind = 'votes' ORDER BY id DESC LIMIT 1)
 SELECT count(*), min(at) FROM (
@@ -28,7 +28,8 @@ WHERE votes.network_hash = coalesce((SELECT network_hash FROM votes WHERE spot_i
     AND voided_by IS NULL AND moderation <> 'rejected' AND NOT moderator_verified AND NOT EXISTS (
         SELECT FROM votes later
         WHERE later.spot_id = votes.spot_id AND later.network_hash <> votes.network_hash AND later.cast_at >= votes.cast_at
-            AND later.value = 1 AND coalesce(later.share, 0.4) >= 0.4 AND later.voided_by IS NULL);
+            AND later.value = 1 AND coalesce(later.share, 0.4) >= 0.4 AND later.voided_by IS NULL AND later.first_cast_at IS NULL
+            AND NOT EXISTS (SELECT FROM votes own WHERE own.spot_id = later.spot_id AND own.network_hash = later.network_hash AND own.cast_at < later.cast_at));
 \endpipeline
 \startpipeline
 UPDATE spots SET confirmations = confirmations + 1, last_confirmed_at = now(), support = least(support + 0.4, 1), support_at = now(),

@@ -2,6 +2,7 @@ package db
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -46,6 +47,16 @@ func (c columns) placeholders() string {
 
 // with returns c and one more column.
 func (c columns) with(name string, field any) columns { return append(c, columns{{name, field}}...) }
+
+// changedFrom returns those of c whose values differ in before, which lists the same columns.
+func (c columns) changedFrom(before columns) (changed columns) {
+	for i := range c {
+		if !reflect.DeepEqual(c[i].field, before[i].field) {
+			changed = append(changed, c[i])
+		}
+	}
+	return changed
+}
 
 // set is the clause that gives the columns their values in an update.
 func (c columns) set() string { return ` SET (` + c.list() + `) = ROW(` + c.placeholders() + `)` }

@@ -17,7 +17,7 @@ func flagColumns(f *spot.StoredFlag) columns {
 func storedFlagColumns(f *spot.StoredFlag) columns { return flagColumns(f).with("id", &f.ID) }
 
 var (
-	selectFlags = `SELECT ` + storedFlagColumns(&spot.StoredFlag{}).list() + `, spot_id FROM flags WHERE spot_id = ANY ($1) ORDER BY id`
+	selectFlags = `SELECT ` + storedFlagColumns(&spot.StoredFlag{}).list() + `, spot_id FROM flags `
 	insertFlag  = flagColumns(&spot.StoredFlag{}).with("spot_id", nil).insertInto("flags")
 	updateFlag  = flagColumns(&spot.StoredFlag{}).updateByID("flags")
 )

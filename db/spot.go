@@ -44,7 +44,6 @@ var (
 	allColumns    = recordColumns(&spot.Record{}).with("id", nil)
 	selectRecords = `SELECT ` + allColumns.list() + ` FROM spots `
 	insertRecord  = allColumns.insertInto("spots")
-	updateRecord  = recordColumns(&spot.Record{}).updateByID("spots")
 )
 
 // asPublic completes a spot that has been read, and leaves out what the public may not see.
@@ -67,20 +66,32 @@ func scanRecord(row pgx.CollectableRow) (*spot.Record, error) {
 	return r, err
 }
 
+// isAmong returns the test that a column is one of ids, and its argument. Most writes are about one spot, and Postgres
+// keeps its plan for a single value, where for an array it plans again each time.
+func isAmong(ids []int64) (test string, arg any) {
+	if len(ids) == 1 {
+		return ` = $1`, ids[0]
+	}
+	return ` = ANY ($1)`, ids
+}
+
 // queueVotesAndFlags completes the records with those ids, which must have been read by the time it runs.
 func queueVotesAndFlags(batch *pgx.Batch, records *[]*spot.Record, ids []int64) {
-	queueChildren(batch, records, selectVotes, ids, voteColumns, func(r *spot.Record, v spot.StoredVote) { r.Votes = append(r.Votes, v) })
-	queueChildren(batch, records, selectFlags, ids, storedFlagColumns, func(r *spot.Record, f spot.StoredFlag) { r.Flags = append(r.Flags, f) })
+	isWanted, wanted := isAmong(ids)
+	queueChildren(batch, records, selectVotes+`WHERE spot_id`+isWanted+` ORDER BY coalesce(first_cast_at, cast_at), voter_hash`, wanted,
+		voteColumns, func(r *spot.Record, v spot.StoredVote) { r.Votes = append(r.Votes, v) })
+	queueChildren(batch, records, selectFlags+`WHERE spot_id`+isWanted+` ORDER BY id`, wanted,
+		storedFlagColumns, func(r *spot.Record, f spot.StoredFlag) { r.Flags = append(r.Flags, f) })
 }
 
 // queueChildren reads rows that end in their spot's id.
-func queueChildren[T any](batch *pgx.Batch, records *[]*spot.Record, sql string, ids []int64, columnsOf func(*T) columns, add func(*spot.Record, T)) {
+func queueChildren[T any](batch *pgx.Batch, records *[]*spot.Record, sql string, arg any, columnsOf func(*T) columns, add func(*spot.Record, T)) {
 	var (
 		child  T
 		spotID int64
 		byID   = sync.OnceValue(func() map[int64]*spot.Record { return recordsByID(*records) })
 	)
-	queueEach(batch, sql, []any{ids}, columnsOf(&child).fields(&spotID), func() {
+	queueEach(batch, sql, []any{arg}, columnsOf(&child).fields(&spotID), func() {
 		if r := byID()[spotID]; r != nil {
 			add(r, child)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"spotwatch/geo"
 	"spotwatch/internal/spot"
 )
 
@@ -100,15 +99,20 @@ func (w *write) startSurge(kind spot.Activity, meter *rateMeter) error {
 // floods reports whether a report that arrives during a surge must wait. Its network must be locked.
 func (w *write) floods(surge *spot.Surge, sub spot.Submission) (bool, error) {
 	var sender spot.SurgeSender
+	since := w.rules.Now.Add(-spot.SenderWindow)
+	err := w.row(`SELECT count(*) FROM spots WHERE network_hash = $1 AND created_at >= $2`, []any{sub.Author.Network, since}, &sender.Reports)
+	if err != nil || !sender.Waits() {
+		return false, err
+	}
 	at := sub.Report.Point()
 	corner := at.Offset(spot.WitnessMeters, spot.WitnessMeters)
-	err := w.row(`
-		SELECT (SELECT count(*) FROM spots WHERE network_hash = $1 AND created_at >= $2),
-			EXISTS (
-				SELECT FROM spots WHERE reporter_hash IS NOT NULL AND created_at >= $2 AND network_hash <> $1 AND moderation <> 'rejected'
-					AND ((lat - $3) / $5) ^ 2 + ((lng - $4) / $6) ^ 2 <= 1)`,
-		[]any{sub.Author.Network, w.rules.Now.Add(-spot.SenderWindow), at.Lat, at.Lng, spot.WitnessMeters / geo.MetersPerDegree, corner.Lng - at.Lng},
-		&sender.Reports, &sender.Witnessed)
+	err = w.row(`
+		SELECT EXISTS (
+			SELECT FROM spots
+			WHERE reporter_hash IS NOT NULL AND lat BETWEEN $3::float8 - $5::float8 AND $3 + $5
+				AND created_at >= date_trunc('minute', $2::timestamptz) AND network_hash <> $1 AND moderation <> 'rejected'
+				AND ((lat - $3) / $5) ^ 2 + ((lng - $4) / $6) ^ 2 <= 1)`,
+		[]any{sub.Author.Network, since, at.Lat, at.Lng, corner.Lat - at.Lat, corner.Lng - at.Lng}, &sender.Witnessed)
 	if err != nil || !sender.Waits() || !sender.MayGetPass() {
 		return sender.Waits(), err
 	}

@@ -18,7 +18,7 @@ func voteColumns(v *spot.StoredVote) columns {
 
 var (
 	voteRow     = voteColumns(&spot.StoredVote{}).with("spot_id", nil)
-	selectVotes = `SELECT ` + voteRow.list() + ` FROM votes WHERE spot_id = ANY ($1) ORDER BY coalesce(first_cast_at, cast_at), voter_hash`
+	selectVotes = `SELECT ` + voteRow.list() + ` FROM votes `
 	upsertVote  = voteRow.upsertInto("votes", "spot_id, voter_hash")
 )
 

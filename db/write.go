@@ -133,7 +133,8 @@ func (w *write) lockHashes(hashes ...[]byte) {
 // lock locks and loads those of the spots that exist, by rising id. Any reads that follow see them locked, and share
 // the round trip.
 func (w *write) lock(ids []int64, reads ...func(*write)) (locked []*spot.Record, err error) {
-	queueAll(w.batch, &locked, scanRecord, selectRecords+`WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE`, ids)
+	isWanted, wanted := isAmong(ids)
+	queueAll(w.batch, &locked, scanRecord, selectRecords+`WHERE id`+isWanted+` ORDER BY id FOR NO KEY UPDATE`, wanted)
 	queueVotesAndFlags(w.batch, &locked, ids)
 	for _, read := range reads {
 		read(w)
@@ -165,10 +166,10 @@ func (w *write) save() {
 		for _, event := range r.RaiseEvents(&stored, w.rules.Now) {
 			w.raise(event, r.ID, &r.Report)
 		}
-		if exists {
-			w.batch.Queue(updateRecord, recordColumns(r).fields(r.ID)...)
-		} else {
+		if !exists {
 			w.batch.Queue(insertRecord, recordColumns(r).fields(r.ID)...)
+		} else if changed := recordColumns(r).changedFrom(recordColumns(&stored)); len(changed) > 0 {
+			w.batch.Queue(changed.updateByID("spots"), changed.fields(r.ID)...)
 		}
 		w.saveVotes(r.ID, stored.Votes, r.Votes)
 		w.saveFlags(r.ID, stored.Flags, r.Flags)

@@ -22,6 +22,7 @@ FROM (
 
 CREATE INDEX spots_to_weigh ON spots (id) WHERE weigh_again;
 CREATE INDEX spots_new ON spots (id) WHERE moderation = 'approved' AND reviewed_at IS NULL AND withdraw_hash IS NOT NULL;
+CREATE INDEX spots_linked_by_place ON spots (lat, created_at) WHERE reporter_hash IS NOT NULL; -- for a report's witnesses
 CREATE INDEX spots_stale ON spots (id, stale_at, fades_at) WHERE stale_at IS NOT NULL;
 
 CREATE OR REPLACE FUNCTION note_changed_spot() RETURNS trigger LANGUAGE plpgsql AS $$

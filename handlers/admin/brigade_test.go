@@ -330,6 +330,24 @@ func TestWitnessesOfOneRiotAllGoLive(t *testing.T) {
 	})
 }
 
+func TestAWitnessCountsForAWholeHour(t *testing.T) {
+	t.Parallel()
+	s := apitest.StartAt(t, time.Now().Truncate(time.Hour).Add(time.Second))
+	reportAt(s.Visitor(), kampala).Expect(http.StatusCreated)
+	witnessed := s.Now()
+	s.Advance(59 * time.Minute)
+	flood := func(at geo.Point) any {
+		return reportAt(s.From("192.0.2.1").With("X-Device-Id", rand.Text()), at).Value("pending")
+	}
+	for i := range 20 {
+		flood(scattered(i))
+	}
+	s.Advance(witnessed.Truncate(time.Minute).Add(time.Hour).Sub(s.Now()) + time.Millisecond)
+	assert.Equal(t, true, flood(kampala.Offset(510, 0)))
+	assert.Equal(t, false, flood(kampala.Offset(490, 0)))
+	assert.Equal(t, false, flood(kampala.Offset(0, -490)))
+}
+
 func TestALoneFloodHoldsOnlyItsOwnReports(t *testing.T) {
 	eachWay(t, func(t *testing.T, b brigade) {
 		b.send(30, among(b.Visitor()), func(c apitest.Client, i int) apitest.Reply { return reportAt(c, scattered(i)) })

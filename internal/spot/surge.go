@@ -36,8 +36,8 @@ const (
 	freeReports  = 2
 	// WitnessMeters is how near another network's report must be to show that something is really happening.
 	WitnessMeters = 500
-	// Each surge also lets SparePasses through from networks that have sent fewer than heavyReports, so that a flood
-	// from one network does not hold up a busy reporter on another.
+	// Each surge also lets SparePasses reports through from networks that have sent fewer than heavyReports, so that a
+	// flood from one network does not hold up a busy reporter on another.
 	SparePasses  = 3
 	heavyReports = 5
 	// heavyVotes is how many votes or flags make a network's part in a surge suspect.
