@@ -1568,7 +1568,8 @@ paths:
       summary: Undo some networks' part in a surge
       description: |
         Rejects the reports, and voids the votes and flags, that these networks sent during the surge, and closes it. What
-        they sent at other times stays, and so do verified reports. One revert undoes it all.
+        they sent at other times stays, and so do verified reports. One revert undoes it all. A repeat changes nothing,
+        and its `log_id` is null.
       x-rate-limits: *moderator
       security: *signedIn
       requestBody:
@@ -1847,7 +1848,9 @@ paths:
       operationId: addWebhook
       tags: [Alerts]
       summary: Add a webhook
-      description: Deliveries follow Standard Webhooks. Their `text` is in the language of `Accept-Language`.
+      description: |
+        Deliveries follow Standard Webhooks. Their `text` is in the language of `Accept-Language`. The same request again within
+        10 minutes gets the same webhook and secret, so it is safe to retry.
       x-rate-limits: *moderator
       security: *signedIn
       requestBody:

@@ -3,7 +3,6 @@ package db
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"time"
 
@@ -37,9 +36,6 @@ func (s *Store) RejectSource(ctx context.Context, spotID int64, asked spot.Sourc
 		}
 		return err
 	})
-	if errors.Is(err, errRollBack) {
-		err = nil
-	}
 	return result, err
 }
 

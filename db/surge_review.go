@@ -67,7 +67,8 @@ func queueSurgeSources(batch *pgx.Batch, report *SurgeReport) {
 		report.Kind, report.StartedAt, report.EndsAt, spotsPerSource, spot.MaxSurgeSources)
 }
 
-// RejectSurge undoes some networks' part in a surge, and closes it. It returns [spot.ErrNoSurge].
+// RejectSurge undoes some networks' part in a surge, and closes it. If it is closed already and they have nothing
+// left in it, nothing is stored, so that one revert still undoes the first rejection whole. It returns [spot.ErrNoSurge].
 func (s *Store) RejectSurge(ctx context.Context, id int64, asked spot.SurgeRejection, audit AuditInfo) (result SourcesResult, err error) {
 	err = s.write(ctx, batchTimeout, audit.At, func(w *write) error {
 		surge, err := w.readSurge(id)
@@ -76,8 +77,12 @@ func (s *Store) RejectSurge(ctx context.Context, id int64, asked spot.SurgeRejec
 		}
 		head := audit.noted(spot.ActionRejectSurge, asked.Note)
 		head.After = spot.FieldsOf(map[string]any{"surge_id": id, "networks": len(asked.Networks)})
-		if result, err = w.rejectSources(asked.Sources(surge), asked.HoldHours, head, audit); err == nil {
-			w.closeSurge(id, &result.EntryID)
+		if result, err = w.rejectSources(asked.Sources(surge), asked.HoldHours, head, audit); err != nil {
+			return err
+		}
+		closed, err := w.closeSurge(id, &result.EntryID)
+		if err == nil && !closed && result.SourceCounts == (spot.SourceCounts{}) {
+			result, err = SourcesResult{}, errRollBack
 		}
 		return err
 	})
@@ -87,10 +92,12 @@ func (s *Store) RejectSurge(ctx context.Context, id int64, asked spot.SurgeRejec
 // DismissSurge closes a surge and changes nothing else. It returns [spot.ErrNoSurge].
 func (s *Store) DismissSurge(ctx context.Context, id int64, audit AuditInfo) error {
 	return s.write(ctx, workTimeout, audit.At, func(w *write) error {
-		_, err := w.readSurge(id)
-		if err == nil {
+		if _, err := w.readSurge(id); err != nil {
+			return err
+		}
+		closed, err := w.closeSurge(id, nil)
+		if closed {
 			queueEntry(w.batch, audit.describing("dismiss_surge", nil, map[string]any{"surge_id": id}))
-			w.closeSurge(id, nil)
 		}
 		return err
 	})
@@ -103,9 +110,12 @@ func (w *write) readSurge(id int64) (surge spot.Surge, err error) {
 	return surge, nil
 }
 
-// closeSurge takes a surge off the moderators' list. It stays in force until its end, and opens again if it goes on.
-func (w *write) closeSurge(id int64, entryID *int64) {
-	w.batch.Queue(`UPDATE surges SET open = false, reviewed_at = $2, reviewed_by = $3 WHERE id = $1 AND open`, id, w.rules.Now, entryID)
+// closeSurge takes a surge off the moderators' list, if it is still there. It stays in force until its end, and opens
+// again if it goes on.
+func (w *write) closeSurge(id int64, entryID *int64) (closed bool, err error) {
+	err = w.row(`UPDATE surges SET open = false, reviewed_at = $2, reviewed_by = $3 WHERE id = $1 AND open RETURNING true`,
+		[]any{id, w.rules.Now, entryID}, &closed)
+	return closed, err
 }
 
 // OpenSurges counts those that no moderator has dealt with.

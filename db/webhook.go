@@ -11,7 +11,11 @@ import (
 	"spotwatch/internal/spot"
 )
 
-const recentDeliveries = 20
+const (
+	recentDeliveries = 20
+	// repeatWindow is how long the same webhook again is taken for a double tap, or a retry after a lost reply.
+	repeatWindow = 10 * time.Minute
+)
 
 func webhookColumns(w *alert.Webhook) columns {
 	return columns{
@@ -22,9 +26,19 @@ func webhookColumns(w *alert.Webhook) columns {
 
 var webhookRow = webhookColumns(&alert.Webhook{})
 
-// AddWebhook stores a webhook, and sets its id.
+// AddWebhook stores a webhook, and sets its id. If the same one has just been added, hook becomes that one.
 func (s *Store) AddWebhook(ctx context.Context, hook *alert.Webhook, audit AuditInfo) error {
 	return s.pool.tx(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		var batch pgx.Batch
+		hook.ID = 0
+		batch.Queue(lockOn("webhooks"))
+		queueRow(&batch, `
+			SELECT id, secret, created_at FROM webhooks
+			WHERE (url, events, bbox, categories, language) IS NOT DISTINCT FROM ($1, $2, $3, $4, $5) AND enabled AND created_at > $6`,
+			[]any{hook.URL, hook.Events, hook.BBox, hook.Categories, hook.Language, audit.At.Add(-repeatWindow)}, &hook.ID, &hook.Secret, &hook.CreatedAt)
+		if err := tx.SendBatch(ctx, &batch).Close(); err != nil || hook.ID != 0 {
+			return err
+		}
 		err := tx.QueryRow(ctx, webhookRow.insertInto("webhooks")+` RETURNING id`, webhookColumns(hook).fields()...).Scan(&hook.ID)
 		if err != nil {
 			return err

@@ -27,7 +27,7 @@ const (
 	setLockTimeout = `SET LOCAL lock_timeout = '250ms'`
 )
 
-// errRollBack ends a write that was only a trial.
+// errRollBack ends a write that should store nothing. It is no failure, so the caller never sees it.
 var errRollBack = errors.New("roll back")
 
 // A write is one transaction on spots. Every report, vote, flag, withdrawal and moderator's change is one: it locks
@@ -63,6 +63,9 @@ func (s *Store) write(ctx context.Context, timeout time.Duration, now time.Time,
 				}
 				return err
 			})
+			if errors.Is(err, errRollBack) {
+				return nil
+			}
 			if failure, ok := errors.AsType[*pgconn.PgError](err); !ok || failure.Code != pgerrcode.LockNotAvailable {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -312,6 +313,43 @@ func TestAFloodFromTenAddressesWaitsAndIsClearedInOneStep(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestClosingASurgeTwiceIsOneChange(t *testing.T) {
+	eachWay(t, func(t *testing.T, b brigade) {
+		flooder := b.Visitor()
+		b.send(20, among(flooder), func(c apitest.Client, i int) apitest.Reply { return reportAt(c, scattered(i)) })
+		surges := b.surgesOf("reports")
+		for len(surges) == 0 { // reports in parallel do not see each other, so the surge may need one more
+			reportAt(flooder.With("X-Device-Id", rand.Text()), scattered(20)).Expect(http.StatusCreated)
+			surges = b.surgesOf("reports")
+		}
+		path := fmt.Sprint("/api/admin/surges/", surges[0]["id"])
+		twice := func(action string, body any) []apitest.Reply {
+			var taps errgroup.Group
+			taps.SetLimit(b.atOnce)
+			replies := make([]apitest.Reply, 2)
+			for i := range replies {
+				taps.Go(func() error {
+					replies[i] = b.admin.On(b.replicas[i]).Post(path+action, body)
+					return nil
+				})
+			}
+			_ = taps.Wait()
+			return replies
+		}
+
+		rejections := twice("/reject", JSON{"networks": []any{surges[0]["sources"].([]any)[0].(JSON)["network"]}, "hold_hours": 24})
+		rejections = slices.DeleteFunc(rejections, func(r apitest.Reply) bool { return r.Expect(http.StatusOK).Value("log_id") == nil })
+		require.Len(t, rejections, 1)
+		b.revert(rejections[0]).Expect(http.StatusOK)
+		for _, reply := range twice("/dismiss", nil) {
+			reply.Expect(http.StatusNoContent)
+		}
+		assert.Equal(t, []string{"dismiss_surge", "revert", "reject_surge", "account_added"}, column[string](b.admin.Get("/api/admin/log"), "entries", "action"))
+		b.Advance(2 * time.Hour)
+		assert.False(t, flooder.Report(nil).Pending, "the revert has lifted the hold")
+	})
 }
 
 func TestWitnessesOfOneRiotAllGoLive(t *testing.T) {

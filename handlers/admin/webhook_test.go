@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"spotwatch/internal/apitest"
 	"spotwatch/internal/spot"
 )
 
@@ -227,4 +229,30 @@ func TestAWebhookCannotReachThisMachine(t *testing.T) {
 	}
 	assert.Equal(t, "blocked", guarded.Post(path+"/test", nil).Text("delivery.outcome"), "it is checked again when it is dialled")
 	assert.Empty(t, receiver.calls)
+}
+
+func TestAddingAWebhookTwiceMakesOne(t *testing.T) {
+	t.Parallel()
+	d := open(t, allowLoopback)
+	receiver, replicas := newStandIn(t, nil), []*apitest.Server{d.Server, d.Replica()}
+	var (
+		taps    sync.WaitGroup
+		replies [4]apitest.Reply
+	)
+	for i := range replies {
+		taps.Go(func() {
+			replies[i] = d.admin.On(replicas[i%2]).Post("/api/admin/webhooks", JSON{"url": receiver.URL, "events": spot.Events})
+		})
+	}
+	taps.Wait()
+	for _, reply := range replies {
+		assert.JSONEq(t, string(replies[0].Body), string(reply.Expect(http.StatusCreated).Body))
+	}
+	assert.Equal(t, []string{"webhook_added", "account_added"}, column[string](d.admin.Get("/api/admin/log"), "entries", "action"))
+
+	d.hook(receiver, JSON{"categories": []string{"murder"}})
+	d.Advance(11 * time.Minute)
+	_, secret := d.hook(receiver, nil)
+	assert.NotEqual(t, replies[0].Text("webhook.secret"), secret, "an old secret is never shown again")
+	assert.Len(t, d.admin.Get("/api/admin/webhooks").List("webhooks"), 3)
 }
