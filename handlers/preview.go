@@ -16,5 +16,5 @@ func (s *Server) preview(language *i18n.Language, id int64) (web.Preview, bool) 
 	}
 	label := s.Spots.Categories().Label(entry.Category, language.Code)
 	parts := slices.DeleteFunc([]string{label, entry.Area, entry.Description}, func(part string) bool { return part == "" })
-	return web.Preview{Title: entry.Title, Description: strings.Join(parts, " · ")}, true
+	return web.Preview{Title: entry.TitleIn(language), Description: strings.Join(parts, " · ")}, true
 }

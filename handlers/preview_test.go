@@ -15,15 +15,18 @@ import (
 func TestALinkToASpotHasAnInertPreviewOfWhatIsPublic(t *testing.T) {
 	t.Parallel()
 	server := apitest.Start(t, "PUBLIC_URL=https://map.example.org")
-	page := func(spot any) string {
+	read := func(request *http.Request) string {
 		server.CatchUp()
-		reply, err := http.DefaultClient.Do(server.Visitor().Request(http.MethodGet, fmt.Sprint("/?spot=", spot), nil))
+		reply, err := http.DefaultClient.Do(request)
 		require.NoError(t, err)
 		defer reply.Body.Close()
 		require.Equal(t, http.StatusOK, reply.StatusCode)
 		body, err := io.ReadAll(reply.Body)
 		require.NoError(t, err)
 		return string(body)
+	}
+	page := func(spot any) string {
+		return read(server.Visitor().Request(http.MethodGet, fmt.Sprint("/?spot=", spot), nil))
 	}
 
 	public := server.Visitor().Report(apitest.JSON{"title": `"><script>x</script>`, "category": "robbery", "area": "Kalerwe", "description": "Two men"})
@@ -45,5 +48,9 @@ func TestALinkToASpotHasAnInertPreviewOfWhatIsPublic(t *testing.T) {
 	}
 	withheld := page(public.ID)
 	assert.Contains(t, withheld, `<meta property="og:description" content="Robbery">`)
+	assert.Contains(t, withheld, `<meta property="og:title" content="Text withheld until a moderator has looked">`)
 	assert.NotContains(t, withheld, "script&gt;")
+	assert.Equal(t, "[…]", server.Visitor().Get(public.Path("")).Text("spot.title"))
+	french := server.Visitor().With("Accept-Language", "fr").Request(http.MethodGet, fmt.Sprint("/?spot=", public.ID), nil)
+	assert.Regexp(t, `og:title" content="Texte`, read(french))
 }

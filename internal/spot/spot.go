@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"spotwatch/geo"
+	"spotwatch/internal/i18n"
 )
 
 // ErrNotFound means that the spot does not exist, or that the caller may not know it does.
@@ -70,8 +71,17 @@ type Spot struct {
 	Standing
 }
 
-// withheldTitle stands in for a report's own words while they are withheld.
-const withheldTitle = "Text withheld until a moderator has looked"
+// withheldTitle stands in for a report's own words while they are withheld. It is in no language, because a spot's JSON
+// is the same for everyone.
+const withheldTitle = "[…]"
+
+// TitleIn is the title for a message to a person, who is told why if it is withheld.
+func (s *Spot) TitleIn(language *i18n.Language) string {
+	if s.Withheld {
+		return language.Text(i18n.M("api.spot.withheld"))
+	}
+	return s.Title
+}
 
 // Redacted is s as the public may see it.
 func (s Spot) Redacted() Spot {

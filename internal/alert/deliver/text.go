@@ -10,10 +10,10 @@ import (
 	"spotwatch/internal/spot"
 )
 
-// shownSpot is a spot as the public sees it, with its category and severity in words.
+// shownSpot is a spot as the public sees it, with its title, category and severity in their language.
 type shownSpot struct {
 	spot.Spot
-	label, severity string
+	title, label, severity string
 }
 
 // shownSpots returns those of the spots that are still on the map, gravest first.
@@ -21,7 +21,7 @@ func (s *Service) shownSpots(ctx context.Context, ids []int64, language string) 
 	spots, categories, err := s.Store.ShownSpots(ctx, ids)
 	shown := make([]shownSpot, len(spots))
 	for i, one := range spots {
-		shown[i] = shownSpot{one, categories.Label(one.Category, language), categories.SeverityLabel(one.Category, one.Severity, language)}
+		shown[i] = shownSpot{one, one.TitleIn(s.Languages.Match(language)), categories.Label(one.Category, language), categories.SeverityLabel(one.Category, one.Severity, language)}
 	}
 	return shown, err
 }
@@ -31,9 +31,9 @@ func spotPath(id int64) string { return fmt.Sprint("/?spot=", id) }
 func dangerNotification(language *i18n.Language, spots []shownSpot) notification {
 	gravest := spots[0]
 	title := i18n.M("alerts.danger.title", "category", gravest.label)
-	body := i18n.M("alerts.danger.body", "severity", gravest.severity, "title", gravest.Title)
+	body := i18n.M("alerts.danger.body", "severity", gravest.severity, "title", gravest.title)
 	if len(spots) > 1 {
-		title, body = i18n.M("alerts.dangers.title", "count", len(spots)), i18n.M("alerts.dangers.body", "title", gravest.Title)
+		title, body = i18n.M("alerts.dangers.title", "count", len(spots)), i18n.M("alerts.dangers.body", "title", gravest.title)
 	}
 	return notification{Title: language.Text(title), Body: language.Text(body), URL: spotPath(gravest.ID), Tag: fmt.Sprint("spot-", gravest.ID)}
 }
@@ -50,9 +50,9 @@ func reviewNotification(language *i18n.Language, spots, surges int) notification
 func chatLine(event spot.Event, id int64, shown *shownSpot) i18n.Message {
 	switch {
 	case event == spot.SpotPublished && shown != nil:
-		return i18n.M("alerts.chat.published", "category", inert(shown.label), "severity", shown.Severity, "title", inert(shown.Title))
+		return i18n.M("alerts.chat.published", "category", inert(shown.label), "severity", shown.Severity, "title", inert(shown.title))
 	case event == spot.SpotConfirmed && shown != nil:
-		return i18n.M("alerts.chat.confirmed", "category", inert(shown.label), "severity", shown.Severity, "title", inert(shown.Title))
+		return i18n.M("alerts.chat.confirmed", "category", inert(shown.label), "severity", shown.Severity, "title", inert(shown.title))
 	case event == spot.ReviewNeeded:
 		return i18n.M("alerts.chat.review", "id", id)
 	case event == spot.SurgeStarted:
