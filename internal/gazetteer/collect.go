@@ -1,8 +1,11 @@
 package gazetteer
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -11,124 +14,99 @@ import (
 	"spotwatch/osm/pbf"
 )
 
-const (
-	// outlineSamples is how many nodes of an outline are averaged to find its middle.
-	outlineSamples = 4
-	maxNameLength  = 255 // OpenStreetMap's own limit for a tag
-)
+const maxNameLength = 255 // OpenStreetMap's own limit for a tag
 
 // Collector gathers the named things in an extract. Relations refer to ways, and ways to nodes, so it must be given all
-// the relations first, then the ways, and then the nodes. That keeps only the positions that it needs.
+// the relations first, then the ways, and then the nodes. It then need keep no node but those that place a feature.
 type Collector struct {
 	bounds    geo.Box
 	features  []feature
-	outlineOf map[int64][]int         // for a way, the features whose outline it is part of
-	positions map[int64]*pbf.Position // of the nodes that features refer to; nil until the node is seen
+	outlineOf map[int64][]int32 // for a way, the features whose outline it is part of
+	refs      []nodeRef         // sorted by node once the first node has come
+	sorted    bool
 }
 
-// feature is one named element.
+// feature is one named element. Only its nodes within bounds place it, since a road or a lake may reach far beyond.
 type feature struct {
-	names []string
-	kind  Kind
-	point geo.Point
-	nodes []int64 // whose mean is its position, unless it is a node itself
+	names   []string
+	kind    Kind
+	element pbf.MemberType
+	// box holds a node itself, the nodes of an outline, or the one node of a line that is nearest to its middle.
+	box        geo.Box
+	fromMiddle int32 // how many nodes that one is from the middle
+}
+
+func (f *feature) point() geo.Point { return f.box.Center().Rounded(7) }
+
+// nodeRef is a node of a feature's way, so many nodes from that way's middle.
+type nodeRef struct {
+	node                int64
+	feature, fromMiddle int32
 }
 
 // NewCollector returns a collector that keeps what lies in bounds.
 func NewCollector(bounds geo.Box) *Collector {
-	return &Collector{bounds: bounds, outlineOf: map[int64][]int{}, positions: map[int64]*pbf.Position{}}
+	return &Collector{bounds: bounds, outlineOf: map[int64][]int32{}}
 }
 
-// Relation takes a relation. Large landmarks, such as campuses and lakes, are often multipolygons.
+// Relation takes a relation. Campuses and lakes are often multipolygons, and neighbourhoods often boundaries.
 func (c *Collector) Relation(r *pbf.Relation) {
-	if r.Tags.Get("type") != "multipolygon" || c.add(r.Tags, false) == nil {
-		return
-	}
+	feature, ok := c.add(pbf.RelationMember, r.Tags, kindOfRelation(r.Tags))
 	for _, member := range r.Members {
-		if member.Type == pbf.WayMember && member.Role != "inner" {
-			c.outlineOf[member.ID] = append(c.outlineOf[member.ID], len(c.features)-1)
+		if ok && member.Type == pbf.WayMember && member.Role != "inner" {
+			c.outlineOf[member.ID] = append(c.outlineOf[member.ID], feature)
 		}
 	}
 }
 
 // Way takes a way.
 func (c *Collector) Way(w *pbf.Way) {
-	if len(w.Nodes) == 0 {
-		return
+	features := c.outlineOf[w.ID]
+	if feature, ok := c.add(pbf.WayMember, w.Tags, kindOf(w.Tags, w.Tags.Get("area") != "yes")); ok {
+		features = append(features, feature)
 	}
-	for _, i := range c.outlineOf[w.ID] {
-		c.sampleOutline(&c.features[i], w.Nodes)
-	}
-	if f := c.add(w.Tags, w.Tags.Get("area") != "yes"); f != nil && f.kind.isLinear() {
-		c.refer(f, w.Nodes[len(w.Nodes)/2])
-	} else if f != nil {
-		c.sampleOutline(f, w.Nodes)
+	for _, feature := range features {
+		for i, node := range w.Nodes {
+			middle := len(w.Nodes) / 2
+			c.refs = append(c.refs, nodeRef{node, feature, int32(max(i-middle, middle-i))})
+		}
 	}
 }
 
 // Node takes a node.
 func (c *Collector) Node(n *pbf.Node) {
-	if _, wanted := c.positions[n.ID]; wanted {
-		c.positions[n.ID] = new(n.Position)
+	if !c.sorted {
+		slices.SortFunc(c.refs, func(a, b nodeRef) int { return cmp.Compare(a.node, b.node) })
+		c.sorted = true
 	}
-	if len(n.Tags) > 0 && c.bounds.Contains(n.Point()) {
-		if f := c.add(n.Tags, false); f != nil {
-			f.point, f.nodes = n.Point(), nil
+	p := n.Point()
+	if !c.bounds.Contains(p) {
+		return
+	}
+	i := sort.Search(len(c.refs), func(i int) bool { return c.refs[i].node >= n.ID })
+	for ; i < len(c.refs) && c.refs[i].node == n.ID; i++ {
+		switch f := &c.features[c.refs[i].feature]; {
+		case !f.kind.isLinear():
+			f.box = f.box.With(p)
+		case c.refs[i].fromMiddle < f.fromMiddle:
+			f.box, f.fromMiddle = geo.EmptyBox.With(p), c.refs[i].fromMiddle
 		}
+	}
+	if feature, ok := c.add(pbf.NodeMember, n.Tags, kindOf(n.Tags, false)); ok {
+		c.features[feature].box = geo.EmptyBox.With(p)
 	}
 }
 
-// add returns the new feature, or nil if the tags describe nothing worth finding.
-func (c *Collector) add(tags pbf.Tags, isLine bool) *feature {
-	names := namesOf(tags, isLine && tags.Get("highway") != "")
-	if names == nil {
-		return nil
-	}
-	kind := kindOf(tags, isLine)
+// add returns the index of the new feature. ok is false if the tags describe nothing worth finding.
+func (c *Collector) add(element pbf.MemberType, tags pbf.Tags, kind Kind) (index int32, ok bool) {
 	if kind == noKind {
-		return nil
+		return 0, false
 	}
-	c.features = append(c.features, feature{names: names, kind: kind, nodes: []int64{}})
-	return &c.features[len(c.features)-1]
-}
-
-func (c *Collector) sampleOutline(f *feature, nodes []int64) {
-	for i := range outlineSamples {
-		c.refer(f, nodes[i*len(nodes)/outlineSamples])
+	names := namesOf(tags, kind == MainRoad || kind == Road)
+	if names != nil {
+		c.features = append(c.features, feature{names: names, kind: kind, element: element, box: geo.EmptyBox, fromMiddle: math.MaxInt32})
 	}
-}
-
-func (c *Collector) refer(f *feature, node int64) {
-	f.nodes = append(f.nodes, node)
-	c.positions[node] = nil
-}
-
-// located returns the features in bounds, each with its position. An extract may lack the nodes beyond its edge.
-func (c *Collector) located() []feature {
-	var features []feature
-	for _, f := range c.features {
-		var points []geo.Point
-		for _, node := range f.nodes {
-			if position := c.positions[node]; position != nil {
-				points = append(points, position.Point())
-			}
-		}
-		if points != nil {
-			f.point = pbf.At(mean(points)).Point() // rounded as a node is
-		}
-		if f.nodes == nil || points != nil && c.bounds.Contains(f.point) {
-			features = append(features, f)
-		}
-	}
-	return features
-}
-
-func mean(points []geo.Point) (middle geo.Point) {
-	for _, p := range points {
-		middle.Lat += p.Lat / float64(len(points))
-		middle.Lng += p.Lng / float64(len(points))
-	}
-	return middle
+	return int32(len(c.features) - 1), names != nil
 }
 
 // nameKey matches name, old_name, name:lg, alt_name:zh-Hant and the like, but not name:etymology.

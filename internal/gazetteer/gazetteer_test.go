@@ -63,12 +63,14 @@ func (e *extract) gazetteer() *gazetteer.Gazetteer {
 	for _, n := range e.nodes {
 		c.Node(&n)
 	}
-	return gazetteer.New(c.Places(func(p geo.Point) string {
+	places := c.Places()
+	gazetteer.Describe(places, func(p geo.Point) string {
 		if geo.Distance(p, at(0, 4)) < 200 {
 			return "Jinja Road"
 		}
 		return ""
-	}))
+	})
+	return gazetteer.New(places)
 }
 
 func uganda() *gazetteer.Gazetteer {
@@ -153,6 +155,46 @@ func TestWherePlacesAre(t *testing.T) {
 	} {
 		assert.Equal(t, want, g.Area(p))
 	}
+}
+
+func TestWhatReachesOverTheEdgeIsPlacedByItsPartInside(t *testing.T) {
+	var e extract
+	inside, edge := geo.Point{Lat: -1.5, Lng: 32}, geo.Point{Lat: -1.59, Lng: 32.2}
+	abroad := func(east float64) geo.Point { return geo.Point{Lat: -2, Lng: 32 + east} }
+	e.way("highway=trunk|name=Mutukula Road", inside, edge, abroad(0), abroad(0.1), abroad(0.2), abroad(0.3), abroad(0.4))
+	e.way("highway=track|name=Corner Lane", abroad(0), edge, abroad(0.1), abroad(0.2), abroad(0.3), abroad(0.4), abroad(0.5))
+	e.way("natural=water|name=Nalubaale", inside, edge, abroad(0.3), abroad(0), inside)
+	e.way("highway=trunk|name=Bukoba Road", abroad(0), abroad(0.1))
+	g := e.gazetteer()
+	for text, want := range map[string]geo.Point{"mutukula": edge, "corner": edge, "nalubaale": {Lat: -1.545, Lng: 32.1}} {
+		found := g.Search(text, nil, 1)
+		require.Len(t, found, 1, text)
+		assert.Equal(t, want, found[0].Point, text)
+	}
+	assert.Empty(t, g.Search("bukoba", nil, 1))
+}
+
+func TestNeighbourhoodsMappedOnlyAsBoundaries(t *testing.T) {
+	var e extract
+	e.node("place=city|name=Kampala", at(0, 0))
+	e.node("place=neighbourhood|name=Katwe", at(0.2, 6.2))
+	for i, tags := range []string{
+		"place=suburb|name=Kololo", "admin_level=10|name=Kisenyi", "admin_level=10|name=Katwe", "admin_level=8|place=city|name=Kampala",
+	} {
+		east := 3 * float64(i)
+		outline := e.way("boundary=administrative|admin_level=10|name=Border", at(0, east), at(0, east+1), at(1, east+1), at(1, east), at(0, east))
+		e.relations = append(e.relations, pbf.Relation{
+			Tags: tagsOf("type=boundary|boundary=administrative|" + tags), Members: []pbf.Member{{Type: pbf.WayMember, ID: outline, Role: "outer"}},
+		})
+	}
+	g := e.gazetteer()
+	for text, want := range map[string]geo.Point{"kololo": at(0.5, 0.5), "kisenyi": at(0.5, 3.5), "katwe": at(0.2, 6.2), "kampala": at(0, 0)} {
+		found := g.Search(text, nil, 8)
+		require.Len(t, found, 1, text)
+		assert.Less(t, geo.Distance(want, found[0].Point), 1.0, text)
+	}
+	assert.Equal(t, "Kisenyi", g.Area(at(0.4, 3.4)))
+	assert.Empty(t, g.Search("border", nil, 8))
 }
 
 func TestTheNearestOfManyNamesakesIsFound(t *testing.T) {

@@ -2,6 +2,7 @@ package gazetteer
 
 import (
 	"slices"
+	"strconv"
 
 	"spotwatch/osm/pbf"
 )
@@ -71,6 +72,9 @@ var landmarkTags = map[string][]string{
 
 // kindOf classifies an element. isLine is true for a way, unless it is the outline of an area.
 func kindOf(tags pbf.Tags, isLine bool) Kind {
+	if len(tags) == 0 { // as most nodes have
+		return noKind
+	}
 	if kind, ok := placeKinds[tags.Get("place")]; ok {
 		return kind
 	}
@@ -100,4 +104,21 @@ func kindOf(tags pbf.Tags, isLine bool) Kind {
 		}
 	}
 	return kind
+}
+
+// kindOfRelation takes the boundaries of suburbs and smaller places, which often have no node. A larger place always has
+// one, and the middle of its boundary may be far from it.
+func kindOfRelation(tags pbf.Tags) Kind {
+	const firstLocalLevel = 9 // admin_level 8 is a municipality in most countries
+	level, _ := strconv.Atoi(tags.Get("admin_level"))
+	switch kind := placeKinds[tags.Get("place")]; {
+	case tags.Get("type") != "multipolygon" && tags.Get("type") != "boundary":
+		return noKind
+	case kind == noKind && tags.Get("boundary") == "administrative" && level >= firstLocalLevel:
+		return Neighbourhood
+	case tags.Get("type") == "boundary" && (kind == City || kind == Town || kind == District):
+		return noKind
+	default:
+		return kindOf(tags, false)
+	}
 }

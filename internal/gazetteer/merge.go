@@ -17,32 +17,41 @@ const (
 	sameLandmarkMeters   = 300  // a school's buildings, or the bus stops on both sides of a road
 )
 
-// Places merges the elements that are one place, and describes each. roadAt names the road beside a point, if any.
-func (c *Collector) Places(roadAt func(geo.Point) string) []Place {
+// Places merges the elements that are one place. The collector cannot be used again.
+func (c *Collector) Places() []Place {
 	// Settlements come first, since everything else is described by them.
 	var settlements, others []feature
-	for _, f := range c.located() {
-		if f.kind.isSettlement() {
+	for _, f := range c.features {
+		switch {
+		case f.box == geo.EmptyBox: // it lies out of bounds
+		case f.kind.isSettlement():
 			settlements = append(settlements, f)
-		} else {
+		default:
 			others = append(others, f)
 		}
 	}
+	*c = Collector{} // frees its memory for building the graph
 	places := merge(settlements, nil)
-	areas := newAreas(places)
-	describe := func(places []Place) []Place {
-		for i := range places {
-			p := &places[i]
-			p.Within = areas.describe(p)
-			if p.Detail = p.Within; p.Kind == Landmark || p.Kind == Minor {
-				p.Detail = joinLevels(roadAt(p.Point), p.Within)
-			}
+	return append(places, merge(others, newAreas(places))...)
+}
+
+// Describe fills in the Within and Detail of what [Collector.Places] returned. roadAt names the road beside a point, if any.
+func Describe(places []Place, roadAt func(geo.Point) string) {
+	areas, counts := newAreas(places), map[[2]string]int{}
+	for i := range places {
+		p := &places[i]
+		p.Within = areas.describe(p)
+		if p.Detail = p.Within; p.Kind == Landmark || p.Kind == Minor {
+			p.Detail = joinLevels(roadAt(p.Point), p.Within)
 		}
-		return places
+		counts[[2]string{p.Names[0], p.Detail}]++
 	}
-	places = slices.Concat(describe(places), describe(merge(others, areas)))
-	tellNamesakesApart(places)
-	return places
+	// Namesakes that would still look the same get their position too.
+	for i, p := range places {
+		if counts[[2]string{p.Names[0], p.Detail}] > 1 {
+			places[i].Detail = strings.TrimSpace(fmt.Sprintf("%s (%.3f, %.3f)", p.Detail, p.Lat, p.Lng))
+		}
+	}
 }
 
 // merge makes places of features. A road's many ways are one place in each settlement that it passes.
@@ -57,7 +66,7 @@ func merge(features []feature, areas *areas) []Place {
 	for _, f := range features {
 		k := key{name: cmp.Or(words.Normalize(f.names[0]), f.names[0]), linear: f.kind.isLinear()}
 		if k.linear {
-			k.area = areas.at(f.point)
+			k.area = areas.at(f.point())
 		}
 		if groups[k] == nil {
 			order = append(order, k)
@@ -86,7 +95,7 @@ func merge(features []feature, areas *areas) []Place {
 
 // clusters does single-linkage clustering: features within gapMeters of one another end up together.
 func clusters(features []feature, gapMeters float64) [][]feature {
-	slices.SortStableFunc(features, func(a, b feature) int { return cmp.Compare(a.point.Lat, b.point.Lat) })
+	slices.SortStableFunc(features, func(a, b feature) int { return cmp.Compare(a.point().Lat, b.point().Lat) })
 	taken := make([]bool, len(features))
 	var all [][]feature
 	for first := range features {
@@ -95,10 +104,10 @@ func clusters(features []feature, gapMeters float64) [][]feature {
 		}
 		cluster := []feature{features[first]}
 		for next := 0; next < len(cluster); next++ {
-			p := cluster[next].point
+			p := cluster[next].point()
 			box := geo.BoxAround(p, gapMeters)
-			for i := first + 1; i < len(features) && features[i].point.Lat <= box.North; i++ {
-				if !taken[i] && box.Contains(features[i].point) && geo.Distance(p, features[i].point) <= gapMeters {
+			for i := first + 1; i < len(features) && features[i].point().Lat <= box.North; i++ {
+				if !taken[i] && box.Contains(features[i].point()) && geo.Distance(p, features[i].point()) <= gapMeters {
 					cluster, taken[i] = append(cluster, features[i]), true
 				}
 			}
@@ -111,18 +120,18 @@ func clusters(features []feature, gapMeters float64) [][]feature {
 // newPlace takes its kind and position from the most important feature. Among equals it prefers a node, which a mapper
 // has put in the right spot, and then the one nearest to the middle.
 func newPlace(features []feature) Place {
-	points := make([]geo.Point, len(features))
-	for i, f := range features {
-		points[i] = f.point
+	var middle geo.Point
+	for _, f := range features {
+		middle.Lat += f.point().Lat / float64(len(features))
+		middle.Lng += f.point().Lng / float64(len(features))
 	}
-	middle := mean(points)
 	main := slices.MinFunc(features, func(a, b feature) int {
 		return cmp.Or(
 			cmp.Compare(kinds[b.kind].importance, kinds[a.kind].importance),
-			cmp.Compare(min(len(a.nodes), 1), min(len(b.nodes), 1)),
-			cmp.Compare(geo.Distance(middle, a.point), geo.Distance(middle, b.point)))
+			cmp.Compare(a.element, b.element),
+			cmp.Compare(geo.Distance(middle, a.point()), geo.Distance(middle, b.point())))
 	})
-	place, seen := Place{Kind: main.kind, Point: main.point}, map[string]bool{}
+	place, seen := Place{Kind: main.kind, Point: main.point()}, map[string]bool{}
 	for _, f := range slices.Concat([]feature{main}, features) {
 		for _, name := range f.names {
 			if lower := strings.ToLower(name); !seen[lower] {
@@ -131,19 +140,6 @@ func newPlace(features []feature) Place {
 		}
 	}
 	return place
-}
-
-// tellNamesakesApart adds the position to the detail of places that would otherwise look the same.
-func tellNamesakesApart(places []Place) {
-	counts := map[[2]string]int{}
-	for _, p := range places {
-		counts[[2]string{p.Names[0], p.Detail}]++
-	}
-	for i, p := range places {
-		if counts[[2]string{p.Names[0], p.Detail}] > 1 {
-			places[i].Detail = strings.TrimSpace(fmt.Sprintf("%s (%.3f, %.3f)", p.Detail, p.Lat, p.Lng))
-		}
-	}
 }
 
 // joinLevels lists the levels of an address, leaving out empty ones and repeats.

@@ -43,6 +43,7 @@ func Load(ctx context.Context, store *db.Store, extract io.ReadSeeker, o Options
 	if err != nil {
 		return db.RoadsInfo{}, err
 	}
+	places := collector.Places()
 	g, err := builder.Build(ctx)
 	if errors.Is(err, graph.ErrNoRoads) {
 		return db.RoadsInfo{}, explainNoRoads(covered, o.Region)
@@ -50,7 +51,7 @@ func Load(ctx context.Context, store *db.Store, extract io.ReadSeeker, o Options
 		return db.RoadsInfo{}, err
 	}
 	o.OnProgress(0.85)
-	places := collector.Places(func(p geo.Point) string { return g.RoadName(p, besideRoadMeters) })
+	gazetteer.Describe(places, func(p geo.Point) string { return g.RoadName(p, besideRoadMeters) })
 	o.OnProgress(0.9)
 
 	stats := g.Stats()
