@@ -50,6 +50,10 @@ const (
 	penaltyPerByte      = 0.0001 // of two names that start alike, the shorter is the likelier
 )
 
+// minPartialBytes is the length below which a text finds only a place of just that name, such as Bo or the A1.
+// It is in bytes, since one Chinese character says as much as three letters.
+const minPartialBytes = 3
+
 // New indexes places, which it keeps.
 func New(places []Place) *Gazetteer {
 	g := &Gazetteer{areas: newAreas(places), index: words.New(len(places))}
@@ -88,6 +92,9 @@ func (g *Gazetteer) Search(text string, near *geo.Point, limit int) []*Place {
 		plane = geo.PlaneAt(*near)
 	}
 	g.index.EachMatch(text, func(hit words.Hit, closeness words.Closeness) {
+		if len(text) < minPartialBytes && closeness != words.Exact {
+			return
+		}
 		name := &g.names[hit.ID]
 		m := match{name.place, closeness, hit.Score + name.bonus}
 		if near != nil {

@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	minTextLength = 3
+	minTextLength = 3 // for a geocoder
 	maxTextLength = 100
 	maxLinkLength = 2000
 	nearbyMeters  = 2000
@@ -116,8 +116,7 @@ func (f *Finder) Find(ctx context.Context, q Query) ([]Place, error) {
 	}
 	q.Text = words.Clean(Truncate(q.Text))
 	var places []Place
-	// The length is in bytes here, since two Chinese characters make a name.
-	if g := f.builtIn(); g != nil && len(q.Text) >= minTextLength {
+	if g := f.builtIn(); g != nil {
 		for _, p := range g.Search(q.Text, q.Near, maxPlaces) {
 			places = append(places, Place{Place: osm.Place{Name: p.Names[0], Detail: p.Detail, Point: p.Point}, Nearby: f.nearby(p.Point)})
 		}

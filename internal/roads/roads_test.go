@@ -83,6 +83,9 @@ func TestBuiltInPlaces(t *testing.T) {
 	assert.Contains(t, search(visitor, "kalerwe").Text("error"), "spotwatch roads load")
 	assert.Contains(t, server.App.Notes[0], "spotwatch roads load")
 
+	server.LoadRoads(village("Bo", middle))
+	assert.Equal(t, "Bo", search(visitor, "bo").Text("places.0.name"))
+
 	server.LoadRoads(village("Kalerwe", middle))
 	for _, text := range []string{"kal", "kalerw", "kalrewe", "near kalerwe"} {
 		reply := search(visitor, text)
