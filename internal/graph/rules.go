@@ -142,7 +142,7 @@ const (
 func parseAccess(value string) (best access) {
 	for word := range strings.SplitSeq(value, ";") {
 		switch strings.TrimSpace(word) {
-		case "yes", "designated", "permissive", "official", "public", "dismount":
+		case "yes", "designated", "permissive", "official", "public":
 			best = open
 		case "destination", "customers":
 			best = max(best, noThrough)
@@ -157,6 +157,9 @@ func parseAccess(value string) (best access) {
 // accessOf reads the most specific tag that speaks of m. The suffix names a direction, or is empty.
 // The general tags can close a way but not open one: access=yes does not let cars onto a footway.
 func accessOf(tags pbf.Tags, m mode, usual bool, suffix string) access {
+	if m == bicycle && tags.Get("bicycle") == "dismount" { // it may be pushed wherever people may walk
+		return accessOf(tags, foot, true, suffix)
+	}
 	for _, key := range modes[m].keys {
 		if said := parseAccess(cmp.Or(tags.Get(key+suffix), tags.Get(key))); said != unsaid && (usual || key != "vehicle") {
 			return said
@@ -328,7 +331,7 @@ func barredModes(tags pbf.Tags) (barred modeSet) {
 	case "", "no":
 		return 0
 	case "gate", "lift_gate", "swing_gate", "sliding_gate", "bump_gate", "hampshire_gate", "entrance", "arch", "sally_port",
-		"toll_booth", "border_control", "checkpoint", "cattle_grid", "height_restrictor", "kerb":
+		"toll_booth", "border_control", "checkpoint", "spikes", "sliding_beam", "coupure", "cattle_grid", "height_restrictor", "kerb":
 		usual = everyone
 	case "stile", "turnstile", "full-height_turnstile", "kissing_gate":
 		usual = walkers

@@ -53,6 +53,7 @@ func TestWhoMayUseAWay(t *testing.T) {
 		"highway=path sac_scale=alpine_hiking":     {"", ""},
 		"highway=service service=emergency_access": {"bf", "bf"},
 		"access=private":                           {"", ""},
+		"access=private bicycle=dismount":          {"", ""},
 		"access=no foot=yes":                       {"f", "f"},
 		"access=destination":                       {"", ""},
 		"vehicle=no bicycle=yes":                   {"bf", "bf"},
@@ -81,19 +82,27 @@ func TestMotorcyclesKeepOffPathsOutsideAfrica(t *testing.T) {
 	assert.Equal(t, "mbf", takers(t, drawAt(vaduz, shortCut, "ab", "bxc highway=path motorcycle=yes", "cd", "befc"), "ad"))
 }
 
+func TestABicycleIsPushedWhereItMayNotBeRidden(t *testing.T) {
+	trip, err := draw("a         b", "ab highway=footway bicycle=dismount").plan(t, "ab", travel.Bicycle)
+	require.NoError(t, err)
+	assert.InDelta(t, 5, 3.6*trip.Quickest.Meters/trip.Quickest.Seconds, 0.01)
+}
+
 func TestWhoMayPassABarrier(t *testing.T) {
 	for tags, want := range map[string]string{
-		"barrier=gate":                       "cmbf",
-		"barrier=toll_booth":                 "cmbf",
-		"highway=crossing bicycle=no":        "cmbf",
-		"barrier=gate access=private":        "",
-		"barrier=gate locked=yes":            "",
-		"barrier=lift_gate motor_vehicle=no": "bf",
-		"barrier=bollard":                    "bf",
-		"barrier=bollard motorcycle=yes":     "mbf",
-		"barrier=something_new":              "bf",
-		"barrier=stile":                      "f",
-		"barrier=wall":                       "",
+		"barrier=gate":   "cmbf",
+		"barrier=spikes": "cmbf",
+		"barrier=gate access=private bicycle=dismount": "",
+		"barrier=toll_booth":                           "cmbf",
+		"highway=crossing bicycle=no":                  "cmbf",
+		"barrier=gate access=private":                  "",
+		"barrier=gate locked=yes":                      "",
+		"barrier=lift_gate motor_vehicle=no":           "bf",
+		"barrier=bollard":                              "bf",
+		"barrier=bollard motorcycle=yes":               "mbf",
+		"barrier=something_new":                        "bf",
+		"barrier=stile":                                "f",
+		"barrier=wall":                                 "",
 	} {
 		assert.Equal(t, want, takers(t, draw(shortCut, "abxcd", "befc").tag('x', tags), "ad"), tags)
 	}
