@@ -604,7 +604,7 @@ paths:
         still has `spots`. When place search is down, busy or not set up, the reply is 200 with `error`.
       x-rate-limits: [search, search-net]
       parameters:
-        - {name: q, in: query, description: "Words, coordinates or a link to a map. Words are cut at 100 characters; spots need 2, and places 3.", schema: {type: string}, example: kalerwe}
+        - {name: q, in: query, description: "Words, coordinates or a link to a map. Words are cut at 100 characters; spots need 2, and places 3, unless a built-in place has just that name.", schema: {type: string}, example: kalerwe}
         - {name: near, in: query, description: "lat,lng. Built-in places close to it rank higher. It is never sent to a geocoder.", schema: {type: string}}
         - name: places
           in: query

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 
 	"spotwatch/geo"
 )
@@ -30,8 +31,12 @@ type grid struct {
 	columnsPerDegree float64
 	keys             []int64
 	points           []gridPoint // one for each key
+	queue            candidates
 	scratch          []gridPoint // for climb
 }
+
+// grids spares each call megabytes of garbage, which would raise the server's peak of memory by a tenth.
+var grids = sync.Pool{New: func() any { return new(grid) }}
 
 type gridPoint struct {
 	geo.Point
@@ -39,32 +44,28 @@ type gridPoint struct {
 	left   int32 // its weight, or 0 once a circle has taken it
 }
 
-func newGrid(points []Point) *grid {
+func (g *grid) fill(points []Point) {
 	var farthest float64
 	for _, p := range points {
 		farthest = max(farthest, math.Abs(p.Lat))
 	}
-	g := &grid{
-		// Columns have a cell's width at the latitude where they are narrowest.
-		columnsPerDegree: geo.PlaneAt(geo.Point{Lat: farthest}).MetersPerLng / cellMeters,
-		keys:             make([]int64, len(points)),
-		points:           make([]gridPoint, len(points)),
-	}
+	// Columns have a cell's width at the latitude where they are narrowest.
+	g.columnsPerDegree = geo.PlaneAt(geo.Point{Lat: farthest}).MetersPerLng / cellMeters
+	g.keys, g.points = slices.Grow(g.keys[:0], len(points)), slices.Grow(g.points[:0], len(points))
 	for i, p := range points {
-		g.keys[i] = g.cellAt(p.Point)<<indexBits | int64(i)
+		g.keys = append(g.keys, g.cellAt(p.Point)<<indexBits|int64(i))
 	}
 	slices.Sort(g.keys)
 	for i := range g.keys {
 		p := points[g.index(i)]
 		weight := int32(max(1, millionths(p.Weight)))
-		g.points[i] = gridPoint{Point: p.Point, weight: weight, left: weight}
+		g.points = append(g.points, gridPoint{Point: p.Point, weight: weight, left: weight})
 	}
-	return g
 }
 
 func millionths(n float64) int64 { return int64(math.Round(n * scale)) }
 
-// cell is the number of the i-th point's cell, and index is that point's place among those given to newGrid.
+// cell is the number of the i-th point's cell, and index is that point's place among those given to fill.
 func (g *grid) cell(i int) int64 { return g.keys[i] >> indexBits }
 func (g *grid) index(i int) int  { return int(g.keys[i] & (1<<indexBits - 1)) }
 
@@ -85,7 +86,10 @@ func (g *grid) around(center geo.Point, radii int) iter.Seq2[int, []gridPoint] {
 		for band := -radii; band <= radii; band++ {
 			from, to := keysNear(g.cellAt(center), band, radii)
 			first, _ := slices.BinarySearch(g.keys, from)
-			end, _ := slices.BinarySearch(g.keys, to)
+			end := first
+			for end < len(g.keys) && g.keys[end] < to {
+				end++
+			}
 			if !yield(first, g.points[first:end]) {
 				return
 			}
@@ -93,11 +97,11 @@ func (g *grid) around(center geo.Point, radii int) iter.Seq2[int, []gridPoint] {
 	}
 }
 
-// candidates has one for each cell, whose id is the cell's first point. Its bound is the weight in the cells around,
+// queueCells makes a candidate of each cell, whose id is the cell's first point. Its bound is the weight in the cells around,
 // which a sliding window over each of the three bands keeps count of.
-func (g *grid) candidates() candidates {
+func (g *grid) queueCells() {
+	g.queue = slices.Grow(g.queue[:0], len(g.keys)/2)
 	var (
-		queue   = make(candidates, 0, len(g.keys)/2)
 		windows [3]struct{ first, end int }
 		weight  int64
 	)
@@ -115,10 +119,9 @@ func (g *grid) candidates() candidates {
 				weight -= int64(g.points[w.first].weight)
 			}
 		}
-		queue = append(queue, candidate{id: i, bound: weight})
+		g.queue = append(g.queue, candidate{id: i, bound: weight})
 	}
-	heap.Init(&queue)
-	return queue
+	heap.Init(&g.queue)
 }
 
 // center is the centre of weight, to six decimals, of the cell whose points start at first. anyLeft is false if circles

@@ -31,7 +31,9 @@ type Circle struct {
 // Cover returns up to limit circles, heaviest first. With a limit of len(points), every point is in exactly one.
 // The order of the points does not change the circles.
 func Cover(points []Point, limit int) []Circle {
-	g := newGrid(points)
+	g := grids.Get().(*grid)
+	defer grids.Put(g)
+	g.fill(points)
 	centers := g.placeCircles(limit)
 
 	// Moving a circle can make it heavier than one that was placed before it, so the points are shared out afresh.
@@ -55,9 +57,9 @@ func Cover(points []Point, limit int) []Circle {
 // placeCircles starts each circle at the heaviest of the cells' centres, which bounds the work however dense the
 // points are, and then moves it to where it fits best.
 func (g *grid) placeCircles(limit int) (centers []geo.Point) {
-	queue := g.candidates()
+	g.queueCells()
 	for len(centers) < limit {
-		best, found := queue.heaviest(func(cell int) int64 {
+		best, found := g.queue.heaviest(func(cell int) int64 {
 			if center, anyLeft := g.center(cell); anyLeft {
 				return g.weigh(center)
 			}

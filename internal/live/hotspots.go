@@ -3,6 +3,8 @@ package live
 import (
 	"cmp"
 	"math"
+	"slices"
+	"sync"
 	"time"
 
 	"spotwatch/geo"
@@ -42,17 +44,25 @@ type Hotspot struct {
 // PlaceNamer returns the road beside a point and the area around it. Either may be empty.
 type PlaceNamer func(geo.Point) (road, area string)
 
+// weighedSpots is the input to [hotspot.Cover], and the spot that each point stands for. It is reused, as it is large.
+type weighedSpots struct {
+	points  []hotspot.Point
+	entries []*Entry
+}
+
+var weighedSpotsPool = sync.Pool{New: func() any { return new(weighedSpots) }}
+
 // Hotspots returns the q.Limit heaviest circles of the spots that q selects. Only spots that are active now count,
 // unless q filters by date: age is then ignored.
 func (m *Map) Hotspots(q Query, now time.Time, placeAt PlaceNamer) []Hotspot {
 	var (
 		spots, categories = m.current.Load(), m.Categories()
 		byDate            = q.byDate()
-		selected          Page
 		first, last       = day(math.MaxInt32), day(math.MinInt32)
 	)
-	selected.count(spots.byPlace, spots.selection(q))
-	points, entries := make([]hotspot.Point, 0, selected.Len), make([]*Entry, 0, selected.Len)
+	w := weighedSpotsPool.Get().(*weighedSpots)
+	defer weighedSpotsPool.Put(w)
+	w.points, w.entries = slices.Grow(w.points[:0], m.Len()), slices.Grow(w.entries[:0], m.Len())
 	for it := range spots.items(q) {
 		first, last = min(first, it.day), max(last, it.day)
 		at := now
@@ -62,7 +72,7 @@ func (m *Map) Hotspots(q Query, now time.Time, placeAt PlaceNamer) []Hotspot {
 			continue
 		}
 		if weight := spots.weight(it, categories, at); weight > 0 {
-			points, entries = append(points, hotspot.Point{Point: it.point, Weight: weight}), append(entries, it.entry)
+			w.points, w.entries = append(w.points, hotspot.Point{Point: it.point, Weight: weight}), append(w.entries, it.entry)
 		}
 	}
 	if !byDate {
@@ -70,11 +80,11 @@ func (m *Map) Hotspots(q Query, now time.Time, placeAt PlaceNamer) []Hotspot {
 	}
 
 	hotspots := []Hotspot{}
-	for _, circle := range hotspot.Cover(points, MaxHotspots) {
+	for _, circle := range hotspot.Cover(w.points, MaxHotspots) {
 		if len(hotspots) == q.Limit {
 			break
 		}
-		h := DescribeCircle(circle, entries, placeAt)
+		h := DescribeCircle(circle, w.entries, placeAt)
 		h.Trend = spots.trend(q.Filter, circle.Center, first, last)
 		hotspots = append(hotspots, h)
 	}

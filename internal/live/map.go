@@ -59,12 +59,23 @@ func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	slices.SortFunc(spots, func(a, b spot.Spot) int { return cmp.Compare(a.ID, b.ID) })
 	var scratch bytes.Buffer
 	byID, index := make(map[int64]*Entry, len(spots)), words.New(len(spots))
+
+	// Indexing the words is half of the work, so it runs beside the rest.
+	var indexing sync.WaitGroup
+	defer indexing.Wait()
+	entries := make(chan *Entry, len(spots))
+	indexing.Go(func() {
+		for e := range entries {
+			index.Put(document(&e.Spot))
+		}
+	})
 	codec, items := itemCodec{zone: m.current.Load().zone}, make([]item, len(spots))
 	for i := range spots {
 		e := newEntry(&spots[i], &scratch)
 		byID[e.ID], items[i], spots[i] = e, codec.newItem(e), spot.Spot{}
-		index.Put(document(&e.Spot))
+		entries <- e
 	}
+	close(entries)
 	counted, fresh := newStatsCounter(&codec, items), newSnapshot(codec, items)
 
 	return func() {

@@ -22,8 +22,12 @@ func newSnapshot(codec itemCodec, items []item) *snapshot {
 		btree.Options{Degree: degree, NoLocks: true},
 	)}
 	slices.SortFunc(items, compareItems)
-	for _, it := range items {
-		s.byRank.Load(it.listItem)
+	// Loading in order leaves every node half empty, so every other item is left to fill them afterwards.
+	for i := 0; i < len(items); i += 2 {
+		s.byRank.Load(items[i].listItem)
+	}
+	for i := 1; i < len(items); i += 2 {
+		s.byRank.Set(items[i].listItem)
 	}
 	s.byPlace = build(items)
 	return s
