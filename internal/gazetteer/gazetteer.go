@@ -59,7 +59,7 @@ func New(places []Place) *Gazetteer {
 	g := &Gazetteer{areas: newAreas(places), index: words.New(len(places))}
 	for i, p := range places {
 		for n, name := range p.Names {
-			g.index.Put(words.Doc{ID: int64(len(g.names)), Title: name, Description: p.Within})
+			g.index.Add(words.Doc{ID: int64(len(g.names)), Title: name, Description: p.Within})
 			bonus := kinds[p.Kind].importance - otherNamePenalty*float64(min(n, 1)) - penaltyPerByte*float64(min(len(name), 40))
 			g.names = append(g.names, indexedName{&places[i], p.Point, bonus})
 		}

@@ -66,7 +66,7 @@ func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	entries := make(chan *Entry, len(spots))
 	indexing.Go(func() {
 		for e := range entries {
-			index.Put(document(&e.Spot))
+			index.Add(e.document())
 		}
 	})
 	codec, items := itemCodec{zone: m.current.Load().zone}, make([]item, len(spots))
@@ -112,13 +112,17 @@ func (m *Map) swap(fork *snapshot, old, next *Entry) {
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if next == nil {
-		delete(m.byID, old.ID)
-		m.words.Remove(old.ID)
-		return
+	reworded := old == nil || next == nil || old.document() != next.document() // as a vote never is
+	if old != nil {
+		if delete(m.byID, old.ID); reworded {
+			m.words.Remove(old.document())
+		}
 	}
-	m.byID[next.ID] = next
-	m.words.Put(document(&next.Spot))
+	if next != nil {
+		if m.byID[next.ID] = next; reworded {
+			m.words.Add(next.document())
+		}
+	}
 }
 
 // Get returns the spot with that id, or nil if it is not public.
@@ -153,8 +157,8 @@ func (m *Map) Search(q string, limit int) []Match {
 	return matches
 }
 
-func document(s *spot.Spot) words.Doc {
-	return words.Doc{ID: s.ID, Title: s.Title, Area: s.Area, Description: s.Description, Category: string(s.Category), Severity: s.Severity}
+func (e *Entry) document() words.Doc {
+	return words.Doc{ID: e.ID, Title: e.Title, Area: e.Area, Description: e.Description, Category: string(e.Category), Severity: e.Severity}
 }
 
 // labelsOf lists each category's labels, in all their languages.

@@ -2,6 +2,7 @@ package live_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -59,6 +60,23 @@ func TestSearchFollowsChanges(t *testing.T) {
 	m.Apply(nil, []int64{1})
 	assert.Empty(t, m.Search("nansana", 8))
 	assert.Nil(t, m.Get(1))
+}
+
+func TestAVoteCostsTheSameHoweverLongTheText(t *testing.T) {
+	allocations := func(description string) float64 {
+		s := spotAt(1, kampala)
+		s.Description = description
+		m := mapOf([]spot.Spot{s})
+		return testing.AllocsPerRun(100, func() {
+			s.Confirmations++
+			m.Apply([]spot.Spot{s}, nil)
+		})
+	}
+	var words []string
+	for i := range 100 {
+		words = append(words, fmt.Sprint("word", i))
+	}
+	assert.Less(t, allocations(strings.Join(words, " ")), allocations("short")+50, "its words were indexed again")
 }
 
 func TestReadersRunBesideTheWriter(t *testing.T) {

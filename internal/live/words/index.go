@@ -16,15 +16,14 @@ type Doc struct {
 	Severity                 int
 }
 
-// Index holds documents for searching. Searches may run together, but any change must run alone.
+// Index finds documents, of which it keeps only the words and the ids. Searches may run together, but any change must run alone.
 type Index struct {
 	vocabulary vocabulary
 	byCategory map[string]*postings
 	labels     map[string][]string // the words of each category's labels
 
 	slotOf map[int64]uint32
-	docs   []Doc    // by slot
-	ids    []int64  // by slot: a compact copy, which stays in the CPU's cache
+	ids    []int64  // by slot
 	names  []string // by slot: see joinName
 
 	// A block of slots holds one severity and, mostly, neighbouring ids. A search visits the blocks from the highest
@@ -40,14 +39,13 @@ type rank struct {
 	id       int64
 }
 
-// New returns an empty index, with room for that many documents. Searches are quickest if they are put in by rising id.
+// New returns an empty index, with room for that many documents. Searches are quickest if they are added by rising id.
 func New(capacity int) *Index {
 	slots := capacity + capacity/16
 	return &Index{
 		vocabulary: vocabulary{byText: map[string]*word{}, prefixes: map[string]*word{}},
 		byCategory: map[string]*postings{},
 		slotOf:     make(map[int64]uint32, capacity),
-		docs:       make([]Doc, 0, slots),
 		ids:        make([]int64, 0, slots),
 		names:      make([]string, 0, slots),
 		free:       map[int][]uint32{},
@@ -66,16 +64,10 @@ func (x *Index) SetLabels(labels map[string][]string) {
 	}
 }
 
-// Put adds doc, or replaces the one with its id. If nothing changed, it costs one comparison.
-func (x *Index) Put(doc Doc) {
-	if slot, ok := x.slotOf[doc.ID]; ok && x.docs[slot] == doc {
-		x.docs[slot] = doc // share the caller's strings, so that the old ones can be freed
-		return
-	}
-	x.Remove(doc.ID)
-
+// Add indexes a document whose id is not in use.
+func (x *Index) Add(doc Doc) {
 	slot := x.takeSlot(doc.Severity)
-	x.slotOf[doc.ID], x.docs[slot], x.ids[slot], x.names[slot] = slot, doc, doc.ID, joinName(doc)
+	x.slotOf[doc.ID], x.ids[slot], x.names[slot] = slot, doc.ID, joinName(doc)
 	x.raiseRank(int(slot/blockSize), doc.ID)
 	doc.eachWord(func(text string, f field) { x.vocabulary.add(text, f, slot, len(x.maxRanks)) })
 	if x.byCategory[doc.Category] == nil {
@@ -84,25 +76,20 @@ func (x *Index) Put(doc Doc) {
 	x.byCategory[doc.Category].add(slot, len(x.maxRanks))
 }
 
-// Remove forgets a document, if it is there.
-func (x *Index) Remove(id int64) {
-	slot, ok := x.slotOf[id]
-	if !ok {
-		return
-	}
-	doc := x.docs[slot]
+// Remove forgets a document, which must be just as it was added.
+func (x *Index) Remove(doc Doc) {
+	slot := x.slotOf[doc.ID]
 	doc.eachWord(func(text string, f field) { x.vocabulary.remove(text, f, slot) })
 	x.byCategory[doc.Category].remove(slot)
-	delete(x.slotOf, id)
-	x.docs[slot], x.names[slot] = Doc{}, ""
+	delete(x.slotOf, doc.ID)
+	x.names[slot] = ""
 	x.free[doc.Severity] = append(x.free[doc.Severity], slot)
 }
 
 func (x *Index) takeSlot(severity int) uint32 {
 	free := x.free[severity]
 	if len(free) == 0 {
-		free = appendBlock(free, len(x.docs))
-		x.docs = append(x.docs, make([]Doc, blockSize)...)
+		free = appendBlock(free, len(x.ids))
 		x.ids = append(x.ids, make([]int64, blockSize)...)
 		x.names = append(x.names, make([]string, blockSize)...)
 		x.maxRanks = append(x.maxRanks, rank{severity: severity})

@@ -30,7 +30,7 @@ var labels = map[string][]string{"robbery": {"Robbery", "Wizi"}, "mob_action": {
 func build(docs []Doc) *Index {
 	x := New(len(docs))
 	for _, doc := range docs {
-		x.Put(doc)
+		x.Add(doc)
 	}
 	return x
 }
@@ -206,18 +206,24 @@ func TestSearchEqualsScoringEveryDocument(t *testing.T) {
 			for _, doc := range pool[:indexSize] {
 				docs[doc.ID] = read(doc)
 			}
+			remove := func(id int64) {
+				if doc, ok := docs[id]; ok {
+					x.Remove(doc.Doc)
+					delete(docs, id)
+				}
+			}
 			const searches = 400
 			answered := 0
 			for range searches {
-				// Additions, edits of text or severity, and puts that change nothing.
+				// Additions, and edits of text or severity.
 				edited, regraded, gone := anyDoc(), anyDoc(), anyDoc().ID
 				edited.ID, regraded.Severity = anyDoc().ID, 1+random.IntN(5)
 				for _, doc := range []Doc{anyDoc(), edited, regraded} {
-					x.Put(doc)
+					remove(doc.ID)
+					x.Add(doc)
 					docs[doc.ID] = read(doc)
 				}
-				x.Remove(gone)
-				delete(docs, gone)
+				remove(gone)
 
 				text, limit := garble(random, anyDoc()), []int{1, 8, 8, len(pool)}[random.IntN(4)]
 				want, got := scoreEvery(x, docs, text, limit), x.Search(text, limit)
@@ -230,7 +236,7 @@ func TestSearchEqualsScoringEveryDocument(t *testing.T) {
 			assert.Greater(t, answered, searches/2)
 
 			for id := range maps.Keys(docs) {
-				x.Remove(id)
+				remove(id)
 			}
 			assert.Empty(t, x.vocabulary.byText, "no word outlives its documents")
 			assert.Empty(t, x.vocabulary.prefixes)
@@ -256,18 +262,13 @@ func TestSearchesRunTogether(t *testing.T) {
 	group.Wait()
 }
 
-func TestPuttingTheSameDocumentAllocatesNothing(t *testing.T) {
-	docs := demoDocs(1, 100)
-	x := build(docs)
-	assert.Zero(t, testing.AllocsPerRun(100, func() { x.Put(docs[7]) }))
-}
-
 func TestEditsDoNotGrowTheIndex(t *testing.T) {
 	x := New(0)
 	for _, doc := range demoDocs(1, 2000) {
 		doc.ID = 1
-		x.Put(doc)
+		x.Add(doc)
+		x.Remove(doc)
 	}
-	assert.LessOrEqual(t, len(x.docs), spot.MaxSeverity*blockSize)
+	assert.LessOrEqual(t, len(x.ids), spot.MaxSeverity*blockSize)
 	assert.LessOrEqual(t, len(x.vocabulary.byNumber), 2*blockSize)
 }

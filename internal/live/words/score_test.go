@@ -61,7 +61,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 	x.SetLabels(map[string][]string{"murder": {"Killing", "Mauaji"}, "mob_action": nil})
 	for i, doc := range examples {
 		doc.ID = int64(i)
-		x.Put(doc)
+		x.Add(doc)
 	}
 	for _, c := range []struct{ name, query, want string }{
 		{"a title's start leads, then the area, then a typo", "kalerwe", "Kalerwe Market|Footbridge|Kalerwa Close"},

@@ -84,19 +84,11 @@ func BenchmarkBuild(b *testing.B) {
 	runtime.KeepAlive(docs)
 }
 
-func BenchmarkPut(b *testing.B) {
+func BenchmarkEdit(b *testing.B) {
 	docs := demoDocs(1, 100_000)
 	x := build(docs)
-	b.Run("unchanged", func(b *testing.B) {
-		for i := 0; b.Loop(); i++ {
-			x.Put(docs[i%len(docs)])
-		}
-	})
-	b.Run("edited", func(b *testing.B) {
-		for i := 0; b.Loop(); i++ {
-			doc := docs[i%(len(docs)-1)]
-			doc.ID = int64(len(docs) - i%len(docs))
-			x.Put(doc)
-		}
-	})
+	for i := 0; b.Loop(); i++ {
+		x.Remove(docs[i%len(docs)])
+		x.Add(docs[i%len(docs)])
+	}
 }

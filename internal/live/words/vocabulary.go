@@ -31,7 +31,7 @@ const (
 	// shortPrefix is the length up to which a prefix has postings of its own: it starts too many words to visit.
 	shortPrefix = 3
 
-	gramBits = 10
+	gramBits = 9 // each bit more doubles the 64 bytes that a word takes in the n-gram index
 )
 
 // vocabulary is every word in use. A trie finds words by their start, or despite typos. An n-gram index finds them by
