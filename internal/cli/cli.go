@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
 
@@ -54,6 +55,8 @@ func Main(spec []byte) int {
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
+	} else if slices.Equal(args, []string{"--version"}) {
+		args = []string{"version"}
 	}
 	command, err := parser.Parse(args)
 	if err != nil {

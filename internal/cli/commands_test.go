@@ -14,6 +14,7 @@ func TestCommandsThatNeedNoDatabase(t *testing.T) {
 	t.Parallel()
 	home := embedded(t)
 	require.Regexp(t, `^spotwatch \S+, built with go`, home.with("ADDR=nonsense").run("version"))
+	require.Equal(t, home.run("version"), home.run("--version"))
 
 	require.Contains(t, home.run("help"), "Save the whole database")
 	require.Contains(t, home.run("help", "restore"), "--forget-voters")
