@@ -124,7 +124,7 @@ func (r *rowReader) report(v values) (_ spot.Report, cut bool) {
 	issues, _ := errors.AsType[spot.Issues](err)
 	for _, issue := range issues {
 		f, _ := fieldNamed(issue.Path[0])
-		if (f == fieldLat || f == fieldLng) && !r.columns.has(f) {
+		if (f == fieldLat || f == fieldLng) && !r.columns.usesLatLng() {
 			f = fieldPosition
 		}
 		message := issue.Message(i18n.English())

@@ -24,6 +24,7 @@ type columns struct {
 	ambiguity      error // set if two columns could be one field
 	conditionIndex []int // the column of each --where
 	untranslated   bool  // --value is ignored
+	positionWins   bool  // An option gives the position, so columns that look like lat and lng are ignored.
 }
 
 func (s *settings) newColumns(header []string, list bool) columns {
@@ -74,6 +75,7 @@ func (c *columns) extend(header []string) {
 		})
 	}
 	c.hints = readHints(c.name)
+	c.positionWins = !c.isGuessed(fieldPosition) && c.has(fieldPosition) && c.isGuessed(fieldLat) && c.isGuessed(fieldLng)
 }
 
 // named returns the columns that an option means by name: those that match it the most exactly.
@@ -117,6 +119,9 @@ func (c *columns) bind(f field, matches func(column int) bool) {
 
 func (c *columns) has(f field) bool { return c.index[f] != noColumn || c.set[f] != "" }
 
+// usesLatLng is false if a row's position is in one cell.
+func (c *columns) usesLatLng() bool { return c.has(fieldLat) && c.has(fieldLng) && !c.positionWins }
+
 // gives is true also of a field that --set empties.
 func (c *columns) gives(f field) bool { return c.has(f) || !c.isGuessed(f) }
 
@@ -148,7 +153,7 @@ func (c *columns) text(r *row, f field) string {
 // check says which options would supply what the file lacks.
 func (c *columns) check() error {
 	for _, f := range []field{fieldLat, fieldLng, fieldPosition} {
-		if datum := otherDatum.FindString(c.name(f)); datum != "" && checkCRS(datum) != nil {
+		if datum := otherDatum.FindString(c.name(f)); datum != "" && checkCRS(datum) != nil && c.usesLatLng() == (f != fieldPosition) {
 			return fmt.Errorf("column %s: %w", quote(c.name(f)), checkCRS(datum))
 		}
 	}
@@ -182,6 +187,9 @@ func (c *columns) notes() (notes []string) {
 	var guessed, unused []string
 	for i, name := range c.header {
 		f := field(slices.Index(c.index[:], i))
+		if (f == fieldLat || f == fieldLng) && !c.usesLatLng() {
+			f = noColumn
+		}
 		_, mapped := c.mapped[f]
 		switch {
 		case f < 0 && slices.Contains(c.conditionIndex, i):

@@ -14,17 +14,17 @@ import (
 )
 
 // hashedColumns returns the columns from which fingerprints are made, or nil if they are c. They ignore --value and
-// the hints in headers, and take the description from the column that the first release took it from. So a row stays
-// known when it comes to be interpreted in another way.
+// the hints in headers, and take the description and the position from the columns that the first release took them from.
+// So a row stays known when it comes to be interpreted in another way.
 func (c *columns) hashedColumns() *columns {
 	hashed := *c
-	hashed.hints, hashed.untranslated = headerHints{}, true
+	hashed.hints, hashed.untranslated, hashed.positionWins = headerHints{}, true, false
 	if key := headerKey(c.name(fieldDescription)); c.isGuessed(fieldDescription) && key != "description" && key != "desc" && key != "details" {
 		if notes := slices.Index(c.header, surveyNotes); notes != noColumn || !slices.Contains(fieldDescription.headers(), key) {
 			hashed.index[fieldDescription] = notes
 		}
 	}
-	if hashed.index == c.index && hashed.hints == c.hints && c.Values == nil {
+	if hashed.index == c.index && hashed.hints == c.hints && hashed.usesLatLng() == c.usesLatLng() && c.Values == nil {
 		return nil
 	}
 	return &hashed
@@ -36,7 +36,9 @@ func (r *rowReader) fingerprint(v *values, report *spot.Report) (f spot.Fingerpr
 	var unreadable []string // such as a severity that only --value makes a number
 	if r.hashed != nil {
 		again := rowReader{file: r.file, batch: r.batch, columns: r.hashed, row: r.row}
-		v = new(again.values())
+		read := again.values()
+		read.lat, read.lng = cmp.Or(read.lat, v.lat), cmp.Or(read.lng, v.lng)
+		v = &read
 		for _, p := range again.problems {
 			unreadable = append(unreadable, cellKey(p.value))
 		}

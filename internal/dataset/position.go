@@ -16,7 +16,7 @@ var (
 )
 
 func (r *rowReader) position() (lat, lng *float64) {
-	if r.columns.has(fieldLat) && r.columns.has(fieldLng) {
+	if r.columns.usesLatLng() {
 		return r.degrees(fieldLat, geo.ParseLatitude), r.degrees(fieldLng, geo.ParseLongitude)
 	}
 	text := r.value(fieldPosition)

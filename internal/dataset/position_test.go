@@ -79,3 +79,21 @@ func TestKMLAsMapsSaveIt(t *testing.T) {
 				<Point><coordinates>30.6545, -0.6072</coordinates></Point></Placemark></Folder>`)
 	require.Equal(t, sample, newDatabase(t).read(t, content, options{Map: []string{"category=folder"}}))
 }
+
+func TestAnOptionThatGivesThePositionOverrulesGuessedColumns(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	file := func(latLng, where string) string {
+		return lines("title,lat,lng,Where,category,severity", "Stage,"+latLng+`,"`+where+`",other,1`)
+	}
+	mapped := options{Map: []string{"position=Where"}}
+	for _, with := range []options{mapped, {Set: []string{"position=1.5, 33.5"}}} {
+		require.Equal(t, geo.Point{Lat: 1.5, Lng: 33.5}, d.read(t, file("0.3,32.5", "1.5, 33.5"), with)[0].Point())
+	}
+	require.Contains(t, d.try(t, file(",", "1.5, 33.5"), mapped).Notes, `Columns left out: "lat", "lng".`)
+	require.Equal(t, [2]int{1, 0}, d.add(t, file(",", "1.6, 33.5"), mapped), "another place is another row")
+
+	// The first release took lat and lng whatever the options said.
+	d.add(t, file("0.3,32.5", "1.5, 33.5"), options{})
+	require.Equal(t, [2]int{0, 1}, d.add(t, file("0.3,32.5", "1.5, 33.5"), mapped))
+}
