@@ -93,21 +93,19 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping, Basemap: o.Basemap,
 	}
 	a.server = s
-	s.Places, s.Routes = newOSM(cfg, store, spots, keys, now, counters.UpstreamCall)
-	if err := a.openRoads(ctx); err != nil {
-		return nil, err
-	}
-	if err := a.setUpAlerts(ctx); err != nil {
-		return nil, err
-	}
-	if err := a.setUpModeration(ctx); err != nil {
-		return nil, err
+	for _, setUp := range []func(context.Context) error{a.setUpPlacesAndRoutes, a.setUpAlerts, a.setUpModeration} {
+		if err := setUp(ctx); err != nil {
+			return nil, err
+		}
 	}
 	a.handler, a.Routes = s.Handler()
 
 	counters.Gauge("replica_lag_seconds", "Time since the map was known to match the database.",
 		func() float64 { return now().Sub(s.Changes.AsOf()).Seconds() })
 	counters.Gauge("spots", "Public spots in memory.", func() float64 { return float64(spots.Len()) })
+	counters.WatchQueues(func(report func(queue string, length int, age time.Duration)) {
+		_ = store.MeasureQueues(context.Background(), now(), report) // during an outage they are left out
+	})
 	return a, nil
 }
 

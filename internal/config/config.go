@@ -95,7 +95,11 @@ func Load(getenv func(string) string) (Config, error) {
 			RouterPace:   read(env, "ROUTER_RATE", nil, parsePace),
 		},
 		Region: readRegion(env),
-		Alerts: readAlerts(env),
+		Alerts: alert.Settings{
+			WebhookAllow: read(env, "WEBHOOK_ALLOW", nil, listOf(parseRange)),
+			PushContact:  read(env, "PUSH_CONTACT", "", parseContact),
+			PushHosts:    read(env, "PUSH_HOSTS", nil, listOf(parseHost)),
+		},
 
 		BasemapURL:         read(env, "BASEMAP_URL", osmTiles, parseTileURL),
 		BasemapAttribution: cmp.Or(env.text("BASEMAP_ATTRIBUTION"), osmAttribution),

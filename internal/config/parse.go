@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/mail"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"spotwatch/internal/visitor"
 	"spotwatch/ratelimit"
 )
 
@@ -112,4 +115,28 @@ func defaultDataDir(getenv func(string) string) string {
 	default:
 		return filepath.Join(home, ".local", "share", "spotwatch")
 	}
+}
+
+func parseRange(text string) (netip.Prefix, error) {
+	prefix, err := visitor.ParseRange(text)
+	if err != nil {
+		return prefix, fmt.Errorf("%q is not an address or a range such as 10.0.0.0/8", text)
+	}
+	return prefix, nil
+}
+
+func parseContact(text string) (string, error) {
+	address, err := mail.ParseAddress(strings.TrimPrefix(text, "mailto:"))
+	if err != nil {
+		return "", fmt.Errorf("%q is not an e-mail address", text)
+	}
+	return address.Address, nil
+}
+
+func parseHost(text string) (string, error) {
+	host := strings.ToLower(text)
+	if link, err := url.Parse("//" + host); err != nil || link.Host != host {
+		return "", fmt.Errorf("%q is not a host such as push.example.org or 127.0.0.1:8080", host)
+	}
+	return host, nil
 }

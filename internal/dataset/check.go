@@ -2,20 +2,12 @@ package dataset
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"runtime"
-	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/sync/errgroup"
 
 	"spotwatch/internal/i18n"
 	"spotwatch/internal/spot"
 )
-
-// maxCheckers bounds the batches in memory. Postgres cannot keep up with more.
-const maxCheckers = 6
 
 // checkedRow is a row as a spot, or why it cannot be one.
 type checkedRow struct {
@@ -29,42 +21,6 @@ type checkedRow struct {
 	monthOnly   bool
 	faded       bool
 	approved    bool
-}
-
-// eachCheckedBatch visits the file's batches in order, while later ones are read and checked on other cores.
-func (f *file) eachCheckedBatch(ctx context.Context, visit func(context.Context, *batch, []checkedRow) error) error {
-	type job struct {
-		*batch
-		checked func() ([]checkedRow, error) // waits for the result
-	}
-	jobs := make(chan job, min(runtime.GOMAXPROCS(0), maxCheckers))
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		for j := range jobs {
-			rows, err := j.checked()
-			if err == nil {
-				err = visit(ctx, j.batch, rows)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	readErr := f.eachBatch(func(b *batch) error {
-		j := job{b, sync.OnceValues(func() ([]checkedRow, error) { return f.checkBatch(b) })}
-		group.Go(func() error {
-			_, _ = j.checked() // An error is returned in its batch's turn.
-			return nil
-		})
-		select {
-		case jobs <- j:
-		case <-ctx.Done():
-		}
-		return ctx.Err()
-	})
-	close(jobs)
-	return cmp.Or(group.Wait(), readErr)
 }
 
 func (f *file) checkBatch(b *batch) ([]checkedRow, error) {

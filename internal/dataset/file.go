@@ -16,10 +16,6 @@ import (
 const (
 	maxRowBytes = 1 << 20
 	maxColumns  = 16_384 // as in Excel
-
-	// A batch is the unit of parallel checks and of writes to the database.
-	batchRows  = 2048
-	batchBytes = 2 << 20
 )
 
 var errLongRow = errors.New("is over 1 MiB long")
@@ -49,15 +45,6 @@ type row struct {
 	number  int // from 1, as a spreadsheet shows it
 	cells   []string
 	problem string // why the cells cannot be trusted, if so
-}
-
-// batch is consecutive rows with all that is needed to read them. It has its own copy of the columns, which may grow.
-type batch struct {
-	rows     []row
-	columns  columns
-	hashed   *columns // see hashedColumns
-	unit     string
-	progress float64
 }
 
 // openFile tells the format from the content, since the names of downloads and pipes say little.
@@ -126,44 +113,6 @@ func (f *file) close() error {
 // calendar reads times that name no zone in zone, or in the region's if that is nil.
 func (f *file) calendar(zone *time.Location) calendar {
 	return calendar{zone: cmp.Or(zone, f.Region.Zone), now: f.Now, workbook: f.workbook}
-}
-
-// eachBatch reads the file from start to end.
-func (f *file) eachBatch(visit func(*batch) error) error {
-	p, err := f.newPass()
-	if err != nil {
-		return err
-	}
-	rows, more, err := p.nextBatch()
-	columns := f.newColumns(p.header(), p.list)
-	if err == nil && len(rows) == 0 && !p.mayBeEmpty && !columns.list {
-		return cmp.Or(columns.check(), errors.New("the file has a header but no rows"))
-	}
-	for ; err == nil && len(rows) > 0; rows, more, err = p.nextBatch() {
-		columns.extend(p.header())
-		if err := columns.check(); err != nil {
-			return err
-		}
-		if err := visit(&batch{rows, columns, columns.hashedColumns(), p.unit, p.progress()}); err != nil || !more {
-			return err
-		}
-	}
-	return err
-}
-
-func (p *pass) nextBatch() (rows []row, more bool, err error) {
-	rows = make([]row, 0, batchRows)
-	for size := 0; len(rows) < batchRows && size < batchBytes; {
-		r, err := p.next()
-		if errors.Is(err, io.EOF) {
-			return rows, false, nil
-		}
-		if err != nil {
-			return nil, false, err
-		}
-		rows, size = append(rows, r), size+r.size()
-	}
-	return rows, true, nil
 }
 
 // cell is empty past the end of a short row.

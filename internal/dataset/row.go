@@ -21,6 +21,8 @@ const (
 // blanks lists how people and programs leave a cell empty, where its field is not free text.
 var blanks = []string{"na", "n/a", "#n/a", "null", "none", "nan", "unknown", "-"}
 
+var booleans = map[string]bool{"true": true, "t": true, "yes": true, "y": true, "1": true, "false": false, "f": false, "no": false, "n": false, "0": false}
+
 // values are the parsed cells that identify a row. Nil means an empty cell.
 type values struct {
 	title, description, area string
@@ -118,18 +120,20 @@ func (r *rowReader) number(f field, parse func(string) (float64, bool)) *float64
 // approved reports whether the row's source lets it be published. Survey tools leave the status empty unless
 // someone reviews the rows, but an empty "Approved" means not yet.
 func (r *rowReader) approved() bool {
-	switch normalize(strings.TrimPrefix(r.value(fieldApproved), "validation_status_")) {
+	status := normalize(strings.TrimPrefix(r.value(fieldApproved), "validation_status_"))
+	switch status {
 	case "":
 		return !r.columns.hints.blankIsUnapproved
-	case "true", "t", "yes", "y", "1", "x", "approved", "published", "received", "edited":
+	case "x", "approved", "published", "received", "edited":
 		return true
-	case "false", "f", "no", "n", "0", "notapproved", "unapproved", "rejected", "pending", "onhold", "hasissues",
-		"draft", "underreview", "unpublished", "archived":
-	default:
-		r.complain(fieldApproved, "must be yes or no; to import every row, pass --set approved=yes")
-		return true
+	case "notapproved", "unapproved", "rejected", "pending", "onhold", "hasissues", "draft", "underreview", "unpublished", "archived":
+		return false
 	}
-	return false
+	approved, known := booleans[status]
+	if !known {
+		r.complain(fieldApproved, "must be yes or no; to import every row, pass --set approved=yes")
+	}
+	return approved || !known // Else the row would be skipped, and its problem not shown.
 }
 
 // whole is 0 for an empty cell.
@@ -146,16 +150,15 @@ func (r *rowReader) whole(f field, low, high int64) int64 {
 }
 
 func (r *rowReader) boolean(f field, ifEmpty bool) bool {
-	switch strings.ToLower(r.value(f)) {
-	case "":
+	text := r.value(f)
+	if text == "" {
 		return ifEmpty
-	case "true", "t", "yes", "y", "1":
-		return true
-	case "false", "f", "no", "n", "0":
-	default:
+	}
+	value, known := booleans[strings.ToLower(text)]
+	if !known {
 		r.complain(f, "must be true or false")
 	}
-	return false
+	return value
 }
 
 // instant is nil for an empty cell.
