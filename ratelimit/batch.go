@@ -3,6 +3,7 @@ package ratelimit
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"time"
 )
@@ -115,7 +116,8 @@ func (l *Limiter) newTransaction(b *batch, syncDirty bool) *transaction {
 		}
 		n := min(len(l.syncing), maxDirtyPerRound)
 		for _, id := range l.syncing[:n] {
-			t.row(id).hits = max(l.memory.entries[id].unsent.current, 0)
+			// This is only a guess that spares most rows a correction, so it is kept well short of an overflow.
+			t.row(id).hits = min(max(l.memory.entries[id].unsent.current, 0), math.MaxInt16)
 		}
 		l.syncing = l.syncing[n:]
 	}

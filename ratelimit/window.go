@@ -15,8 +15,8 @@ func (t instant) secondsUntil(later instant) int {
 	return int((later - t + microsPerSecond - 1) / microsPerSecond)
 }
 
-// maxHits caps a count, and leaves room in its 32-bit column for as many again in one round.
-const maxHits = math.MaxInt32/2 - 1<<24
+// maxHits caps a count, and leaves room in its 32-bit column for one more batch.
+const maxHits = math.MaxInt32 - 1<<24
 
 // A counter holds the hits of a window and of the one before it. It also serves as a change to another counter,
 // and may then be negative.
