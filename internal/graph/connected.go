@@ -10,7 +10,7 @@ import (
 // as on a large island. On a map that has none so large, the largest is.
 const mainNetworkStates = 2000
 
-// The two ends of a trip.
+// The two ends of a trip, as indexes.
 const (
 	atStart = iota
 	atFinish

@@ -72,7 +72,7 @@ func (c *Corridor) grow(ctx context.Context, limit float32) error {
 			continue
 		}
 		for _, m := range c.movesFrom(from) {
-			// A charge is no reason for a last resort that the quickest path did without.
+			// A detour makes a U-turn, or cuts through a closed road, only where the quickest path does.
 			if m.lastResort && !slices.Contains(c.lastResorts, turn{c.labels[from].state, m.arc}) {
 				continue
 			}

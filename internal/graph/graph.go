@@ -29,12 +29,12 @@ type Graph struct {
 	stored
 
 	// The rest is worked out from what is stored.
-	exits     []arc // grouped by the junction that they leave
-	firstExit []uint32
-	crossings []crossing // by junction
-	turns     restrictedTurns
-	tree      tree
-	profiles  [modeCount]profile
+	exits        []arc // grouped by the junction that they leave
+	firstExit    []uint32
+	junctionInfo []junctionInfo // by junction
+	turns        restrictedTurns
+	tree         tree
+	profiles     [modeCount]profile
 }
 
 // stored is the part of a graph that Encode writes.
@@ -61,8 +61,8 @@ type stored struct {
 	restrictions []uint32 // for each: its modes, the number of its arcs, and those arcs
 }
 
-// crossing is what a turn at a junction needs to know of it.
-type crossing struct {
+// junctionInfo is what a turn at a junction needs to know of it.
+type junctionInfo struct {
 	topRank    uint8 // of the most important road there
 	restricted bool  // some turn restriction passes through it
 }
@@ -70,10 +70,10 @@ type crossing struct {
 // index works out everything but the stored part. The turn restrictions need the exits, so they follow separately.
 func (g *Graph) index() {
 	junctions := len(g.lats)
-	g.firstExit, g.crossings = make([]uint32, junctions+1), make([]crossing, junctions)
+	g.firstExit, g.junctionInfo = make([]uint32, junctions+1), make([]junctionInfo, junctions)
 	for a, tail := range g.tails {
 		g.firstExit[tail]++
-		g.crossings[tail].topRank = max(g.crossings[tail].topRank, g.class(arc(a)).rank)
+		g.junctionInfo[tail].topRank = max(g.junctionInfo[tail].topRank, g.class(arc(a)).rank)
 	}
 	for j := range junctions {
 		g.firstExit[j+1] += g.firstExit[j]

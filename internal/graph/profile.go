@@ -64,7 +64,7 @@ func (p *profile) moves(from state, buffer []move) []move {
 			continue
 		}
 		to := state(out)
-		if p.crossings[at].restricted {
+		if p.junctionInfo[at].restricted {
 			if rule, ok := p.turns.rules[turn{from, out}]; ok {
 				if to = rule.next; rule.forbidden&p.bit != 0 {
 					continue
@@ -95,7 +95,7 @@ func (p *profile) timeToTurn(in, out arc) (seconds float32) {
 	if degrees := abs(p.turnDegrees(in, out)); degrees > straightDegrees {
 		seconds = p.turnSeconds * float32(degrees) / 90
 	}
-	if from.rank < p.crossings[at].topRank {
+	if from.rank < p.junctionInfo[at].topRank {
 		seconds += p.giveWaySeconds
 	}
 	if !from.builtUp {

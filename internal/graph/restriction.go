@@ -202,7 +202,7 @@ func (g *Graph) indexRestrictions() {
 	g.turns.rules = map[turn]turnRule{}
 	for _, arcs := range beginnings {
 		at := g.head(arcs[len(arcs)-1])
-		g.crossings[at].restricted = true
+		g.junctionInfo[at].restricted = true
 		for _, onto := range g.exitsOf(at) {
 			rule, taken := turnRule{next: state(onto)}, append(slices.Clone(arcs), onto)
 			// Restrictions can overlap, so every ending of the sequence counts. The longest gives the next state.

@@ -8,11 +8,10 @@ import (
 	"strings"
 
 	"spotwatch/geo"
-	"spotwatch/internal/travel"
 	"spotwatch/osm/pbf"
 )
 
-// mode is an index into modes.
+// mode is an index into modes, and into travel.Modes.
 type mode int
 
 const (
@@ -40,8 +39,7 @@ func (m mode) bit() modeSet { return 1 << m }
 
 // modeRules is how one mode reads the map.
 type modeRules struct {
-	mode     travel.Mode
-	stepMode string
+	stepMode string // as OSRM names it in steps
 	// keys name the mode in tags, as in motorcar=no or oneway:bicycle=no, the most specific first.
 	keys []string
 	// The seconds lost to a right-angle turn, to giving way at a junction, and to turning round, in a town.
@@ -49,10 +47,10 @@ type modeRules struct {
 }
 
 var modes = [modeCount]modeRules{
-	car:        {travel.Car, "driving", []string{"motorcar", "motor_vehicle", "vehicle"}, 5, 3, 20},
-	motorcycle: {travel.Motorcycle, "driving", []string{"motorcycle", "motor_vehicle", "vehicle"}, 5, 3, 10},
-	bicycle:    {travel.Bicycle, "cycling", []string{"bicycle", "vehicle"}, 3, 2, 5},
-	foot:       {travel.Foot, "walking", []string{"foot"}, 1, 0, 0},
+	car:        {"driving", []string{"motorcar", "motor_vehicle", "vehicle"}, 5, 3, 20},
+	motorcycle: {"driving", []string{"motorcycle", "motor_vehicle", "vehicle"}, 5, 3, 10},
+	bicycle:    {"cycling", []string{"bicycle", "vehicle"}, 3, 2, 5},
+	foot:       {"walking", []string{"foot"}, 1, 0, 0},
 }
 
 // class is a value of the highway tag, and what it implies where other tags are silent. Speeds are in km/h.
@@ -129,48 +127,6 @@ func surfaceSpeeds(surface string) topSpeeds {
 	}
 }
 
-// access is what a tag says of a mode.
-type access int
-
-const (
-	unsaid access = iota
-	closed
-	noThrough // open only to reach or leave a place on it
-	open
-)
-
-func parseAccess(value string) (best access) {
-	for word := range strings.SplitSeq(value, ";") {
-		switch strings.TrimSpace(word) {
-		case "yes", "designated", "permissive", "official", "public":
-			best = open
-		case "destination", "customers":
-			best = max(best, noThrough)
-		case "no", "private", "permit", "restricted", "residents", "delivery", "agricultural", "forestry",
-			"emergency", "military", "psv", "bus", "use_sidepath":
-			best = max(best, closed)
-		}
-	}
-	return best
-}
-
-// accessOf reads the most specific tag that speaks of m. The suffix names a direction, or is empty.
-// The general tags can close a way but not open one: access=yes does not let cars onto a footway.
-func accessOf(tags pbf.Tags, m mode, usual bool, suffix string) access {
-	if m == bicycle && tags.Get("bicycle") == "dismount" { // it may be pushed wherever people may walk
-		return accessOf(tags, foot, true, suffix)
-	}
-	for _, key := range modes[m].keys {
-		if said := parseAccess(cmp.Or(tags.Get(key+suffix), tags.Get(key))); said != unsaid && (usual || key != "vehicle") {
-			return said
-		}
-	}
-	if !usual {
-		return closed
-	}
-	return cmp.Or(parseAccess(tags.Get("access")), open)
-}
-
 // road is what a way's tags say of travel on it.
 type road struct {
 	class        uint8
@@ -219,50 +175,6 @@ func readRoad(tags pbf.Tags) (r road, ok bool) {
 		}
 	}
 	return r, r.open != [2]modeSet{}
-}
-
-// usualModes is who may use a way that has no access tags.
-func usualModes(c *class, tags pbf.Tags) modeSet {
-	usual := c.open
-	if tags.Get("motorroad") == "yes" {
-		usual &= motors
-	}
-	if tags.Get("service") == "emergency_access" {
-		usual &^= motors
-	}
-	if tags.Get("area") == "yes" { // the way is the edge of a square
-		usual &= walkers
-	}
-	if strings.Contains(tags.Get("sac_scale"), "alpine") { // it calls for hands as well as feet
-		return 0
-	}
-	return usual
-}
-
-// allowedDirections reads the one-way tags. Only oneway:foot binds walkers.
-func allowedDirections(tags pbf.Tags, m mode, impliedOneWay bool) [2]bool {
-	var value string
-	for _, key := range modes[m].keys {
-		value = cmp.Or(value, tags.Get("oneway:"+key))
-	}
-	contraflow := m == bicycle && slices.ContainsFunc(tags, func(tag pbf.Tag) bool {
-		return strings.HasPrefix(tag.Key, "cycleway") && strings.HasPrefix(tag.Value, "opposite")
-	})
-	if value == "" && (m == foot || contraflow) {
-		return [2]bool{true, true}
-	}
-	switch cmp.Or(value, tags.Get("oneway")) {
-	case "yes", "true", "1":
-		return [2]bool{true, false}
-	case "-1", "reverse":
-		return [2]bool{false, true}
-	case "no", "false", "0", "alternating":
-		return [2]bool{true, true}
-	case "reversible": // its direction depends on the hour
-		return [2]bool{}
-	default:
-		return [2]bool{true, !impliedOneWay}
-	}
 }
 
 // kind is all that a search needs to know of a segment but its length. Segments share a few thousand at most.
@@ -322,32 +234,6 @@ func (r *road) speed(m mode, direction int, where surroundings) float64 {
 		speed = min(speed, topRoundaboutSpeed)
 	}
 	return min(speed, r.surface.motor)
-}
-
-// barredModes returns the modes that cannot pass a node.
-func barredModes(tags pbf.Tags) (barred modeSet) {
-	var usual modeSet
-	switch tags.Get("barrier") {
-	case "", "no":
-		return 0
-	case "gate", "lift_gate", "swing_gate", "sliding_gate", "bump_gate", "hampshire_gate", "entrance", "arch", "sally_port",
-		"toll_booth", "border_control", "checkpoint", "spikes", "sliding_beam", "coupure", "cattle_grid", "height_restrictor", "kerb":
-		usual = everyone
-	case "stile", "turnstile", "full-height_turnstile", "kissing_gate":
-		usual = walkers
-	case "wall", "fence", "hedge", "retaining_wall", "ditch", "debris":
-	default: // bollards, blocks, chains and the like
-		usual = bicycles | walkers
-	}
-	if tags.Get("locked") == "yes" {
-		usual = 0
-	}
-	for m := range modeCount {
-		if accessOf(tags, m, usual&m.bit() != 0, "") == closed {
-			barred |= m.bit()
-		}
-	}
-	return barred
 }
 
 // parseSpeed reads "50", "50 km/h" or "30 mph" as km/h, and anything else as 0.

@@ -11,8 +11,8 @@ import (
 	"spotwatch/internal/travel"
 )
 
-// lastResortSeconds is the time that a last resort must save before the quickest path takes it.
-// It steers the search, and is no part of a path's time.
+// lastResortSeconds is the penalty for a U-turn or for entering a road that is closed to through traffic. It steers the
+// search, and is no part of a path's time.
 const lastResortSeconds = 1800
 
 // Trip is a journey whose quickest path is known. It is for one goroutine.
@@ -28,8 +28,7 @@ type Trip struct {
 
 // Plan finds the quickest path between two points. It fails with travel.ErrNoRoute or the context's error.
 func (g *Graph) Plan(ctx context.Context, from, to geo.Point, by travel.Mode) (*Trip, error) {
-	m := slices.IndexFunc(modes[:], func(rules modeRules) bool { return rules.mode == by })
-	t := &Trip{profile: &g.profiles[m], from: from, to: to}
+	t := &Trip{profile: &g.profiles[slices.Index(travel.Modes, by)], from: from, to: to}
 	starts, finishes := t.snapEnd(from, anySegment), t.snapEnd(to, anySegment)
 
 	// An island's roads serve a trip that stays on it.
@@ -102,7 +101,7 @@ type label struct {
 	settled  bool
 }
 
-// link is a move that a search has tried. Those into one label form a list.
+// link is a move that a search has tried. Those into one label form a linked list, for searching backwards.
 type link struct {
 	from, next uint32
 	seconds    float32

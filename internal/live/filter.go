@@ -92,7 +92,7 @@ func microsOr(t time.Time, fallback int64) int64 {
 
 // compiledFilter is a Filter in the terms of items and summaries.
 type compiledFilter struct {
-	// byTimeOnly is true if no more than ActiveAt is set, so that a node's totals can stand for its spots.
+	// byTimeOnly is true if no more than ActiveAt is set, so that a node's aggregate can stand for its spots.
 	byTimeOnly        bool
 	classes           classSet
 	category          uint16
@@ -130,28 +130,28 @@ func (f *compiledFilter) mayPass(n *node) bool {
 		n.lastActive >= f.activeAt && n.newest >= f.since && f.firstDay <= n.lastDay && n.firstDay <= f.lastDay
 }
 
-// totals sums up the spots under n that pass.
-func (f *compiledFilter) totals(n *node) totals {
+// aggregate sums up the spots under n that pass.
+func (f *compiledFilter) aggregate(n *node) aggregate {
 	switch {
 	case !f.mayPass(n):
-		return totals{}
+		return aggregate{}
 	case !f.byTimeOnly:
 		return f.sum(n)
 	case f.activeAt == longAgo:
-		return n.totals
+		return n.aggregate
 	default:
-		return n.activeTotals(f.activeAt).totals
+		return n.activeAggregate(f.activeAt).aggregate
 	}
 }
 
-func (f *compiledFilter) sum(n *node) (sum totals) {
+func (f *compiledFilter) sum(n *node) (sum aggregate) {
 	if !n.isLeaf() {
-		sum = f.totals(n.children[0])
-		sum.add(f.totals(n.children[1]))
+		sum = f.aggregate(n.children[0])
+		sum.add(f.aggregate(n.children[1]))
 	}
 	for i := range n.items {
 		if it := &n.items[i]; f.passes(&it.listItem) {
-			sum.add(it.totals())
+			sum.add(it.aggregate())
 		}
 	}
 	return sum

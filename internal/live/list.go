@@ -94,7 +94,7 @@ func (p *Page) count(n *node, sel *selection) {
 		return
 	}
 	if sel.covers(n) {
-		sum := sel.totals(n)
+		sum := sel.aggregate(n)
 		p.Len += sum.Count
 		p.Hash += sum.hash
 		return

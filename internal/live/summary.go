@@ -7,22 +7,24 @@ import (
 	"spotwatch/internal/live/tile"
 )
 
-// totals is what a cluster and an ETag need to know of some spots. The order of adding does not change it.
-type totals struct {
+// aggregate is what a cluster and an ETag need to know of some spots. The order of adding does not change it.
+type aggregate struct {
 	tile.Group
 	hash uint64 // the sum of the spots' hashes
 }
 
-func (it *item) totals() totals { return totals{tile.One(it.position, int(it.severity)), it.hash} }
+func (it *item) aggregate() aggregate {
+	return aggregate{tile.One(it.position, int(it.severity)), it.hash}
+}
 
-func (t *totals) add(other totals) {
+func (t *aggregate) add(other aggregate) {
 	t.Add(other.Group)
 	t.hash += other.hash
 }
 
 // summary describes the spots under a node, so that a query can skip or count them without a visit.
 type summary struct {
-	totals
+	aggregate
 	box               geo.Box
 	best              rank
 	classes           classSet
@@ -36,15 +38,15 @@ type summary struct {
 
 func summarize(it *item) summary {
 	return summary{
-		totals: it.totals(),
-		box:    geo.EmptyBox.With(it.point),
-		best:   it.rank(), classes: it.class, categories: categoryBit(it.category),
+		aggregate: it.aggregate(),
+		box:       geo.EmptyBox.With(it.point),
+		best:      it.rank(), classes: it.class, categories: categoryBit(it.category),
 		newest: it.dated, lastActive: it.lastActive, firstDay: it.day, lastDay: it.day, sample: it.key(), shared: keyBits,
 	}
 }
 
 func (s *summary) add(other *summary) {
-	s.totals.add(other.totals)
+	s.aggregate.add(other.aggregate)
 	s.box = s.box.Union(other.box)
 	if other.best.compare(s.best) < 0 {
 		s.best = other.best
@@ -72,29 +74,29 @@ func (s *summary) distances(p geo.Point) (nearest, farthest float64) {
 	return toCenter - radius, toCenter + radius
 }
 
-// activeTotals sums up the spots that are active at every time from first to last.
-type activeTotals struct {
-	totals
+// activeAggregate sums up the spots that are active at every time from first to last.
+type activeAggregate struct {
+	aggregate
 	first, last int64
 }
 
-// activeTotals returns the totals of the spots under n that are active at a time. The node caches them until one of
+// activeAggregate returns the aggregate of the spots under n that are active at a time. The node caches it until one of
 // those spots fades, so the usual view of the map is as quick as an unfiltered one, and fading needs no write.
-func (n *node) activeTotals(at int64) *activeTotals {
+func (n *node) activeAggregate(at int64) *activeAggregate {
 	if cached := n.active.Load(); cached != nil && cached.first <= at && at <= cached.last {
 		return cached
 	}
-	sum := &activeTotals{first: longAgo, last: never}
+	sum := &activeAggregate{first: longAgo, last: never}
 	if !n.isLeaf() {
 		for _, child := range n.children {
-			part := child.activeTotals(at)
-			sum.add(part.totals)
+			part := child.activeAggregate(at)
+			sum.add(part.aggregate)
 			sum.first, sum.last = max(sum.first, part.first), min(sum.last, part.last)
 		}
 	}
 	for i := range n.items {
 		if it := &n.items[i]; it.lastActive >= at {
-			sum.add(it.totals())
+			sum.add(it.aggregate())
 			sum.last = min(sum.last, it.lastActive)
 		} else {
 			sum.first = max(sum.first, it.lastActive+1)

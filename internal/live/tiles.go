@@ -18,7 +18,7 @@ func (m *Map) Tile(id tile.ID, f Filter) (_ tile.Tile, tested int) {
 			if !filter.byTimeOnly {
 				tested += n.Count
 			}
-			if sum := filter.totals(n); sum.Count > tile.MaxUnclustered {
+			if sum := filter.aggregate(n); sum.Count > tile.MaxUnclustered {
 				grid.Add(tile.Mark{Group: sum.Group})
 				return
 			} else if sum.Count == 0 {

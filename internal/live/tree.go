@@ -18,7 +18,7 @@ type node struct {
 	summary
 	children [2]*node // of an inner node
 	items    []item   // of a leaf, best rank first
-	active   atomic.Pointer[activeTotals]
+	active   atomic.Pointer[activeAggregate]
 }
 
 // key is 128 bits: those of X and Y interleaved, then those of the id, which tell apart spots at one position.

@@ -37,23 +37,23 @@ func (m *Map) Trends(q Query, by Unit) []Period {
 	if root := spots.byPlace; root != nil {
 		firstDay, lastDay = root.firstDay, root.lastDay
 	}
-	starts, periodOf := by.periods(firstDay, lastDay)
+	labels, periodOf := by.periods(firstDay, lastDay)
 
 	width := len(spots.categories)
-	counts := make([]int32, len(starts)*width)
-	first, last := len(starts), -1
+	counts := make([]int32, len(labels)*width)
+	first, last := len(labels), -1
 	for it := range spots.items(q) {
 		period := int(periodOf[it.day-firstDay])
 		counts[period*width+int(it.category)]++
 		first, last = min(first, period), max(last, period)
 	}
 	if by == Weekday {
-		first, last = 0, len(starts)-1
+		first, last = 0, len(labels)-1
 	}
 
 	series := []Period{}
 	for i := first; i <= last; i++ {
-		period := Period{Period: by.label(starts[i].start(time.UTC)), ByCategory: map[spot.Category]int{}}
+		period := Period{Period: labels[i], ByCategory: map[spot.Category]int{}}
 		for category, count := range counts[i*width:][:width] {
 			if count > 0 {
 				period.Count += int(count)
@@ -65,35 +65,23 @@ func (m *Map) Trends(q Query, by Unit) []Period {
 	return series
 }
 
-// periods divides the days from first to last. It returns a day in each period, and each day's period.
-func (u Unit) periods(first, last day) (starts []day, periodOf []int32) {
-	const monday day = 4 // 1970-01-05
+// periods divides the days from first to last. It returns the periods' labels, and each day's place among them.
+func (u Unit) periods(first, last day) (labels []string, periodOf []int32) {
 	if u == Weekday {
-		for i := range day(7) {
-			starts = append(starts, monday+i)
-		}
+		labels = strings.Fields("monday tuesday wednesday thursday friday saturday sunday")
 	}
-	periodOf = make([]int32, 0, last-first+1)
-	for d, next := first, first; d <= last; d++ {
-		sinceMonday := ((d-monday)%7 + 7) % 7
+	for d := first; d <= last; d++ {
+		t := d.start(time.UTC)
 		if u == Weekday {
-			periodOf = append(periodOf, int32(sinceMonday))
+			periodOf = append(periodOf, int32(t.Weekday()+6)%7)
 			continue
 		}
-		if d == next {
-			starts = append(starts, d)
-			switch year, month, _ := d.start(time.UTC).Date(); u {
-			case Year:
-				next = dayOf(time.Date(year+1, time.January, 1, 0, 0, 0, 0, time.UTC))
-			case Month:
-				next = dayOf(time.Date(year, month+1, 1, 0, 0, 0, 0, time.UTC))
-			default:
-				next = d + 7 - sinceMonday
-			}
+		if d == first || u == Year && t.YearDay() == 1 || u == Month && t.Day() == 1 || u == Week && t.Weekday() == time.Monday {
+			labels = append(labels, u.label(t))
 		}
-		periodOf = append(periodOf, int32(len(starts)-1))
+		periodOf = append(periodOf, int32(len(labels)-1))
 	}
-	return starts, periodOf
+	return labels, periodOf
 }
 
 func (u Unit) label(t time.Time) string {
@@ -102,10 +90,8 @@ func (u Unit) label(t time.Time) string {
 		return t.Format("2006")
 	case Month:
 		return t.Format("2006-01")
-	case Week:
+	default:
 		year, week := t.ISOWeek()
 		return fmt.Sprintf("%04d-W%02d", year, week)
-	default:
-		return strings.ToLower(t.Weekday().String())
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"spotwatch/internal/wait"
 )
 
 const (
@@ -31,7 +33,7 @@ type keystroke struct {
 }
 
 // record notes the visitor's latest text. The function that it returns waits until the text may go out, or returns ErrTyping.
-func (d *debouncer) record(visitor, text string) (wait func(context.Context) error) {
+func (d *debouncer) record(visitor, text string) (await func(context.Context) error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	current := &keystroke{text: text}
@@ -50,10 +52,8 @@ func (d *debouncer) record(visitor, text string) (wait func(context.Context) err
 		return func(context.Context) error { return ErrTyping }
 	}
 	return func(ctx context.Context) error {
-		select {
-		case <-time.After(quietPeriod):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := wait.For(ctx, quietPeriod); err != nil {
+			return err
 		}
 		d.mu.Lock()
 		defer d.mu.Unlock()

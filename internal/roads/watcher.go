@@ -12,6 +12,7 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/internal/graph"
+	"spotwatch/internal/wait"
 )
 
 const pollInterval = time.Second
@@ -36,12 +37,7 @@ func (w *Watcher) Current() *Network { return w.current.Load() }
 
 // Run refreshes every second until ctx ends.
 func (w *Watcher) Run(ctx context.Context, onError func(error)) {
-	for ticks := time.Tick(pollInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
+	for wait.For(ctx, pollInterval) == nil {
 		if err := w.Refresh(ctx); err != nil {
 			onError(err)
 		}

@@ -58,11 +58,11 @@ func planOnRoads(ctx context.Context, roads *builtInRoads, scorer *scorer) (_ []
 		_ = s.findDetours(ctx)
 	}
 
-	routes := []Route{s.finish(s.found[0])}
+	routes := []Route{s.withSteps(s.found[0])}
 	for _, slowdown := range []float64{balancedSlowdown, maxSlowdown} {
 		if best := s.safestWithin(slowdown); best.Exposure < routes[len(routes)-1].Exposure {
 			best.Avoids = true
-			routes = append(routes, s.finish(best))
+			routes = append(routes, s.withSteps(best))
 		}
 	}
 	return routes, nil
@@ -138,14 +138,13 @@ func (s *roadSearch) safestWithin(slowdown float64) candidate {
 	return best
 }
 
-// finish adds the steps, if they were asked for.
-func (s *roadSearch) finish(c candidate) Route {
+// withSteps adds the steps, if they were asked for.
+func (s *roadSearch) withSteps(c candidate) Route {
 	if s.Steps {
-		c.Steps = s.planned.Steps(c.path)
-	}
-	for i := range c.Steps {
-		step := &c.Steps[i]
-		step.Meters, step.Seconds = tenths(step.Meters), tenths(step.Seconds)
+		for _, step := range s.planned.Steps(c.path) {
+			step.Meters, step.Seconds = tenths(step.Meters), tenths(step.Seconds)
+			c.Steps = append(c.Steps, step)
+		}
 	}
 	return c.Route
 }

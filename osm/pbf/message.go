@@ -1,61 +1,48 @@
 package pbf
 
-import (
-	"errors"
-
-	"github.com/paulmach/protoscan"
-)
+import "google.golang.org/protobuf/encoding/protowire"
 
 // field is one field of a protocol buffer message. It holds a number or bytes, according to its wire type.
 type field struct {
-	id     int
+	id     protowire.Number
 	number uint64
 	bytes  []byte
 }
 
 // eachField calls visit with the fields of a message, until one fails.
 func eachField(data []byte, visit func(field) error) error {
-	message := protoscan.New(data)
-	for message.Next() {
-		f := field{id: message.FieldNumber()}
-		var err error
-		switch message.WireType() {
-		case protoscan.WireTypeVarint:
-			f.number, err = message.Varint64()
-		case protoscan.WireTypeLengthDelimited:
-			f.bytes, err = message.Bytes()
-		case protoscan.WireType64bit:
-			f.number, err = message.Fixed64()
-		case protoscan.WireType32bit:
-			_, err = message.Fixed32()
-		default:
-			err = errors.New("unknown wire type")
+	for len(data) > 0 {
+		id, wireType, length := protowire.ConsumeField(data)
+		if length < 0 {
+			return protowire.ParseError(length)
 		}
-		if err == nil {
-			err = visit(f)
+		_, _, tagLength := protowire.ConsumeTag(data)
+		f := field{id: id}
+		if value := data[tagLength:length]; wireType == protowire.BytesType {
+			f.bytes, _ = protowire.ConsumeBytes(value)
+		} else if wireType == protowire.VarintType {
+			f.number, _ = protowire.ConsumeVarint(value)
 		}
-		if err != nil {
+		if err := visit(f); err != nil {
 			return err
 		}
+		data = data[length:]
 	}
-	return message.Err()
+	return nil
 }
-
-// signed undoes the zigzag encoding of a sint64.
-func signed(n uint64) int64 { return int64(n>>1) ^ -int64(n&1) }
 
 // appendTo appends the values of a repeated field, whether it is packed or not.
 func (f field) appendTo(values []int64) ([]int64, error) {
 	if f.bytes == nil {
 		return append(values, int64(f.number)), nil
 	}
-	var packed protoscan.Iterator
-	for packed.Data = f.bytes; packed.HasNext(); {
-		n, err := packed.Int64()
-		if err != nil {
-			return nil, err
+	for packed := f.bytes; len(packed) > 0; {
+		n, length := protowire.ConsumeVarint(packed)
+		if length < 0 {
+			return nil, protowire.ParseError(length)
 		}
-		if values = append(values, n); len(values) > maxListLength {
+		packed = packed[length:]
+		if values = append(values, int64(n)); len(values) > maxListLength {
 			return nil, errLongList
 		}
 	}
@@ -66,7 +53,7 @@ func (f field) appendTo(values []int64) ([]int64, error) {
 func accumulate(deltas []int64) []int64 {
 	var sum int64
 	for i, delta := range deltas {
-		sum += signed(uint64(delta))
+		sum += protowire.DecodeZigZag(uint64(delta))
 		deltas[i] = sum
 	}
 	return deltas

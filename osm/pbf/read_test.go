@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 type extract struct {
@@ -75,7 +76,7 @@ func fileOf(block []byte) []byte {
 	return append(framed(headerBlock, message{}.bytes(rawField, nil)), framed(dataBlock, message{}.bytes(rawField, block))...)
 }
 
-func groupOf(kind int, element message) message {
+func groupOf(kind protowire.Number, element message) message {
 	return message{}.bytes(groupField, message{}.bytes(kind, element))
 }
 

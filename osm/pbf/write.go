@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
-	"github.com/paulmach/protoscan"
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 const elementsPerBlock = 8000
@@ -136,13 +136,12 @@ func (w *Writer) writeBlock(kind string, data []byte) {
 // message is an encoded protocol buffer message. Its methods append a field.
 type message []byte
 
-func (m message) number(id int, n uint64) message {
-	return binary.AppendUvarint(binary.AppendUvarint(m, uint64(id<<3|protoscan.WireTypeVarint)), n)
+func (m message) number(id protowire.Number, n uint64) message {
+	return protowire.AppendVarint(protowire.AppendTag(m, id, protowire.VarintType), n)
 }
 
-func (m message) bytes(id int, data []byte) message {
-	m = binary.AppendUvarint(m, uint64(id<<3|protoscan.WireTypeLengthDelimited))
-	return append(binary.AppendUvarint(m, uint64(len(data))), data...)
+func (m message) bytes(id protowire.Number, data []byte) message {
+	return protowire.AppendBytes(protowire.AppendTag(m, id, protowire.BytesType), data)
 }
 
 // deltas is a packed list that holds each value as its difference from the one before.

@@ -87,15 +87,16 @@ func (x *Index) Remove(doc Doc) {
 }
 
 func (x *Index) takeSlot(severity int) uint32 {
-	free := x.free[severity]
-	if len(free) == 0 {
-		free = appendBlock(free, len(x.ids))
+	if len(x.free[severity]) == 0 {
+		for i := range blockSize {
+			x.free[severity] = append(x.free[severity], uint32(len(x.ids)+i))
+		}
 		x.ids = append(x.ids, make([]int64, blockSize)...)
 		x.names = append(x.names, make([]string, blockSize)...)
 		x.maxRanks = append(x.maxRanks, rank{severity: severity})
 	}
-	slot := pop(&free)
-	x.free[severity] = free
+	slot := x.free[severity][0]
+	x.free[severity] = x.free[severity][1:]
 	return slot
 }
 
@@ -128,19 +129,4 @@ func eachWord(text string, visit func(word string)) {
 			visit(elided)
 		}
 	}
-}
-
-// appendBlock adds a block of numbers to a free list, to be popped in rising order.
-func appendBlock(free []uint32, first int) []uint32 {
-	for i := blockSize - 1; i >= 0; i-- {
-		free = append(free, uint32(first+i))
-	}
-	return free
-}
-
-func pop(free *[]uint32) uint32 {
-	last := len(*free) - 1
-	number := (*free)[last]
-	*free = (*free)[:last]
-	return number
 }

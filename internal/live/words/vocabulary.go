@@ -96,14 +96,14 @@ func shortPrefixes(text string) iter.Seq[string] {
 }
 
 func (v *vocabulary) addWord(text string) *word {
-	if len(v.free) == 0 {
-		v.free = appendBlock(v.free, len(v.byNumber))
-		v.byNumber = append(v.byNumber, make([]*word, blockSize)...)
+	w := &word{text: strings.Clone(text), number: uint32(len(v.byNumber))} // a substring would keep the whole text in memory
+	if len(v.free) > 0 {
+		w.number, v.free = v.free[0], v.free[1:]
+	} else if v.byNumber = append(v.byNumber, nil); w.number%blockSize == 0 {
 		for i := range v.grams {
 			v.grams[i] = append(v.grams[i], 0)
 		}
 	}
-	w := &word{text: strings.Clone(text), number: pop(&v.free)} // a substring would keep the whole text in memory
 	v.byText[w.text], v.byNumber[w.number] = w, w
 	v.trie.insert(w.text, w)
 	for _, gram := range v.gramsOf(text) {
