@@ -85,6 +85,7 @@ func uganda() *gazetteer.Gazetteer {
 	e.node("place=village|name=Bukasa", at(250, -30))
 	e.node("place=village|name=Bukasa", at(20, 80))
 	e.node("place=town|name=Ka", at(100, 100))
+	e.node("military=barracks|name=Mbuya Barracks", at(0, 5))
 	e.node("place=town|name=Kigali", geo.Point{Lat: -1.95, Lng: 30.06})
 	for _, east := range []float64{0.2, 0.6, 3.6, 4, 4.4, 68} {
 		e.way("highway=trunk|name=Jinja Road|ref=A109", at(0, east-0.1), at(0, east), at(0, east+0.1))
@@ -127,6 +128,7 @@ func TestWhatASearchFinds(t *testing.T) {
 		{name: "a note about a name is none", text: "impala"},
 		{name: "a prefix", text: "kale", want: "Kalerwe [Kampala] | Kalerwe Market [Kalerwe, Kampala]"},
 		{name: "two letters must be a whole name", text: "ka", want: "Ka []"},
+		{name: "a barracks", text: "mbuya", want: "Mbuya Barracks [Nakawa, Kampala]"},
 		{name: "a typo", text: "nakwa", want: "Nakawa [Kampala]"},
 		{name: "a name and its town", text: "kalerwe kampala", want: "Kalerwe [Kampala] | Kalerwe Market [Kalerwe, Kampala] | Kampala []"},
 		{name: "a town before its namesake shop", text: "gulu", near: new(at(0, 0)), want: "Gulu [] | Gulu [Kampala]"},

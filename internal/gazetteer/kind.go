@@ -67,7 +67,7 @@ var landmarkTags = map[string][]string{
 	"tourism": {"attraction", "museum"}, "natural": {"peak", "water"}, "historic": {"castle", "monument"},
 	"junction": {"yes"}, "man_made": {"bridge"}, "place": {"square", "locality"},
 	"building": nil, "craft": nil, "healthcare": nil, "highway": nil, "landuse": nil, "mountain_pass": nil, "office": nil,
-	"public_transport": nil, "waterway": nil,
+	"military": nil, "public_transport": nil, "sport": nil, "waterway": nil,
 }
 
 // kindOf classifies an element. isLine is true for a way, unless it is the outline of an area.

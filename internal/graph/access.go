@@ -112,6 +112,10 @@ func barredModes(tags pbf.Tags) (barred modeSet) {
 	if tags.Get("locked") == "yes" {
 		usual = 0
 	}
+	// Mappers often list what fits through a private gate, so motorcar=yes there does not make it public.
+	if tags.Get("access") == "private" && tags.Get("motorcar") == "yes" {
+		barred = motors
+	}
 	for m := range modeCount {
 		if accessOf(tags, m, usual&m.bit() != 0, "") == closed {
 			barred |= m.bit()

@@ -90,7 +90,9 @@ func TestABicycleIsPushedWhereItMayNotBeRidden(t *testing.T) {
 
 func TestWhoMayPassABarrier(t *testing.T) {
 	for tags, want := range map[string]string{
-		"barrier=gate":   "cmbf",
+		"barrier=gate": "cmbf",
+		"barrier=gate access=private motorcar=yes motorcycle=yes foot=yes": "f",
+		"barrier=gate access=private motorcycle=yes":                       "m",
 		"barrier=spikes": "cmbf",
 		"barrier=gate access=private bicycle=dismount": "",
 		"barrier=toll_booth":                           "cmbf",
