@@ -1,6 +1,7 @@
 package ratelimit
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -64,7 +65,7 @@ func (l *Limiter) timedRound(b *batch, syncDirty bool) error {
 	if b != nil {
 		started = b.started
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), started.Add(maxWait))
+	ctx, cancel := context.WithDeadline(context.Background(), started.Add(cmp.Or(l.config.MaxWait, maxWait)))
 	defer cancel()
 	err := l.round(ctx, b, syncDirty)
 	if err != nil && ctx.Err() == nil {

@@ -37,6 +37,8 @@ type Config struct {
 	OnOutage func(error)
 	// OnError gets the errors of maintenance work that Postgres rejected.
 	OnError func(error)
+	// MaxWait replaces maxWait, in tests whose own load could pass for an outage.
+	MaxWait time.Duration
 	// Now replaces the database's clock, in tests.
 	Now func() time.Time
 }

@@ -26,7 +26,8 @@ type Options struct {
 	Spec        []byte // openapi.yaml
 	Log         *slog.Logger
 	Now         func() time.Time
-	Basemap     http.Handler // the demo's map tiles, or nil
+	Basemap     http.Handler  // the demo's map tiles, or nil
+	LimiterWait time.Duration // for tests: see [ratelimit.Config.MaxWait]
 }
 
 // App is one replica.
@@ -78,7 +79,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		return nil, err
 	}
 	a.limiter, err = ratelimit.New(ctx, ratelimit.Config{
-		Table: cfg.RateLimits, DatabaseURL: o.DatabaseURL, InMemory: cfg.LimitsInMemory,
+		Table: cfg.RateLimits, DatabaseURL: o.DatabaseURL, InMemory: cfg.LimitsInMemory, MaxWait: o.LimiterWait,
 		Observer: counters, OnOutage: a.outage.report,
 		OnError: func(err error) { o.Log.Error("the rate limiter's housekeeping failed", "error", err) },
 	})
