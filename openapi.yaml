@@ -260,8 +260,8 @@ paths:
       summary: Watch some areas
       description: |
         The browser is pushed each new danger in the areas, in the language of `Accept-Language`. Only cells of about 1 km are
-        stored. A new watch takes the place of any with the same subscription. The body may have 1 MiB. While push is off, the
-        reply is 503.
+        stored. A new watch takes the place of any with the same subscription, so a retry is safe. The body may have 1 MiB.
+        While push is off, the reply is 503.
       x-rate-limits: &watch [watch, watch-net]
       requestBody:
         required: true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/jackc/pgx/v5"
 
@@ -78,9 +79,13 @@ func (s *Store) ReplaceCategories(ctx context.Context, next *spot.CategoryList, 
 		if err != nil {
 			return err
 		}
+		entry := audit.describing("categories", spot.CategoryFile{Categories: current.All()}, spot.CategoryFile{Categories: list.All()})
+		if reflect.DeepEqual(entry.Before, entry.After) {
+			return nil
+		}
 		w.batch.Queue(`UPDATE settings SET categories = $1, categories_version = DEFAULT`, list.All())
 		w.batch.Queue(`UPDATE spots SET weigh_again = true WHERE category = ANY ($1)`, reweigh)
-		queueEntry(w.batch, audit.describing("categories", spot.CategoryFile{Categories: current.All()}, spot.CategoryFile{Categories: list.All()}))
+		queueEntry(w.batch, entry)
 		return nil
 	})
 	if err == nil {

@@ -65,13 +65,16 @@ func (s *Server) readAttempt(c echo.Context, sub spot.Submission) attempt {
 		sum := s.Retries.Sum(parts...)
 		return sum[:]
 	}
-	token := func(owner ...string) string {
-		return base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(hash(append([]string{"token", key, string(content)}, owner...)...)[:16])
-	}
 	return attempt{
 		keyHash: hash(append([]string{"key", key}, owner...)...), reportHash: hash("report", key, string(content)),
-		token: token(owner...), keyOnlyToken: token(),
+		token: s.deriveToken(append([]string{"token", key, string(content)}, owner...)...), keyOnlyToken: s.deriveToken("token", key, string(content)),
 	}
+}
+
+// deriveToken makes the same token from the same parts, one of which must be a secret of its holder's.
+func (s *Server) deriveToken(parts ...string) string {
+	sum := s.Retries.Sum(parts...)
+	return base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(sum[:16])
 }
 
 // tokenFor returns the token of the spot that a found or made, or nothing if the sender cannot be shown to own it.

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"crypto/rand"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -9,6 +8,7 @@ import (
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/alert"
 	"spotwatch/internal/auth"
+	"spotwatch/internal/spot"
 )
 
 // maxWatchBytes allows for the lines of a few routes.
@@ -18,7 +18,7 @@ func (s *Server) readWatch(c echo.Context) (watch alert.Watch, err error) {
 	if s.Alerts.PushKey() == nil {
 		return watch, alert.ErrPushOff
 	}
-	var request alert.WatchRequest
+	request := alert.WatchRequest{Interests: alert.Interests{MinSeverity: spot.MinSeverity}}
 	err = s.Spec.BindUpTo(c, maxWatchBytes, &request, func() (err error) {
 		watch, err = request.Check(s.Config.Alerts, s.Config.Region.With(s.Spots.Categories()))
 		return err
@@ -32,7 +32,8 @@ func (s *Server) addWatch(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	token := rand.Text()
+	// The token follows from the subscription's secret, so that every reply to a repeated request holds the one in force.
+	token := s.deriveToken("watch", watch.Subscription.Endpoint, watch.Subscription.Keys.Auth)
 	if err := s.Store.AddWatch(c.Request().Context(), &watch, auth.HashToken(token), s.Now()); err != nil {
 		return err
 	}

@@ -51,6 +51,14 @@ func TestCategoriesReachEveryReplicaAndKeepThoseInUse(t *testing.T) {
 	assert.Contains(t, column[string](d.putCategories(category("crash", nil)), "categories", "id"), "robbery", "a revert could bring it back")
 }
 
+func TestSavingTheSameCategoriesAgainChangesNothing(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	first := d.putCategories(category("crash", nil)).Expect(http.StatusOK)
+	assert.Equal(t, first.Text("version"), d.putCategories(category("crash", nil)).Text("version"))
+	assert.Equal(t, []string{"categories", "account_added"}, column[string](d.admin.Get("/api/admin/log"), "entries", "action"))
+}
+
 func TestANewHalfLifeAppliesToStoredSpots(t *testing.T) {
 	t.Parallel()
 	d := open(t)

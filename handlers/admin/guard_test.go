@@ -120,6 +120,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{"POST", "/api/admin/bulk", JSON{"ids": []int{}, "action": "reject"}, "ids"},
 		{"POST", "/api/admin/bulk", JSON{"ids": make([]int, 501), "action": "reject"}, "ids"},
 		{"PUT", "/api/admin/settings", JSON{"autoHideThreshold": 51}, "autoHideThreshold"},
+		{"PUT", "/api/admin/settings", `{"autoHideThreshold": 1e2}`, "autoHideThreshold"},
 		{"PUT", "/api/admin/settings", JSON{"requireApproval": "yes"}, "requireApproval"},
 		{"POST", "/api/admin/team", JSON{"email": "a\x00@example.org", "password": password}, "email"},
 		{"POST", "/api/admin/team", JSON{"email": "a@example.org", "password": "123456789"}, "password"},

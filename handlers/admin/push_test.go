@@ -115,6 +115,23 @@ func TestAWatchHearsOfASpotOnce(t *testing.T) {
 	owner.Get(path).Expect(http.StatusNotFound)
 }
 
+func TestARepeatedWatchKeepsItsToken(t *testing.T) {
+	t.Parallel()
+	d := open(t, withPush...)
+	b := newBrowser(t, nil)
+	path, owner := d.watch(b, nil)
+	again, _ := d.watch(b, JSON{"min_severity": 4})
+	assert.Equal(t, path, again)
+	assert.EqualValues(t, 4, owner.Get(path).Expect(http.StatusOK).Int("watch.min_severity"))
+
+	other, _ := d.watch(newBrowser(t, nil), nil)
+	owner.Get(other).Expect(http.StatusNotFound)
+	for _, bad := range []any{0, json.Number("3e0")} {
+		refusal := d.Visitor().Post("/api/watches", watchOf(b, JSON{"min_severity": bad})).Expect(http.StatusBadRequest)
+		assert.Equal(t, []any{"min_severity"}, refusal.Value("issues.0.path"))
+	}
+}
+
 func TestTheThirdPushOfAnHourSumsUpTheRest(t *testing.T) {
 	t.Parallel()
 	d := open(t, withPush...)

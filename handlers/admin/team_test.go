@@ -59,6 +59,18 @@ func TestSettingsHoldOnEveryReplica(t *testing.T) {
 	assert.Equal(t, JSON{"requireApproval": true, "autoHideThreshold": 2.0}, log.Value("entries.0.after"))
 }
 
+func TestOneFlagNeverOutnumbersAReportsAuthor(t *testing.T) {
+	t.Parallel()
+	d := open(t)
+	d.configure(JSON{"autoHideThreshold": 1})
+	id, named := d.report(nil), d.report(nil)
+	assert.Equal(t, "flagged", d.Visitor().Flag(id).Text("result"))
+	assert.Equal(t, "hidden", d.Visitor().Flag(id).Text("result"))
+
+	d.Visitor().Post(fmt.Sprintf("/api/spots/%d/flag", named), JSON{"reason": "names_person"}).Expect(http.StatusOK)
+	d.expect(named, JSON{"moderation": "approved", "withheld": true})
+}
+
 func TestASessionAloneCannotReplaceItsOwnSecrets(t *testing.T) {
 	t.Parallel()
 	d := open(t)

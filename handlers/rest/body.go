@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ const (
 	// maxIssues keeps the reply to a long, wrong array short.
 	maxIssues = 20
 )
+
+// embeddedStruct matches the names of our own types, which encoding/json puts in the path of a member.
+var embeddedStruct = regexp.MustCompile(`\b[A-Z]\w*\.`)
 
 // Bind decodes a body of up to 64 KiB into target, whatever its Content-Type, and checks its shape against the spec.
 // It then runs check, if not nil, on the members that were well formed, so that one reply lists every problem.
@@ -47,7 +51,8 @@ func (s *Spec) BindUpTo(c echo.Context, maxBytes int64, target any, check func()
 	issues := shapeIssues(shape.VisitJSON(members, openapi3.MultiErrors()), nil)
 	// Unmarshal skips a member that does not fit, and fills in the rest.
 	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(body, target)); ok && len(issues) == 0 {
-		issues.Add(spot.CodeInvalidType, misfit.Field, i18n.M("api.issue.misfit"))
+		path := strings.Split(embeddedStruct.ReplaceAllString(misfit.Field, ""), ".")
+		issues = spot.Issues{{Code: spot.CodeInvalidType, Path: path, Problem: i18n.M("api.issue.misfit")}}
 	}
 	if check == nil {
 		return issues.Err()

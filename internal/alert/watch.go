@@ -1,7 +1,6 @@
 package alert
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -49,7 +48,7 @@ type WatchRequest struct {
 // Check returns the watch that r asks for, or [spot.Issues]. The areas themselves go no further.
 func (r *WatchRequest) Check(settings Settings, region spot.Region) (Watch, error) {
 	issues := r.Subscription.Check(settings)
-	if r.MinSeverity = cmp.Or(r.MinSeverity, spot.MinSeverity); r.MinSeverity < spot.MinSeverity || r.MinSeverity > spot.MaxSeverity {
+	if r.MinSeverity < spot.MinSeverity || r.MinSeverity > spot.MaxSeverity {
 		issues.Add(spot.CodeInvalidValue, "min_severity", spot.WholeNumber(spot.MinSeverity, spot.MaxSeverity))
 	}
 	r.Categories = checkCategories(&issues, r.Categories, region.Categories)

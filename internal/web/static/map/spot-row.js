@@ -4,7 +4,7 @@ import { isActive, spotPin, statusTag } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 
 /**
- * The API's stand-in for a withheld title is in English.
+ * The API's stand-in for a withheld title does not say why.
  * @param {Pick<Summary, 'title' | 'withheld'>} spot
  */
 export const titleOf = ({ title, withheld }) => (withheld ? text.withheld : title);
