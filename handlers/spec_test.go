@@ -55,7 +55,8 @@ func TestTheSpecListsEveryRoute(t *testing.T) {
 }
 
 func TestEachOperationSpendsThePoliciesThatTheSpecNames(t *testing.T) {
-	s := apitest.Start(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password")
+	// With push off, a watch would get a 503, whose refund reaches the table later, during another operation.
+	s := apitest.Start(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password", "PUSH_CONTACT=ops@example.org")
 	conn := s.SQL()
 	eachOperation(func(method, path string, operation *openapi3.Operation) {
 		client := s.Visitor()
