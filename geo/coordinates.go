@@ -31,8 +31,11 @@ func ParseCoordinates(text string) (Point, bool) {
 		if match := form.FindStringSubmatch(text); match != nil {
 			lat, _ := parseDecimal(match[form.SubexpIndex("lat")])
 			lng, _ := parseDecimal(match[form.SubexpIndex("lng")])
-			return Point{Lat: lat, Lng: lng}, true
+			return Point{Lat: lat, Lng: lng}, lat != 0 || lng != 0 // geo:0,0?q=name has no position
 		}
+	}
+	if _, place, ok := strings.Cut(text, "/place/"); ok { // Google names a dropped pin by its minutes and seconds
+		return parsePair(strings.TrimSuffix(place, "/"))
 	}
 	return Point{}, false
 }
@@ -46,7 +49,8 @@ var linkForms = compileForms(
 	`\b(?:m?lon|lng|long|longitude) ?[=:] ?LNG[,;& ]+(?:m?lat|latitude) ?[=:] ?LAT`,
 	`[?&](?:q|query|pin|coordinate|daddr|destination)=(?:loc: ?)?LAT, ?LNG`,
 	`/(?:place|search)/LAT, ?LNG`,
-	`^geo:LAT, ?LNG(?:,[-\d.]+)?(?:;crs=wgs84)?(?:;u=[\d.]+)?(?:\?z=[\d.]+)?$`,
+	`/dir/(?:[^/]*/)+LAT, ?LNG(?:/?$|/@|/data=|/?\?)`, // the end of a trip
+	`^geo:LAT, ?LNG(?:,[-\d.]+)?(?:;crs=wgs84)?(?:;u=[\d.]+)?(?:\?.*)?$`,
 	`(?:/@|[?&](?:ll|center|cp|map)=|[?&]to=ll\.)LAT[,~] ?LNG`,
 	`#(?:map=)?[\d.]+/LAT/LNG`,
 )

@@ -18,6 +18,8 @@ func TestParseCoordinates(t *testing.T) {
 			`0°20'51.4'' 32°34'57''`, "N0°20.856' E32°34.950'", "0 20 51.4 N 32 34 57 E",
 			"lat: 0.3476, lng: 32.5825", "Longitude=32.5825 Latitude=0.3476",
 			"geo:0.3476,32.5825", "GEO:0.3476,32.5825,1190;crs=wgs84;u=35", "geo:0.3476,32.5825?z=17", "geo:0,0?q=0.3476,32.5825(Home)",
+			"geo:0.3476,32.5825?q=Kalerwe+Market", "https://www.google.com/maps/place/0%C2%B020'51.4%22N+32%C2%B034'57.0%22E/",
+			"https://www.google.com/maps/dir//0.3476,32.5825", "https://www.google.com/maps/dir/0.31,32.51/0.3476,+32.5825/@0.33,32.55,13z",
 			"https://www.google.com/maps/@0.3476,32.5825,17z",
 			"https://www.google.com/maps/place/Kalerwe+Market/@0.35,32.57,15z/data=!4m6!3m5!1s0x177d:0x1!8m2!3d0.3476!4d32.5825!16s%2Fg",
 			"https://www.google.com/maps/search/?api=1&query=0.3476%2C32.5825", "https://www.google.com/maps/search/0.3476,+32.5825?entry=tts",
@@ -45,7 +47,8 @@ func TestWhatIsNotCoordinates(t *testing.T) {
 	for _, text := range []string{
 		"", "kalerwe", "plot 12 14", "0.3476", "0,32", "12/05", "12:30 14:00", "NaN, Inf", "0x1p2 0x1p3",
 		"0.3476 N 32.5825 S", "-0.3476 S 32.5825 E", `0°61'0"N 32°34'57"E`, `0.5°20'N 32°34'E`, "0,5 32 E", "1 2 3",
-		"geo:0,0?q=Kalerwe", "geo:0.3476,32.5825;crs=moon-2011", "https://maps.app.goo.gl/abc123", "https://example.org/2026/12/31",
+		"geo:0,0?q=Kalerwe", "https://www.google.com/maps/dir/0.31,32.51/Kalerwe", "https://www.google.com/maps/place/Kalerwe",
+		"geo:0.3476,32.5825;crs=moon-2011", "https://maps.app.goo.gl/abc123", "https://example.org/2026/12/31",
 	} {
 		_, ok := geo.ParseCoordinates(text)
 		assert.False(t, ok, text)
