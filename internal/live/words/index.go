@@ -122,11 +122,16 @@ func (d Doc) eachWord(visit func(text string, f field)) {
 	eachWord(d.Description, func(text string) { visit(text, description) })
 }
 
-// eachWord visits every word under which text is indexed.
+// eachWord visits every word under which text is indexed. A doubled word, such as boda boda, is also indexed as one.
 func eachWord(text string, visit func(word string)) {
+	var previous string
 	for word, elided := range split(text) {
 		if visit(word); elided != "" {
 			visit(elided)
 		}
+		if word == previous && len(word) >= minDoubled {
+			visit(word + word)
+		}
+		previous = word
 	}
 }

@@ -79,12 +79,14 @@ func (q *query) addTerm(text, elided string, last bool) {
 	q.terms = append(q.terms, t)
 }
 
-// halves yields the ways in which t could be two words run together.
+// halves yields the ways in which t could be two words run together. A doubled word is left out, since it is indexed
+// whole, and its halves would find every text that has the word once.
 func (t *term) halves() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		count := 0
 		for i := range t.text {
-			if count >= minHalf && t.length-count >= minHalf && !yield(t.text[:i], t.text[i:]) {
+			left, right := t.text[:i], t.text[i:]
+			if count >= minHalf && t.length-count >= minHalf && (left != right || i < minDoubled) && !yield(left, right) {
 				return
 			}
 			count++

@@ -53,6 +53,7 @@ const (
 	minHalf           = 2
 	minUnspacedInside = 2
 	minInside         = 3
+	minDoubled        = 3
 	minDescribedStart = 4
 	shortWord         = 4 // up to this length, most typos make another word
 	minUnfinishedTypo = 6

@@ -56,6 +56,19 @@ var examples = []Doc{
 	{Title: "Fire🔥⚠️here", Severity: 1},
 }
 
+func TestADoubledWordIsNotTheWordAlone(t *testing.T) {
+	x := build([]Doc{
+		{ID: 1, Title: "Boda boda stage"},
+		{ID: 2, Title: "Depot", Description: "Boda-boda riders wait here"},
+		{ID: 3, Title: "Boda gang", Description: "A boda was stolen", Severity: 5},
+	})
+	var found []int64
+	for _, hit := range x.Search("bodaboda", 8) {
+		found = append(found, hit.ID)
+	}
+	assert.Equal(t, []int64{1, 2}, found)
+}
+
 func TestWhatAQueryFinds(t *testing.T) {
 	x := New(0)
 	x.SetLabels(map[string][]string{"murder": {"Killing", "Mauaji"}, "mob_action": nil})
@@ -97,7 +110,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 		{"an irregular singular", "thief", "Footbridge"},
 		{"initials", "kcca", "K. C. C. A. depot|Twin churches"},
 		{"initials in the query", "U.N.R.A", "UNRA weighbridge"},
-		{"a missing space, in a description", "bodaboda", "Boda gang|UNRA weighbridge|K. C. C. A. depot"},
+		{"a missing space, in a description", "bodaboda", "UNRA weighbridge|K. C. C. A. depot"},
 		{"an extra space, in a description", "boda boda", "Boda gang|K. C. C. A. depot|UNRA weighbridge"},
 		{"a word after an apostrophe", "ennyondo", "UNRA weighbridge|K. C. C. A. depot"},
 		{"an apostrophe in the query", "n’ennyondo", "K. C. C. A. depot|UNRA weighbridge"},
