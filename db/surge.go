@@ -2,7 +2,6 @@ package db
 
 import (
 	"cmp"
-	"strconv"
 	"time"
 
 	"spotwatch/internal/spot"
@@ -51,8 +50,8 @@ func (w *write) queueRate(kind spot.Activity) {
 		SELECT count(*), min(at) FROM (
 			SELECT at FROM (`+activities[kind]+`) sent
 			WHERE at >= greatest($2, (SELECT reviewed_at FROM latest)) AND NOT EXISTS (SELECT FROM latest WHERE ends_at > $3)
-			ORDER BY at LIMIT `+strconv.Itoa(maxRecent)+`) recent`, // as an argument, it would have the query planned each time
-		[]any{kind, w.rules.Now.Add(-spot.SurgeWindow), spot.RecheckedSince(w.rules.Now)}, &meter.recent, &meter.first)
+			ORDER BY at LIMIT $4) recent`,
+		[]any{kind, w.rules.Now.Add(-spot.SurgeWindow), spot.RecheckedSince(w.rules.Now), maxRecent}, &meter.recent, &meter.first)
 }
 
 // countSent counts one more of an activity whose rate has been read, and starts or prolongs a surge if that makes one.
