@@ -47,12 +47,6 @@ func (s *Store) Categories(ctx context.Context) (categories Categories, err erro
 	return categories, err
 }
 
-// CategoryList is [Store.Categories] without the version.
-func (s *Store) CategoryList(ctx context.Context) (*spot.CategoryList, error) {
-	categories, err := s.Categories(ctx)
-	return categories.CategoryList, err
-}
-
 // ReplaceCategories stores new categories, and weighs again the spots whose half-life has changed. seenVersion may be
 // empty. It returns [spot.ErrStaleSettings] or [spot.Issues].
 func (s *Store) ReplaceCategories(ctx context.Context, next *spot.CategoryList, seenVersion string, audit AuditInfo) (Categories, error) {

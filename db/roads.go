@@ -17,6 +17,9 @@ const (
 	readRoadsTimeout = 10 * time.Minute
 )
 
+// deleteRoads first waits for any other load, which would otherwise leave two sets of roads. Readers do not wait.
+const deleteRoads = `LOCK TABLE roads IN EXCLUSIVE MODE; DELETE FROM roads`
+
 // ErrRoadsReplaced means that the roads asked for have just been replaced or dropped.
 var ErrRoadsReplaced = errors.New("the roads were replaced while they were being read")
 
@@ -40,7 +43,7 @@ func (s *Store) RoadsInfo(ctx context.Context) (RoadsInfo, error) {
 // the earlier roads stay if it fails or the process dies.
 func (s *Store) ReplaceRoads(ctx context.Context, info RoadsInfo, encode func(io.Writer) error) error {
 	return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		if _, err := deleteRoads(ctx, tx); err != nil {
+		if _, err := tx.Exec(ctx, deleteRoads); err != nil {
 			return err
 		}
 		chunks := &chunkWriter{ctx: ctx, tx: tx}
@@ -59,16 +62,7 @@ func (s *Store) ReplaceRoads(ctx context.Context, info RoadsInfo, encode func(io
 
 // DropRoads removes the roads, and reports whether there were any.
 func (s *Store) DropRoads(ctx context.Context) (dropped bool, err error) {
-	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
-		dropped, err = deleteRoads(ctx, tx)
-		return err
-	})
-	return dropped, err
-}
-
-// deleteRoads first waits for any other load, which would otherwise leave two sets of roads. Readers do not wait.
-func deleteRoads(ctx context.Context, tx pgx.Tx) (deleted bool, err error) {
-	result, err := tx.Exec(ctx, `LOCK TABLE roads IN EXCLUSIVE MODE; DELETE FROM roads`)
+	result, err := s.pool.Exec(ctx, deleteRoads)
 	return result.RowsAffected() > 0, err
 }
 

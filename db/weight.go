@@ -48,7 +48,7 @@ func (s *Store) Reweigh(ctx context.Context, now time.Time) error {
 
 // assignShares gives the confirmations that were stored without a share the one that they would have got when cast.
 func (s *Store) assignShares(ctx context.Context) error {
-	categories, err := s.CategoryList(ctx)
+	categories, err := s.Categories(ctx)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (s *Store) assignShares(ctx context.Context) error {
 				earlier, lastNetwork = nil, network
 			}
 			if missing {
-				c.Share = spot.ShareFor(c.SpotID, c.Point, earlier, spot.Rules{Categories: categories, Now: c.At})
+				c.Share = spot.ShareFor(c.SpotID, c.Point, earlier, spot.Rules{Categories: categories.CategoryList, Now: c.At})
 				spots, voters, shares = append(spots, c.SpotID), append(voters, voter), append(shares, c.Share)
 			}
 			if counts && c.Share > 0 {

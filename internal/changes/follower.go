@@ -123,11 +123,11 @@ func (f *Follower) catchUp(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	categories, err := f.store.CategoryList(ctx)
+	categories, err := f.store.Categories(ctx)
 	if err != nil {
 		return false, err
 	}
-	f.spots.SetCategories(categories)
+	f.spots.SetCategories(categories.CategoryList)
 	// Only this goroutine changes the log, so it may read it without the lock.
 	upstream := changeLog{head: head, pastEpochs: f.log.pastEpochs}
 	if head.Epoch != f.log.head.Epoch {

@@ -32,7 +32,7 @@ type showCategoriesCommand struct{}
 
 func (showCategoriesCommand) Run(ctx context.Context, cfg config.Config) error {
 	return withStore(ctx, cfg, func(d *database) error {
-		categories, err := d.store.CategoryList(ctx)
+		categories, err := d.store.Categories(ctx)
 		if err != nil {
 			return err
 		}
