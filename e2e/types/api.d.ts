@@ -11,5 +11,12 @@ declare global {
   type Point = Schemas['Point'];
   type Spot = Schemas['Spot'];
   type Summary = Schemas['Summary'];
+  type Route = Schemas['Route'];
+  type Case = Schemas['Case'];
+  type Action = Schemas['Action'];
+  type Account = Schemas['Account'];
+  type LogEntry = Schemas['LogEntry'];
   type Region = Reply<'getRegion'>;
+  type Series = Reply<'getTrends'>['series'];
+  type Hotspot = Reply<'getHotspots'>['hotspots'][number];
 }

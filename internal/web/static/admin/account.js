@@ -11,15 +11,13 @@ import { setUser } from './session.js';
 import { words } from './words.js';
 import { send } from './write.js';
 
-/** @typedef {Schemas['Account']} Account */
-
 /** @type {(path: string, body?: unknown) => Promise<any>} */
 const post = (path, body) => send('POST', `/api/auth/${path}`, body);
 
 const currentPassword = () => passwordInput(words.account.current, 'password', 'current');
 const anyCode = () => input(words.account.anyCode, 'code', { autocomplete: 'one-time-code', autocapitalize: 'none', required: true });
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function accountPage({ name, user }) {
   /** @type {(title: string, about: string, control: HTMLElement) => HTMLElement} */
   const row = (title, about, control) =>

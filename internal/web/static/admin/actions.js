@@ -7,9 +7,6 @@ import { announce, offerUndo, pushUndo, showSkipped } from './undo.js';
 import { words } from './words.js';
 import { actionOn, UnknownOutcome, write } from './write.js';
 
-/** @typedef {import('./card-list.js').CardList} CardList */
-/** @typedef {import('./card-list.js').Case} Case */
-
 /**
  * Whether denials keep a spot off routes and warnings, which keeping it does not change.
  * @param {Case} spot
@@ -17,7 +14,7 @@ import { actionOn, UnknownOutcome, write } from './write.js';
 export const isDeniedOffRoutes = (spot) =>
   spot.moderation === 'approved' && spot.status === 'disputed' && spot.support === 0 && !spot.resolved_at;
 
-/** @param {Schemas['Action']} action */
+/** @param {Action} action */
 export const keeps = (action) => action === 'approve' || action === 'dismiss_flags';
 
 /**
@@ -30,7 +27,7 @@ export const keepAction = (spot) => (spot.moderation === 'approved' && (spot.fla
  * The card goes at once, so that a slow link does not hold the next one up. It comes back if the server refuses.
  * @param {CardList} cards
  * @param {Case} spot
- * @param {Schemas['Action']} action
+ * @param {Action} action
  */
 export function moderate(cards, spot, action, note = '') {
   if (cards.sending.has(spot.id)) return;
@@ -60,17 +57,17 @@ export function moderate(cards, spot, action, note = '') {
 
 /**
  * @param {CardList} cards
- * @param {Schemas['Action']} action
+ * @param {Action} action
  */
 export async function moderateSelection(cards, action) {
   const ids = [...cards.selected];
   const spots = ids.map((id) => /** @type {Case} */ (cards.known.get(id)));
   const versions = Object.fromEntries(spots.map(({ id, version }) => [id, version]));
-  /** @type {(entry?: Schemas['LogEntry']) => number[]} */
+  /** @type {(entry?: LogEntry) => number[]} */
   const loggedIds = (entry) => /** @type {number[]} */ (entry?.after?.spot_ids ?? []);
   cards.select(ids, false);
   try {
-    /** @type {{log_id: number | null, results?: Schemas['Result'][], entry?: Schemas['LogEntry']}} */
+    /** @type {{log_id: number | null, results?: Schemas['Result'][], entry?: LogEntry}} */
     const reply = await write('POST', '/bulk', { ids, action, versions },
       (entry) => entry.action === `bulk_${action}` && loggedIds(entry).every((id) => id in versions));
     const results = new Map(reply.results?.map((result) => [result.id, result]));

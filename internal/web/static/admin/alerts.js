@@ -12,7 +12,7 @@ import { words } from './words.js';
 /** The map's watch shares the browser's subscription, so having one does not show that these alerts are on. */
 const SUBSCRIBED_ACCOUNT = 'alertsAccount';
 
-/** @param {Schemas['Account']} user */
+/** @param {Account} user */
 const subscriptionOf = async (user) => (load(SUBSCRIBED_ACCOUNT) === user.id ? currentSubscription() : null);
 
 /** @param {PushSubscriptionJSON} subscription */
@@ -20,14 +20,14 @@ const register = (subscription) => call('/api/admin/push', { method: 'PUT', body
 
 /**
  * Sends this device's subscription again, since a browser may replace it, and the server drops one that fails.
- * @param {Schemas['Account']} user
+ * @param {Account} user
  */
 export async function refreshAlerts(user) {
   const subscription = await subscriptionOf(user);
   if (subscription) await register(subscription).catch(asApiError); // It is tried again at the next visit.
 }
 
-/** @param {Schemas['Account']} user */
+/** @param {Account} user */
 export async function turnAlertsOff(user) {
   const subscription = await subscriptionOf(user);
   if (!subscription) return;
@@ -35,7 +35,7 @@ export async function turnAlertsOff(user) {
   save(SUBSCRIBED_ACCOUNT, null);
 }
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function alertsPage({ name, region: { push_key: key }, user }) {
   /** @type {(label: string, work: () => Promise<void>, done: string, look?: string) => HTMLElement} */
   const toggle = (label, work, done, look) => button(label, oneAtATime(() => work().then(() => {

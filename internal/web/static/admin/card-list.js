@@ -8,7 +8,6 @@ import { reload } from './page.js';
 import { readCase } from './session.js';
 import { words } from './words.js';
 
-/** @typedef {Schemas['Case']} Case */
 /** @typedef {{spot: Summary, meters: number, hidden: boolean}} Duplicate */
 
 const DUPLICATE_METERS = 100;
@@ -30,7 +29,7 @@ export class CardList extends EventTarget {
   /** @type {Map<number, {element: HTMLElement, drawn: string, warning: string}>} */
   shown = new Map();
 
-  /** @param {import('./page.js').Page} page */
+  /** @param {Page} page */
   constructor({ name, region, signal }) {
     super();
     this.queue = name;

@@ -14,8 +14,6 @@ import { address, dotted, spotAddress, voteTotals } from './page.js';
 import { openSources, sourceName } from './source.js';
 import { words } from './words.js';
 
-/** @typedef {import('./card-list.js').CardList} CardList */
-/** @typedef {import('./card-list.js').Case} Case */
 /** @typedef {import('./card-list.js').Duplicate} Duplicate */
 
 const FLAGS_SHOWN = 3;
@@ -123,7 +121,7 @@ function duplicate(cards, spot, { spot: other, meters, hidden }, index) {
  * @param {Case} spot
  */
 function mainActions(cards, spot) {
-  /** @type {(action: Schemas['Action'], look: string, label?: string) => HTMLElement} */
+  /** @type {(action: Action, look: string, label?: string) => HTMLElement} */
   const choice = (action, look, label = words.actions[action]) => button(label, () => moderate(cards, spot, action), `wide ${look}`);
   const [reject, keep] = [choice('reject', 'reject'), choice(keepAction(spot), 'primary', words.actions.keep)];
   if (spot.moderation === 'rejected') return [choice('approve', '', words.actions.restore)];

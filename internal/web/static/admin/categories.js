@@ -29,7 +29,7 @@ async function save(categories, version) {
   reload();
 }
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function categoriesPage({ name }) {
   return [heading(name), loading(async () => {
     const saved = await readCategories();
@@ -100,7 +100,7 @@ function openPresets(saved) {
   /** @param {Category[]} categories */
   const names = (categories) => categories.map(({ label }) => translated(label)).join(', ');
 
-  /** @param {import('./form.js').Values} values */
+  /** @param {Values} values */
   function outcome(values) {
     const chosen = Object.keys(saved.presets).filter((name) => values[name]).flatMap((name) => saved.presets[name]);
     // An admin's own version of a category is kept, but comes out of retirement if a chosen preset has it.

@@ -7,7 +7,6 @@ import { checkbox, checkboxValue, input, sideBySide } from './form.js';
 import { words } from './words.js';
 
 /** @typedef {Schemas['NewCategory']} Category */
-/** @typedef {import('./form.js').Values} Values */
 
 const MODES = /** @type {const} */ (['car', 'motorcycle', 'bicycle', 'foot']);
 const LANGUAGE_CODE = '[a-z]{2,3}(-[A-Za-z0-9]{2,8})*';

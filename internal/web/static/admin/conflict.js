@@ -4,8 +4,6 @@ import { button, el } from '../shared/dom.js';
 import { controlOf, setValue, valuesOf } from './form.js';
 import { words } from './words.js';
 
-/** @typedef {import('./form.js').Values} Values */
-
 /**
  * Puts every value that the other person changed into the form, so that saving again does not undo it. Where both
  * changed a field, it shows both values, and the user must pick their own to overwrite the other.

@@ -13,8 +13,6 @@ import { offerUndo } from './undo.js';
 import { words } from './words.js';
 import { actionOn, hasValues, write } from './write.js';
 
-/** @typedef {import('./card-list.js').Case} Case */
-
 const TEXTS = /** @type {const} */ (['title', 'description', 'area', 'category', 'time_of_day', 'incident_date', 'source_url']);
 const NUMBERS = /** @type {const} */ (['lat', 'lng', 'severity']);
 const { fields } = words;
@@ -27,7 +25,7 @@ const severityChoices = (category) =>
   Object.fromEntries(Object.entries(severityLabels(category)).map(([severity, label]) => [severity, `${severity}: ${label}`]));
 
 /**
- * @param {import('./card-list.js').CardList} cards
+ * @param {CardList} cards
  * @param {Case} spot
  */
 export function openEditor(cards, spot) {

@@ -5,7 +5,6 @@ import { button, el, field, oneAtATime } from '../shared/dom.js';
 import { text } from '../shared/text.js';
 import { showDialog } from './dialog.js';
 
-/** @typedef {import('../shared/dom.js').Child} Child */
 /** @typedef {Record<string, string>} Values */
 
 /**

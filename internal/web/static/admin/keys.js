@@ -12,7 +12,7 @@ import { words } from './words.js';
 
 const KEYS = [...'jkarvoemxu?'];
 
-/** @type {Record<string, Schemas['Action']>} */
+/** @type {Record<string, Action>} */
 const actionKeys = { a: 'approve', r: 'reject', v: 'verify', o: 'resolve' };
 
 export function showKeys() {
@@ -21,7 +21,7 @@ export function showKeys() {
     button(text.close, () => dialog.close()));
 }
 
-/** @param {import('./card-list.js').CardList} cards */
+/** @param {CardList} cards */
 export function listenForKeys(cards) {
   listen(window, 'keydown', (event) => {
     const { key } = event;
@@ -34,7 +34,7 @@ export function listenForKeys(cards) {
 }
 
 /**
- * @param {import('./card-list.js').CardList} cards
+ * @param {CardList} cards
  * @param {string} key
  */
 function press(cards, key) {

@@ -11,9 +11,7 @@ import { describeCounts } from './source.js';
 import { revert } from './undo.js';
 import { words } from './words.js';
 
-/** @typedef {Schemas['LogEntry']} Entry */
-
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function logPage(page) {
   const list = el('ol', { class: 'card rows' });
   const footer = pager(async (cursor) => {
@@ -25,7 +23,7 @@ export function logPage(page) {
   return [heading(page.name), filterNote(page, words.log.filters), list, footer];
 }
 
-/** @param {Entry} entry */
+/** @param {LogEntry} entry */
 function entryRow(entry) {
   const { moderator } = entry;
   const onRevert = oneAtATime(() => revert(entry.id).then(reload, (error) => {
@@ -46,7 +44,7 @@ function entryRow(entry) {
         moderator ? el('a', { href: address('log', { moderator_id: moderator.id }) }, moderator.email) : words.log.automatic)));
 }
 
-/** @param {Entry} entry */
+/** @param {LogEntry} entry */
 function subject({ id, action, spot_id: spotId, spot_title: title, before, after }) {
   /** @type {any} */
   const state = after ?? before;
@@ -73,7 +71,7 @@ function changedCategories(before, after) {
 
 /**
  * The fields that mean something to a reader, as they were and as they became.
- * @param {Entry} entry
+ * @param {LogEntry} entry
  */
 function changes({ before, after }) {
   if (!before || !after) return null;

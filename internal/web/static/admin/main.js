@@ -24,7 +24,7 @@ import { webhooksPage } from './webhooks.js';
 import { words } from './words.js';
 import { setServerTime } from './write.js';
 
-/** @type {Map<string, (page: import('./page.js').Page) => import('../shared/dom.js').Child[]>} */
+/** @type {Map<string, (page: Page) => Child[]>} */
 const pages = new Map(Object.entries({
   ...Object.fromEntries(QUEUES.map((queue) => [queue, queuePage])),
   surges: surgesPage,

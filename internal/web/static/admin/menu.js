@@ -13,15 +13,12 @@ import { openRejectSource, openSources } from './source.js';
 import { words } from './words.js';
 import { actionOn, write } from './write.js';
 
-/** @typedef {import('./card-list.js').CardList} CardList */
-/** @typedef {import('./card-list.js').Case} Case */
-
 /**
  * @param {Case} spot
- * @returns {Schemas['Action'][]}
+ * @returns {Action[]}
  */
 function actionsFor(spot) {
-  /** @type {[Schemas['Action'], unknown][]} */
+  /** @type {[Action, unknown][]} */
   const offers = [
     ['approve', spot.moderation !== 'approved' || spot.queues.length || spot.resolved_at],
     ['reject', spot.moderation !== 'rejected'],
@@ -46,7 +43,7 @@ export function openMenu(cards, spot) {
   /** @type {(label: string, href: string) => HTMLElement} */
   const link = (label, href) => el('a', { class: 'button quiet small', href, onclick: () => dialog.close() }, label);
 
-  /** @param {Schemas['Action']} action */
+  /** @param {Action} action */
   const labelOf = (action) => (action === 'approve' && spot.resolved_at ? words.actions.reopen : words.actions[action]);
 
   const open = !spot.merged_into;

@@ -13,9 +13,6 @@ import { offerUndo } from './undo.js';
 import { words } from './words.js';
 import { actionOn, write } from './write.js';
 
-/** @typedef {import('./card-list.js').CardList} CardList */
-/** @typedef {import('./card-list.js').Case} Case */
-
 /** Two reports of one danger are seldom farther apart than this. */
 const FAR_METERS = 300;
 

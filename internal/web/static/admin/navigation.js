@@ -24,7 +24,7 @@ export const surgeBanner = el('a', { class: 'callout bad surge-banner', href: ad
 /** @type {Record<string, number>} The latest length of each queue, their sum under `queues`, and the number of `surges`. */
 let lengths = {};
 
-/** @param {Schemas['Account']} user */
+/** @param {Account} user */
 const morePages = (user) => ['log', 'refusals', ...(user.role === 'admin' ? ['team', 'categories', 'webhooks', 'settings'] : []), 'alerts', 'account'];
 
 /** @param {HTMLElement} badge */
@@ -65,7 +65,7 @@ export const queueTabs = (current) => el('nav', { class: 'queue-tabs narrow-only
 /**
  * A wide screen lists every page at the side. A phone has a few tabs at the bottom.
  * @param {string} current
- * @param {Schemas['Account']} user
+ * @param {Account} user
  */
 export function showCurrent(current, user) {
   const more = morePages(user);
@@ -82,7 +82,7 @@ export function showCurrent(current, user) {
   scheduleCount(0);
 }
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function morePage({ name, user }) {
   return [heading(name), el('div', { class: 'card menu' },
     morePages(user).map((page) => el('a', { href: address(page) }, words.pages[page], el('small', {}, words.summaries[page]))),

@@ -7,14 +7,13 @@ import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { words } from './words.js';
 
-/** @typedef {import('../shared/dom.js').Child} Child */
 /** @typedef {Record<string, string>} Query */
 /**
  * @typedef {object} Page
  * @property {string} name
  * @property {Query} query
  * @property {Region} region
- * @property {Schemas['Account']} user
+ * @property {Account} user
  * @property {AbortSignal} signal aborts when another page is shown
  */
 

@@ -14,7 +14,7 @@ import { words } from './words.js';
 
 const MAX_IN_BULK = 500;
 
-/** @type {Record<string, Schemas['Action'][]>} What can be done to a selection in each queue, with the likeliest last. */
+/** @type {Record<string, Action[]>} What can be done to a selection in each queue, with the likeliest last. */
 const BULK_ACTIONS = {
   pending: ['reject', 'verify', 'approve'],
   flagged: ['reject', 'resolve', 'dismiss_flags'],
@@ -24,7 +24,7 @@ const BULK_ACTIONS = {
   all: ['reject', 'resolve', 'verify', 'approve'],
 };
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function queuePage(page) {
   const cards = new CardList(page);
   const selectAll = button(words.queue.selectAll, oneAtATime(() => selectWholeQueue(page, cards)), 'quiet');
@@ -70,7 +70,7 @@ export function queuePage(page) {
 
 /**
  * Loads and selects every spot in the queue, up to the most that one bulk action takes.
- * @param {import('./page.js').Page} page
+ * @param {Page} page
  * @param {CardList} cards
  */
 async function selectWholeQueue(page, cards) {
@@ -87,7 +87,7 @@ async function selectWholeQueue(page, cards) {
 }
 
 /**
- * @param {import('./page.js').Page} page
+ * @param {Page} page
  * @param {{cursor?: string | null, limit?: number}} paging
  * @returns {Promise<Reply<'listCases'>>}
  */

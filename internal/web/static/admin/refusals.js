@@ -9,7 +9,7 @@ import { words } from './words.js';
 
 const COLUMNS = ['minute', 'policy', 'key', 'refused'];
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function refusalsPage(page) {
   const rows = el('tbody');
   const table = el('div', { class: 'card refusals', hidden: true },

@@ -3,8 +3,6 @@
 import { api, asApiError } from '../shared/api.js';
 import { askToSignInAgain } from './signin.js';
 
-/** @typedef {Schemas['Account']} Account */
-
 /** Fires `change` when the user is set, `write` after each accepted change, and `count` with the lengths of the queues. */
 export const session = Object.assign(new EventTarget(), { user: /** @type {Account | null} */ (null) });
 
@@ -49,6 +47,6 @@ async function renew(previous) {
 /**
  * Reads a spot in any state, with what only moderators see.
  * @param {number} id
- * @returns {Promise<Schemas['Case']>}
+ * @returns {Promise<Case>}
  */
 export const readCase = async (id) => (await call(`/api/admin/spots/${id}`)).spot;

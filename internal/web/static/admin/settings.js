@@ -17,7 +17,7 @@ const readSettings = () => call('/api/admin/settings');
 const valuesFrom = (settings) =>
   ({ requireApproval: checkboxValue(settings.requireApproval), autoHideThreshold: String(settings.autoHideThreshold) });
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function settingsPage({ name }) {
   return [heading(name), loading(async () => el('div', { class: 'card narrow' }, settingsForm(await readSettings())))];
 }

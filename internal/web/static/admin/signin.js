@@ -8,13 +8,13 @@ import { form, input, passwordInput, submit } from './form.js';
 import { logo } from './page.js';
 import { words } from './words.js';
 
-/** @typedef {(user: Schemas['Account']) => void} OnSignIn */
+/** @typedef {(user: Account) => void} OnSignIn */
 
 const emailInput = (value = '') => input(words.email, 'email', { type: 'email', autocomplete: 'username', required: true, value });
 
 /**
  * @param {string} title
- * @param {import('../shared/dom.js').Child[]} children
+ * @param {Child[]} children
  */
 const signedOutPage = (title, ...children) => el('div', { class: 'signed-out stack' },
   el('p', { class: 'brand' }, logo(), words.name),
@@ -39,11 +39,11 @@ export const signInPage = (onSignIn) => signedOutPage(words.signIn.title, signIn
 /**
  * Asks for a sign-in in a dialog, over the page as it stands. Resolves to null if the user signs out instead.
  * @param {string} email
- * @returns {Promise<Schemas['Account'] | null>}
+ * @returns {Promise<Account | null>}
  */
 export function askToSignInAgain(email) {
   return new Promise((resolve) => {
-    /** @param {Schemas['Account']} user */
+    /** @param {Account} user */
     const onSignIn = (user) => {
       resolve(user);
       dialog.close();

@@ -13,8 +13,6 @@ import { offerUndo } from './undo.js';
 import { words } from './words.js';
 import { totalRejected, write } from './write.js';
 
-/** @typedef {import('./card-list.js').CardList} CardList */
-/** @typedef {import('./card-list.js').Case} Case */
 /** @typedef {Pick<Case, 'reporter' | 'network'>} Source */
 
 /**
@@ -74,7 +72,7 @@ export function openSources(cards, spot) {
  */
 export function openRejectSource(cards, spot, { source, note }) {
   const path = `/spots/${spot.id}/reject-source`;
-  /** @param {import('./form.js').Values} values */
+  /** @param {Values} values */
   const bodyFor = ({ scope, hours, hold_hours: hold }) =>
     ({ scope, hours: Number(hours), hold_hours: Number(hold), source: source?.[scope === 'network' ? 'network' : 'reporter'] });
 

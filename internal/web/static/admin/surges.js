@@ -17,7 +17,7 @@ import { totalRejected, write } from './write.js';
 const HOLD_HOURS = 24;
 const SPOTS_SHOWN = 3;
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function surgesPage({ name, signal }) {
   return [heading(name), loading(async () => {
     /** @type {Reply<'listSurges'>} */
@@ -33,7 +33,7 @@ export function surgesPage({ name, signal }) {
  */
 function surgeCard(surge) {
   const [suspects, others] = [true, false].map((suspect) => surge.sources.filter((source) => source.suspect === suspect));
-  /** @param {import('./form.js').Values} values */
+  /** @param {Values} values */
   const ticked = (values) => surge.sources.map(({ network }) => network).filter((network) => values[network]);
   const rejectButton = submit('', 'danger');
   const element = form([

@@ -10,15 +10,13 @@ import { call, session, setUser } from './session.js';
 import { words } from './words.js';
 import { hasValues, write } from './write.js';
 
-/** @typedef {Schemas['Account']} Account */
-
 /** @type {() => Promise<Account[]>} */
 const readTeam = async () => (await call('/api/admin/team')).users;
 
 /** @param {string} role */
 const roleField = (role) => field(words.fields.role, select('role', words.team.roles, role), words.team.roleHint);
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function teamPage({ name, user }) {
   return [heading(name, button(words.team.add, openAdd, 'primary')), loading(async () => {
     const users = await readTeam();

@@ -18,7 +18,7 @@ const EDGES = ['west', 'south', 'east', 'north'];
 const DEFAULT_EVENTS = ['review.needed', 'surge.started'];
 const EVENTS = [...DEFAULT_EVENTS, 'spot.published', 'spot.confirmed', 'spot.removed'];
 
-/** @param {import('./page.js').Page} page */
+/** @param {Page} page */
 export function webhooksPage({ name }) {
   return [
     heading(name, button(words.webhooks.add, openAdd, 'primary')),

@@ -4,8 +4,6 @@ import { ApiError, asApiError } from '../shared/api.js';
 import { call, session } from './session.js';
 import { words } from './words.js';
 
-/** @typedef {Schemas['LogEntry']} LogEntry */
-
 /** The clocks of two replicas may differ a little. */
 const CLOCK_SLACK_MS = 2000;
 

@@ -4,7 +4,7 @@ import { el } from '../shared/dom.js';
  * A question whose answers are all in sight, one tap each.
  * @param {string} name
  * @param {string} question
- * @param {Record<string, import('../shared/dom.js').Child | import('../shared/dom.js').Child[]>} answers by value
+ * @param {Record<string, Child | Child[]>} answers by value
  */
 export function choices(name, question, answers) {
   return el('fieldset', { class: `choices ${name}-choices` }, el('legend', {}, question),

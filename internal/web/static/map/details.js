@@ -10,8 +10,6 @@ import { importOnDemand } from './on-demand.js';
 import { checkReport, isOwnSpot } from './outbox.js';
 import { loadInto, push, replace, topView } from './sheet.js';
 
-/** @typedef {import('./sheet.js').View} View */
-
 /**
  * A spot takes the place of another spot, so that Back leads to the list or form that was open before both.
  * @param {View} view

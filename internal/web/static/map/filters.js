@@ -44,7 +44,7 @@ const form = el('form', { class: 'pairs', onchange: changed },
   button(words.clear, clear),
   button(words.done, back, 'primary'));
 
-/** @type {import('./sheet.js').View} */
+/** @type {View} */
 export const filtersView = { title: words.title, body: form };
 
 const datesReversed = () => Boolean(from.value && to.value) && to.value < from.value;

@@ -16,7 +16,7 @@ const REASONS = ['inaccurate', 'resolved', 'duplicate', 'names_person', 'abusive
 
 /**
  * @param {number} id
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 export function flagView(id) {
   const form = el('form', { class: 'stack', onsubmit: oneAtATime(send) },

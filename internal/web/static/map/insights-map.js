@@ -6,8 +6,6 @@ import { map, showAll } from './map.js';
 import { markerButton } from './markers.js';
 import { hotspotCircle } from './travel-hotspot.js';
 
-/** @typedef {import('./insights-series.js').Hotspot} Hotspot */
-
 /**
  * Lets the visitor count the whole region, or what the map shows. The area then stays as it is while the map moves.
  * @param {L.LayerGroup} layer which gets the area's outline

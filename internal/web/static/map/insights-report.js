@@ -16,8 +16,6 @@ import { searchBox } from './search.js';
 import { loadInto } from './sheet.js';
 import { showHotspot } from './travel-hotspot.js';
 
-/** @typedef {import('./insights-series.js').Hotspot} Hotspot */
-/** @typedef {import('./insights-series.js').Series} Series */
 /** @typedef {{name: string, weekdays: Series, hotspots: Hotspot[]}} Month */
 
 const HOTSPOTS = 10;
@@ -47,7 +45,7 @@ function thisMonth() {
 /**
  * @param {Series} months whose last whole month with any spots is shown first
  * @param {L.LatLngBounds | undefined} bounds
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 export function reportView(months, bounds) {
   const closed = new AbortController();

@@ -5,8 +5,6 @@ import { categoryLabel } from '../shared/categories.js';
 import { locale } from '../shared/i18n.js';
 import { words } from './insights-text.js';
 
-/** @typedef {Reply<'getTrends'>['series']} Series */
-/** @typedef {Reply<'getHotspots'>['hotspots'][number]} Hotspot */
 /** @typedef {Record<string, string | number>} Query */
 /** @typedef {import('./insights-tables.js').Table} Table */
 

@@ -13,7 +13,7 @@ import { saveFile } from './travel-files.js';
  * @param {string} title
  * @param {string} file the download's name, without its ending
  * @param {Table} table
- * @param {import('../shared/dom.js').Child[]} content
+ * @param {Child[]} content
  */
 export function section(title, file, table, ...content) {
   const download = button(words.csv, () => saveFile(`${file}.csv`, new Blob([toCsv(table)], { type: 'text/csv' })), 'quiet small');

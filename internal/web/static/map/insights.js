@@ -17,8 +17,6 @@ import { region } from './region.js';
 import { loadInto, push } from './sheet.js';
 import { hotspotSummary, showHotspot } from './travel-hotspot.js';
 
-/** @typedef {import('./insights-series.js').Hotspot} Hotspot */
-/** @typedef {import('./insights-series.js').Series} Series */
 /** @typedef {import('./insights-series.js').Query} Query */
 /** @typedef {{hotspots: Hotspot[], query: Query, basis: string}} Ranking with the filters that gave it, and what it goes by */
 
@@ -29,7 +27,7 @@ const HOTSPOTS_AT_FIRST = 5;
 /** Over a longer time than this, the years get a chart too. */
 const MANY_MONTHS = 24;
 
-/** @returns {import('./sheet.js').View} */
+/** @returns {View} */
 export function view() {
   const closed = new AbortController();
   const pins = L.layerGroup();
@@ -135,7 +133,7 @@ function hotspotList({ hotspots, basis }, open) {
     el('p', { class: 'muted' }, rows.length ? basis : words.noHotspots));
 }
 
-/** @type {(months: Series, weekdays: Series) => import('../shared/dom.js').Child[]} */
+/** @type {(months: Series, weekdays: Series) => Child[]} */
 function charts(months, weekdays) {
   const byMonth = [[words.month, words.spots], ...months.map((each) => [monthName(each.period), each.count])];
   const byYear = [[words.year, words.spots], ...sumByKey(months.map((each) => [each.period.slice(0, 4), each.count]))];

@@ -30,7 +30,7 @@ export const aroundView = ({ lat, lng }) => spotsView(text.list.around, () => ({
  * @param {string} title
  * @param {() => Record<string, string | number>} where
  * @param {() => HTMLElement} [actions]
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 function spotsView(title, where, actions) {
   const results = el('div', { class: 'stack' });

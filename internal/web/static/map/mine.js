@@ -20,7 +20,7 @@ const TONES = { waiting: 'warn', discarded: 'warn', refused: 'bad', rejected: 'b
 const staleWarning = el('p', { class: 'callout warn', role: 'status' });
 const cards = el('div', { class: 'stack' });
 
-/** @type {import('./sheet.js').View} */
+/** @type {View} */
 const mineView = {
   title: words.title,
   body: el('div', { class: 'stack' }, staleWarning, cards),

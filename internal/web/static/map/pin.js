@@ -15,7 +15,7 @@ export const isPicking = () => pin.isConnected;
 /**
  * @param {string} title
  * @param {(point: Point, how: {fromGps: boolean}) => unknown} onPick `fromGps` says that the place is where the device is
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 export function pinView(title, onPick) {
   /** @type {(() => void) | undefined} Puts the pin back after later views have moved the map. */

@@ -18,7 +18,6 @@ import { spotRow } from './spot-row.js';
 import { confirmFirst } from './withdraw.js';
 
 /** @typedef {import('./report-form.js').Draft} Draft */
-/** @typedef {import('./sheet.js').View} View */
 
 const words = text.report;
 /** How near a spot must be to be offered as the same danger. */

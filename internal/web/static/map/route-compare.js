@@ -4,7 +4,6 @@ import { duration } from '../shared/format.js';
 import { locale } from '../shared/i18n.js';
 import { words } from './route-text.js';
 
-/** @typedef {Schemas['Route']} Route */
 /** @typedef {Point & {name: string, count: number, along: number, spot: Summary}} Stop a hotspot or a lone spot, with its gravest spot */
 
 /** Where the spots weigh less than this share of their severities, the score alone would puzzle. */

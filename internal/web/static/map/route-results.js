@@ -17,7 +17,6 @@ import { saveFile } from './travel-files.js';
 import { hotspotMarker, hotspotRow, showHotspot } from './travel-hotspot.js';
 import { watchButton } from './watch-button.js';
 
-/** @typedef {Schemas['Route']} Route */
 /** @typedef {import('./route-compare.js').Stop} Stop */
 /** @typedef {{start: Point, end: Point, name: string, query: Record<string, string>}} Trip */
 
@@ -34,7 +33,7 @@ const REFRESH_GAP_MS = 10_000;
  * @param {Trip} trip
  * @param {Reply<'findRoutes'>} reply
  * @param {() => Promise<Reply<'findRoutes'>>} askAgain
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 export function resultsView(trip, reply, askAgain) {
   const closed = new AbortController();
@@ -132,7 +131,7 @@ function option(route, routes, choose) {
     bar);
 }
 
-/** @type {(route: Route, reply: Reply<'findRoutes'>, trip: Trip) => import('../shared/dom.js').Child[]} */
+/** @type {(route: Route, reply: Reply<'findRoutes'>, trip: Trip) => Child[]} */
 function describe(route, { routes, stale, as_of: asOf, bufferMeters, attribution }, trip) {
   const { from, to } = route.gap_m;
   const warnings = [

@@ -5,7 +5,7 @@ import { distance } from '../shared/format.js';
 import { goTo, map, staticMarker } from './map.js';
 import { words } from './route-text.js';
 
-/** @typedef {NonNullable<Schemas['Route']['steps']>[number]} Step */
+/** @typedef {NonNullable<Route['steps']>[number]} Step */
 
 /** @type {Record<string, number>} degrees to the right, by OSRM's modifier */
 const ANGLES = { 'slight right': 45, right: 90, 'sharp right': 135, uturn: 180, 'sharp left': -135, left: -90, 'slight left': -45 };
@@ -29,7 +29,7 @@ function instruction({ mode, maneuver: { type, modifier = 'straight', exit } }, 
 
 /**
  * @param {Step[]} steps
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 export function stepsView(steps) {
   const marker = staticMarker([0, 0], 'turn');

@@ -32,7 +32,7 @@ const form = el('form', { class: 'stack', onsubmit: oneAtATime(check) },
   problem,
   el('button', { class: 'button primary' }, words.check));
 
-/** @returns {import('./sheet.js').View} */
+/** @returns {View} */
 export const view = () => ({ title: words.title, tab: 'route', body: modes.length ? form : el('p', { class: 'callout' }, words.noRouter) });
 
 /** @typedef {() => Point | Promise<Point>} Finder gives an end's position at the time of the check */

@@ -11,17 +11,17 @@ import { loadInto, push, replace, topView } from './sheet.js';
 import { spotRow } from './spot-row.js';
 import { travelWords } from './travel-text.js';
 
-/** @typedef {Point & {name: string, count: number, max_severity: number}} Hotspot */
+/** @typedef {Point & {name: string, count: number, max_severity: number}} Group a ranked hotspot, or one along a route */
 
 const HOTSPOT_METERS = 150;
 const PAGE = 50;
 
 const words = travelWords.hotspot;
 
-/** @param {Hotspot} hotspot */
+/** @param {Group} hotspot */
 export const hotspotSummary = ({ count, max_severity: severity }) => words.summary({ count, severity });
 
-/** @type {(hotspot: Hotspot, onclick: () => void, aside: string) => HTMLElement} */
+/** @type {(hotspot: Group, onclick: () => void, aside: string) => HTMLElement} */
 export function hotspotRow(hotspot, onclick, aside) {
   return el('li', {}, el('button', { type: 'button', onclick },
     spotPin({ severity: hotspot.max_severity }),
@@ -29,7 +29,7 @@ export function hotspotRow(hotspot, onclick, aside) {
     el('small', { class: 'aside' }, aside)));
 }
 
-/** @type {(hotspot: Hotspot, onclick: () => void) => L.Marker} */
+/** @type {(hotspot: Group, onclick: () => void) => L.Marker} */
 export function hotspotMarker(hotspot, onclick) {
   const face = el('span', { class: `mark cluster on-route severity-${hotspot.max_severity}` }, shortCount(hotspot.count));
   return markerButton(hotspot, face, words.marker({ name: hotspot.name, summary: hotspotSummary(hotspot) }), onclick, { zIndexOffset: hotspot.max_severity * 100 });

@@ -7,8 +7,6 @@ import { text } from '../shared/text.js';
 import { setChip } from './map.js';
 import { open, replace } from './sheet.js';
 
-/** @typedef {import('./sheet.js').View} View */
-
 /** @type {Words<typeof import('../../../../locales/en/resume.json')>} */
 const words = messages('resume');
 

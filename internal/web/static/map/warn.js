@@ -37,7 +37,7 @@ const status = el('div', { class: 'stack', role: 'status' });
 const nearby = sightingList(SCREEN_ROWS);
 const testSound = button(words.testSound, () => {}, 'small');
 
-/** @type {import('./sheet.js').View} */
+/** @type {View} */
 const screen = {
   title: words.title,
   tab: 'warn',

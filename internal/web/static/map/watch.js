@@ -95,7 +95,7 @@ export async function renew() {
 
 /**
  * @param {import('./watch-button.js').Target} [target] without one, the screen only lists what is watched
- * @returns {import('./sheet.js').View}
+ * @returns {View}
  */
 export function watchView(target) {
   const radius = select('radius', Object.fromEntries(RADII_METERS.map((meters) => [meters, distance(meters)])), '2000');

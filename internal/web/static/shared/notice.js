@@ -12,7 +12,7 @@ document.body.append(noticeBoard);
 const shown = new Map();
 
 /**
- * @param {import('./dom.js').Child | import('./dom.js').Child[]} message
+ * @param {Child | Child[]} message
  * @param {object} options
  * @param {string} [options.topic] a notice replaces the last one on its topic
  * @param {'plain' | 'error'} [options.tone]
