@@ -1,8 +1,8 @@
 // A moderator's own password and second factor.
 
 import { api, asApiError } from '../shared/api.js';
-import { button, el, oneAtATime } from '../shared/dom.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { button, el } from '../shared/dom.js';
+import { actionButton, showNotice } from '../shared/notice.js';
 import { turnAlertsOff } from './alerts.js';
 import { showSecret } from './dialog.js';
 import { input, openForm, passwordInput, submit } from './form.js';
@@ -23,7 +23,7 @@ export function accountPage({ name, user }) {
   const row = (title, about, control) =>
     el('li', {}, el('div', { class: 'about' }, el('h2', {}, title), el('p', { class: 'muted' }, about)), control);
   return [heading(name), el('ul', { class: 'card rows' },
-    row(user.email, words.team.roles[user.role], button(words.account.signOut, oneAtATime(() => signOut(user)), 'small')),
+    row(user.email, words.team.roles[user.role], actionButton(words.account.signOut, () => signOut(user), 'small')),
     row(words.password, words.account.passwordAdvice, button(words.team.change, openPassword, 'small')),
     user.totp
       ? row(words.fields.totp, words.account.totpOn, button(words.account.turnOff, () => openTurnOff(user), 'small'))
@@ -37,7 +37,7 @@ async function signOut(user) {
     await turnAlertsOff(user);
     await api('/api/auth/logout', { method: 'POST' });
   } catch (error) {
-    if (asApiError(error).status !== 401) return showError(asApiError(error));
+    if (asApiError(error).status !== 401) throw error;
   }
   setUser(null);
 }

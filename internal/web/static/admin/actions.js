@@ -1,6 +1,6 @@
 // Sends a moderator's decision on one spot, or on the selection.
 
-import { asApiError } from '../shared/api.js';
+import { ApiError, asApiError } from '../shared/api.js';
 import { showError, showNotice } from '../shared/notice.js';
 import { reload } from './page.js';
 import { announce, offerUndo, pushUndo, showSkipped } from './undo.js';
@@ -45,7 +45,7 @@ export function moderate(cards, spot, action, note = '') {
     } catch (failure) {
       const error = asApiError(failure);
       const { title } = spot;
-      showError({ ...error, message: error instanceof UnknownOutcome ? words.maybeDone({ title }) : words.notDone({ title, reason: error.message }) });
+      showError(new ApiError(error.status, { error: error instanceof UnknownOutcome ? words.maybeDone({ title }) : words.notDone({ title, reason: error.message }) }));
       await cards.showFailure(spot, error);
       return null;
     } finally {
@@ -83,6 +83,6 @@ export async function moderateSelection(cards, action) {
     if (!cards.signal.aborted) reload();
   } catch (error) {
     cards.select(ids.filter((id) => cards.has(id)), true);
-    showError(asApiError(error));
+    showError(error);
   }
 }

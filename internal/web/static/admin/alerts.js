@@ -1,8 +1,8 @@
 // Push notifications for a moderator, which each device turns on for itself.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, oneAtATime } from '../shared/dom.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { el } from '../shared/dom.js';
+import { actionButton, showNotice } from '../shared/notice.js';
 import { canPush, currentSubscription, needsHomeScreen, subscribe } from '../shared/push.js';
 import { load, save } from '../shared/storage.js';
 import { heading, loading, reload } from './page.js';
@@ -38,10 +38,11 @@ export async function turnAlertsOff(user) {
 /** @param {Page} page */
 export function alertsPage({ name, region: { push_key: key }, user }) {
   /** @type {(label: string, work: () => Promise<void>, done: string, look?: string) => HTMLElement} */
-  const toggle = (label, work, done, look) => button(label, oneAtATime(() => work().then(() => {
+  const toggle = (label, work, done, look) => actionButton(label, async () => {
+    await work();
     showNotice(done);
     reload();
-  }, showError)), look);
+  }, look);
 
   async function status() {
     if (!key) return [el('p', { class: 'callout' }, words.alerts.notSetUp)];

@@ -1,6 +1,6 @@
 // The cards of one queue: which spots are shown, which are selected, and which has the keyboard's focus.
 
-import { asApiError } from '../shared/api.js';
+import { asApiError, orNull } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
 import { showNotice } from '../shared/notice.js';
 import { cardContent } from './card.js';
@@ -64,7 +64,7 @@ export class CardList extends EventTarget {
    * @param {Case} [fromReply]
    */
   async refresh(id, fromReply) {
-    const spot = fromReply ?? await readCase(id).catch((error) => asApiError(error) && null);
+    const spot = fromReply ?? await readCase(id).catch(orNull);
     if (spot) this.update([spot]);
     return spot;
   }

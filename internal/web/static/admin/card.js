@@ -1,8 +1,9 @@
 // One spot with all that is needed to judge it: its text, flags, place and near duplicates.
 
 import { categoryLabel } from '../shared/categories.js';
-import { button, el, oneAtATime, outsideLink } from '../shared/dom.js';
+import { button, el, outsideLink } from '../shared/dom.js';
 import { day, distance, moment } from '../shared/format.js';
+import { actionButton } from '../shared/notice.js';
 import { severityBadge, statusTag, supportNow, supportSentence } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { isDeniedOffRoutes, keepAction, moderate } from './actions.js';
@@ -112,7 +113,7 @@ function duplicate(cards, spot, { spot: other, meters, hidden }, index) {
     el('p', {},
       el('a', { href: spotAddress(other.id) }, other.title),
       el('small', {}, dotted(words.spot.duplicateAt({ distance: distance(meters) }), hidden && words.spot.alsoHidden))),
-    button(words.merge.open, oneAtATime(() => openMerge(cards, spot, other.id)), 'small'));
+    actionButton(words.merge.open, () => openMerge(cards, spot, other.id), 'small'));
 }
 
 /**

@@ -1,6 +1,5 @@
 // The log: who did what, and a button to take it back.
 
-import { asApiError } from '../shared/api.js';
 import { categoryLabel, translated } from '../shared/categories.js';
 import { button, el, oneAtATime } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
@@ -27,7 +26,7 @@ export function logPage(page) {
 function entryRow(entry) {
   const { moderator } = entry;
   const onRevert = oneAtATime(() => revert(entry.id).then(reload, (error) => {
-    showError(asApiError(error));
+    showError(error);
     if (error.status === 409) reload(); // The log now has the change that stands in the way.
   }));
   return el('li', { class: 'entry' },

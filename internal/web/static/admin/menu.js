@@ -11,7 +11,7 @@ import { askMergeTarget } from './merge.js';
 import { address } from './page.js';
 import { openRejectSource, openSources } from './source.js';
 import { words } from './words.js';
-import { actionOn, write } from './write.js';
+import { actionOn, isConflict, write } from './write.js';
 
 /**
  * @param {Case} spot
@@ -72,7 +72,7 @@ function openErase(cards, spot) {
     try {
       await write('DELETE', `/spots/${spot.id}?version=${spot.version}`, undefined, actionOn('erase', spot.id));
     } catch (error) {
-      if (![404, 409].includes(asApiError(error).status)) throw error;
+      if (!isConflict(error)) throw error;
       return cards.showFailure(spot, asApiError(error));
     }
     cards.forget(spot.id);

@@ -4,7 +4,6 @@ import { ApiError, asApiError } from '../shared/api.js';
 import { categoryLabel } from '../shared/categories.js';
 import { button, el, fill } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
-import { showError } from '../shared/notice.js';
 import { severityBadge, statusTag } from '../shared/spot.js';
 import { input, openForm, submit } from './form.js';
 import { dotted, numbered, voteTotals } from './page.js';
@@ -26,26 +25,17 @@ export function askMergeTarget(cards, spot, note = '') {
     input(words.merge.into, 'into', { type: 'number', min: 1, required: true }, words.merge.intoHint),
   ], submit(words.next), async ({ into }) => {
     if (Number(into) === spot.id) throw new ApiError(400, { error: words.merge.same });
-    confirmMerge(cards, spot, await readCase(Number(into)), note);
+    await openMerge(cards, spot, Number(into), note);
   });
 }
 
 /**
  * @param {CardList} cards
- * @param {Case} spot
- * @param {number} targetId
- */
-export function openMerge(cards, spot, targetId) {
-  return readCase(targetId).then((target) => confirmMerge(cards, spot, target, ''), (error) => showError(asApiError(error)));
-}
-
-/**
- * @param {CardList} cards
  * @param {Case} duplicate
- * @param {Case} target the spot that stays
- * @param {string} note
+ * @param {number} targetId the spot that stays
  */
-function confirmMerge(cards, duplicate, target, note) {
+export async function openMerge(cards, duplicate, targetId, note = '') {
+  let target = await readCase(targetId);
   const both = el('div', { class: 'stack' });
   const swap = () => {
     [duplicate, target] = [target, duplicate];

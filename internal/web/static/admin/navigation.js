@@ -1,6 +1,6 @@
 // The links between the pages, with how much waits in each queue.
 
-import { asApiError } from '../shared/api.js';
+import { orNull } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { languageSwitcher } from '../shared/switcher.js';
@@ -101,7 +101,7 @@ async function countQueues() {
   if (!session.user || document.hidden) return;
   scheduleCount(POLL_MS);
   /** @type {Reply<'getOverview'> | null} */
-  const overview = await call('/api/admin/overview').catch((error) => asApiError(error) && null);
+  const overview = await call('/api/admin/overview').catch(orNull);
   if (!overview) return; // The last counts will do until the next try.
   lengths = { ...overview.queues, surges: overview.surges };
   lengths.queues = WORK_QUEUES.reduce((sum, queue) => sum + lengths[queue], 0);

@@ -1,9 +1,9 @@
 // A queue, or the list of all spots: its search, its cards and the bar for a selection.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, fill, listen, oneAtATime } from '../shared/dom.js';
+import { button, el, fill, listen } from '../shared/dom.js';
 import { iconButton } from '../shared/icons.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { actionButton, showNotice } from '../shared/notice.js';
 import { keeps, moderateSelection } from './actions.js';
 import { CardList } from './card-list.js';
 import { listenForKeys, showKeys } from './keys.js';
@@ -27,7 +27,7 @@ const BULK_ACTIONS = {
 /** @param {Page} page */
 export function queuePage(page) {
   const cards = new CardList(page);
-  const selectAll = button(words.queue.selectAll, oneAtATime(() => selectWholeQueue(page, cards)), 'quiet');
+  const selectAll = actionButton(words.queue.selectAll, () => selectWholeQueue(page, cards), 'quiet');
   const footer = el('div');
   let showsCards = false;
 
@@ -74,16 +74,12 @@ export function queuePage(page) {
  * @param {CardList} cards
  */
 async function selectWholeQueue(page, cards) {
-  try {
-    const { spots, next_cursor: more } = await readSpots(page, { limit: MAX_IN_BULK });
-    // A card that is on show keeps the version that the moderator has seen.
-    cards.update(spots.filter(({ id }) => !cards.has(id) && !cards.sending.has(id)));
-    cards.select([...cards.selected], false);
-    cards.select(spots.map(({ id }) => id).filter((id) => cards.has(id)), true);
-    if (more) showNotice(words.queue.tooMany({ count: MAX_IN_BULK }));
-  } catch (error) {
-    showError(asApiError(error));
-  }
+  const { spots, next_cursor: more } = await readSpots(page, { limit: MAX_IN_BULK });
+  // A card that is on show keeps the version that the moderator has seen.
+  cards.update(spots.filter(({ id }) => !cards.has(id) && !cards.sending.has(id)));
+  cards.select([...cards.selected], false);
+  cards.select(spots.map(({ id }) => id).filter((id) => cards.has(id)), true);
+  if (more) showNotice(words.queue.tooMany({ count: MAX_IN_BULK }));
 }
 
 /**

@@ -11,7 +11,7 @@ import { address, loadInto, reload } from './page.js';
 import { call } from './session.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
-import { totalRejected, write } from './write.js';
+import { isConflict, totalRejected, write } from './write.js';
 
 /** @typedef {Pick<Case, 'reporter' | 'network'>} Source */
 
@@ -90,8 +90,8 @@ export function openRejectSource(cards, spot, { source, note }) {
       offerUndo(words.doneTo({ action: words.done.reject_source, what: describeCounts(reply.entry?.after ?? reply) }), reply.log_id);
       reload();
     } catch (error) {
-      if (![404, 409].includes(asApiError(error).status)) throw error;
-      showError(asApiError(error));
+      if (!isConflict(error)) throw error;
+      showError(error);
       await cards.showFailure(spot, asApiError(error));
     }
   });

@@ -1,9 +1,8 @@
 // Bursts of reports, votes or flags, with the networks that sent them.
 
-import { asApiError } from '../shared/api.js';
-import { button, el, listen, oneAtATime } from '../shared/dom.js';
+import { el, listen } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { actionButton, showNotice } from '../shared/notice.js';
 import { checkbox, form, submit, valuesOf } from './form.js';
 import { address, allClear, dotted, heading, loading, reload, spotAddress } from './page.js';
 import { call, session } from './session.js';
@@ -45,7 +44,7 @@ function surgeCard(surge) {
     others.length > 0 && el('details', { open: !suspects.length }, el('summary', {}, words.surges.others({ count: others.length })), sourceList(others)),
     checkbox(words.surges.hold, 'hold', false, words.source.networkWarning),
   ], [
-    button(words.surges.dismiss, oneAtATime(() => dismiss(surge)), 'wide'),
+    actionButton(words.surges.dismiss, () => dismiss(surge), 'wide'),
     rejectButton,
   ], (values) => reject(surge, ticked(values), values.hold ? HOLD_HOURS : 0));
 
@@ -85,11 +84,7 @@ async function reject({ id }, networks, holdHours) {
 
 /** @param {Surge} surge */
 async function dismiss({ id, sources }) {
-  try {
-    await write('POST', `/surges/${id}/dismiss`, undefined, ({ action, after }) => action === 'dismiss_surge' && after?.surge_id === id);
-    showNotice(sources.some(({ held }) => held) ? words.surges.dismissedWithHeld : words.surges.dismissed);
-    reload();
-  } catch (error) {
-    showError(asApiError(error));
-  }
+  await write('POST', `/surges/${id}/dismiss`, undefined, ({ action, after }) => action === 'dismiss_surge' && after?.surge_id === id);
+  showNotice(sources.some(({ held }) => held) ? words.surges.dismissedWithHeld : words.surges.dismissed);
+  reload();
 }

@@ -1,6 +1,6 @@
 // The accounts, for admins.
 
-import { ApiError, asApiError } from '../shared/api.js';
+import { ApiError } from '../shared/api.js';
 import { button, el, field, select } from '../shared/dom.js';
 import { showNotice } from '../shared/notice.js';
 import { mergeIntoForm } from './conflict.js';
@@ -8,7 +8,7 @@ import { checkbox, input, openForm, passwordInput, submit } from './form.js';
 import { heading, loading, reload } from './page.js';
 import { call, session, setUser } from './session.js';
 import { words } from './words.js';
-import { hasValues, write } from './write.js';
+import { hasValues, isConflict, write } from './write.js';
 
 /** @type {() => Promise<Account[]>} */
 const readTeam = async () => (await call('/api/admin/team')).users;
@@ -93,7 +93,7 @@ function openRemove(member) {
  * @param {unknown} error
  */
 async function changedAccount(seen, error) {
-  if (![404, 409].includes(asApiError(error).status)) throw error;
+  if (!isConflict(error)) throw error;
   const current = (await readTeam()).find(({ id }) => id === seen.id);
   reload();
   if (!current || current.version === seen.version) throw error;

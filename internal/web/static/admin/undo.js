@@ -1,6 +1,6 @@
 // Tells of each change that was made, takes changes back, and names the spots that a batch left alone.
 
-import { asApiError } from '../shared/api.js';
+import { orNull } from '../shared/api.js';
 import { button, el, fill } from '../shared/dom.js';
 import { iconButton } from '../shared/icons.js';
 import { clearNotice, showError, showNotice } from '../shared/notice.js';
@@ -57,7 +57,7 @@ export async function revert(logId) {
  */
 async function titlesInBatch(logId) {
   /** @type {Reply<'listLog'> | null} */
-  const log = await call('/api/admin/log', { query: { batch_id: logId, limit: MAX_LOG_PAGE } }).catch((error) => asApiError(error) && null);
+  const log = await call('/api/admin/log', { query: { batch_id: logId, limit: MAX_LOG_PAGE } }).catch(orNull);
   return new Map(log?.entries.map((entry) => [entry.spot_id, entry.spot_title]));
 }
 
@@ -78,7 +78,7 @@ export function announce(message, logId, redraw = reload) {
       await redraw();
     } catch (error) {
       used = false;
-      showError(asApiError(error));
+      showError(error);
     }
   };
   showNotice(message, { seconds: UNDO_SECONDS }).lastElementChild?.before(button(words.undo, undo, 'quiet'));

@@ -1,10 +1,10 @@
 // The webhooks, for admins: where events are sent, and how the last deliveries went.
 
-import { ApiError, asApiError } from '../shared/api.js';
+import { ApiError } from '../shared/api.js';
 import { categoryLabel, categoryLabels } from '../shared/categories.js';
-import { button, el, oneAtATime } from '../shared/dom.js';
+import { button, el } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { actionButton, showNotice } from '../shared/notice.js';
 import { showSecret } from './dialog.js';
 import { checkbox, input, openForm, sideBySide, submit } from './form.js';
 import { dotted, emptyState, heading, loading, numbered, reload } from './page.js';
@@ -34,8 +34,6 @@ export function webhooksPage({ name }) {
 /** @param {Webhook} webhook */
 function webhookCard(webhook) {
   const { id, url, events, categories, bbox, enabled, deliveries } = webhook;
-  /** @type {(label: string, work: () => Promise<unknown>) => HTMLElement} */
-  const action = (label, work) => button(label, oneAtATime(() => work().then(reload, (error) => showError(asApiError(error)))), 'small');
   const test = async () => {
     /** @type {Reply<'testWebhook'>} */
     const { delivery } = await send('POST', `/api/admin/webhooks/${id}/test`);
@@ -57,8 +55,8 @@ function webhookCard(webhook) {
         el('ol', {}, deliveries.map((delivery) => el('li', {}, el('b', {}, dotted(moment(delivery.at), delivery.event)), outcome(delivery)))))
       : el('p', { class: 'muted' }, words.webhooks.nothingSent),
     el('div', { class: 'row' },
-      action(words.webhooks.test, test),
-      action(enabled ? words.account.turnOff : words.account.turnOn, toggle),
+      actionButton(words.webhooks.test, () => test().then(reload), 'small'),
+      actionButton(enabled ? words.account.turnOff : words.account.turnOn, () => toggle().then(reload), 'small'),
       button(words.webhooks.remove, () => openRemove(webhook), 'small reject')));
 }
 

@@ -1,6 +1,6 @@
 // Sends changes to the server. When a reply is lost, the log tells whether the change was made.
 
-import { ApiError, asApiError } from '../shared/api.js';
+import { ApiError, asApiError, orNull } from '../shared/api.js';
 import { call, session } from './session.js';
 import { words } from './words.js';
 
@@ -16,6 +16,12 @@ export function setServerTime(now) {
 
 /** @type {Map<string, number>} When each request whose outcome is unknown was first sent, by the server's clock. */
 const unanswered = new Map();
+
+/**
+ * Whether a write was refused because what it acts on has changed or gone.
+ * @param {unknown} error
+ */
+export const isConflict = (error) => [404, 409].includes(asApiError(error).status);
 
 /** A failure after which the change may have been made all the same. */
 export class UnknownOutcome extends ApiError {}
@@ -56,7 +62,7 @@ export async function write(method, path, body, isThisChange) {
   } catch (error) {
     // A browser repeats a request by itself when its connection breaks. The repeat then conflicts with the first one.
     if (error instanceof UnknownOutcome) unanswered.set(key, sentAt);
-    else if (![404, 409].includes(asApiError(error).status)) throw error;
+    else if (!isConflict(error)) throw error;
     reply = await findInLog(sentAt, isThisChange);
     if (!reply) throw error;
   }
@@ -71,7 +77,7 @@ export async function write(method, path, body, isThisChange) {
  */
 async function findInLog(sentAt, isThisChange) {
   /** @type {Reply<'listLog'> | null} */
-  const log = await call('/api/admin/log', { query: { moderator_id: session.user?.id } }).catch((error) => asApiError(error) && null);
+  const log = await call('/api/admin/log', { query: { moderator_id: session.user?.id } }).catch(orNull);
   const entry = log?.entries.find((each) => Date.parse(each.created_at) >= sentAt && !each.reverted_by && isThisChange(each));
   return entry && { log_id: entry.id, entry };
 }

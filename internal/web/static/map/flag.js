@@ -31,7 +31,7 @@ export function flagView(id) {
     try {
       ({ result } = await api(`/api/spots/${id}/flag`, { method: 'POST', body: Object.fromEntries(new FormData(form)) }));
     } catch (error) {
-      if (asApiError(error).status !== 409) return showError(asApiError(error));
+      if (asApiError(error).status !== 409) return showError(error);
     }
     if (form.isConnected) (result === 'hidden' ? close : back)();
     showNotice(words[result]);

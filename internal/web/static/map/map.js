@@ -4,7 +4,7 @@ import { createMap, regionBounds } from '../shared/basemap.js';
 import { el, oneAtATime } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
 import { icon, iconButton } from '../shared/icons.js';
-import { clearNotice, noticeBoard, showError, showNotice } from '../shared/notice.js';
+import { clearNotice, Failure, noticeBoard, showError, showNotice } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { isEmbedded, linkedView, setLinkedView } from './address.js';
@@ -129,7 +129,7 @@ export const locationProblem = (error) => (error.code === error.PERMISSION_DENIE
 export const regionProblem = (point) => !regionBounds(region).contains(point) && text.errors.outside({ region: region.name });
 
 /**
- * Finds the device, and marks it on the map. An error's message is fit to show.
+ * Finds the device, and marks it on the map.
  * @returns {Promise<{at: L.LatLng, accuracy: number}>}
  */
 export function locate() {
@@ -137,10 +137,10 @@ export function locate() {
     (position) => {
       const at = showPosition(position);
       const problem = regionProblem(at);
-      if (problem) reject(new Error(problem));
+      if (problem) reject(new Failure(problem));
       else resolve({ at, accuracy: position.coords.accuracy });
     },
-    (error) => reject(new Error(locationProblem(error))),
+    (error) => reject(new Failure(locationProblem(error))),
     // An old fix is wrong for someone on the move. While warnings watch the position, though, the cached fix is the
     // newest, and a request for a newer one can hang.
     { enableHighAccuracy: true, timeout: 20_000, maximumAge: load('warn') ? 10_000 : 0 },
@@ -177,6 +177,6 @@ export async function centerOnDevice(zoom) {
     if (locating !== search) return;
     stopLocating();
     clearNotice('pin');
-    showError(/** @type {Error} */ (error));
+    showError(error);
   }
 }

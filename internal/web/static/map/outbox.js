@@ -2,7 +2,7 @@
 // reload or a second tab can neither lose nor double it.
 
 import { ApiError, api, asApiError, backOff } from '../shared/api.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { Failure, showError, showNotice } from '../shared/notice.js';
 import { load, randomId, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { announce } from './live.js';
@@ -203,7 +203,7 @@ async function takeBack(entry) {
 
 /** @param {Entry | undefined} entry one that has been sent, unless another tab has forgotten it */
 export function withdraw(entry) {
-  return entry && takeBack(entry).catch((error) => showError(new Error(text.mine.notWithdrawn({ reason: asApiError(error).message }))));
+  return entry && takeBack(entry).catch((error) => showError(new Failure(text.mine.notWithdrawn({ reason: asApiError(error).message }))));
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { button, el, oneAtATime } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
-import { clearNotice, showError, showNotice } from '../shared/notice.js';
+import { clearNotice, Failure, showError, showNotice } from '../shared/notice.js';
 import { text } from '../shared/text.js';
 import { centerOnDevice, goTo, isLocating, isNearDevice, map, regionProblem, rememberView, mapArea } from './map.js';
 
@@ -26,7 +26,7 @@ export function pinView(title, onPick) {
     if (isLocating()) return showNotice(text.pin.stillLocating, { topic: 'pin' });
     const center = map.getCenter();
     const outside = regionProblem(center);
-    if (outside) return showError(new Error(outside));
+    if (outside) return showError(new Failure(outside));
     if (map.getZoom() < STREET_ZOOM) {
       goTo(center, Math.min(map.getZoom() + 3, STREET_ZOOM));
       return showNotice(text.pin.tooFar, { topic: 'pin' });

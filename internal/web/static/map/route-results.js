@@ -1,9 +1,9 @@
 // A trip's routes, on the map and side by side, kept up to date while they are open.
 
-import { asApiError, backOff, request } from '../shared/api.js';
-import { button, el, fill, oneAtATime } from '../shared/dom.js';
+import { asApiError, backOff, noAnswer, request } from '../shared/api.js';
+import { button, el, fill } from '../shared/dom.js';
 import { distance, duration, moment } from '../shared/format.js';
-import { showError } from '../shared/notice.js';
+import { actionButton } from '../shared/notice.js';
 import { showSpot } from './details.js';
 import { onChanges, throttle } from './live.js';
 import { map, showAll, staticMarker } from './map.js';
@@ -143,7 +143,7 @@ function describe(route, { routes, stale, as_of: asOf, bufferMeters, attribution
   const stops = el('ul', { class: 'rows', 'aria-label': words.onTheWay }, stopsOn(route).map(stopRow));
   const actions = el('div', { class: 'row' },
     steps && steps.length > 0 && button(words.steps, () => push(stepsView(steps)), 'small wide'),
-    button(words.gpx, oneAtATime(() => downloadGpx(trip).catch(showError)), 'small wide'),
+    actionButton(words.gpx, () => downloadGpx(trip), 'small wide'),
     watchButton(() => ({ line: route.line, name: trip.name })));
   return [
     el('p', { class: 'route-summary', role: 'status' },
@@ -187,5 +187,5 @@ function drawRoutes(drawing, routes, chosen, { start, end }, choose) {
 /** @param {Trip} trip */
 async function downloadGpx({ query }) {
   const response = await request('/api/route', { query: { ...query, format: 'gpx' } });
-  saveFile('routes.gpx', await response.blob());
+  saveFile('routes.gpx', await response.blob().catch(noAnswer));
 }

@@ -2,11 +2,11 @@
 
 import { api, asApiError } from '../shared/api.js';
 import { severityLabels } from '../shared/categories.js';
-import { button, el, fill, oneAtATime, openDialog, outsideLink } from '../shared/dom.js';
+import { button, el, fill, openDialog, outsideLink } from '../shared/dom.js';
 import { count, day } from '../shared/format.js';
 import { messages } from '../shared/i18n.js';
 import { icon } from '../shared/icons.js';
-import { showError, showNotice } from '../shared/notice.js';
+import { actionButton, showError, showNotice } from '../shared/notice.js';
 import { spotPin, statusTag, supportNow, supportSentence } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { isEmbedded } from './address.js';
@@ -28,12 +28,12 @@ export function spotCard(id) {
   const votes = isEmbedded ? undefined : voteButtons(id);
   const actions = el('div', { class: 'row' },
     button([icon('share'), words.share], () => share(id), 'wide'),
-    button([icon('flag'), words.flag], oneAtATime(openFlagForm), 'wide'));
+    actionButton([icon('flag'), words.flag], openFlagForm, 'wide'));
   const element = el('div', { class: 'stack' }, top, votes?.element, facts, !isEmbedded && [actions, withdrawButton(id)]);
 
-  /** @returns {Promise<unknown>} */
-  function openFlagForm() {
-    return importOnDemand('flag.js').then(({ flagView }) => element.isConnected && push(flagView(id)), (error) => showError(asApiError(error)));
+  async function openFlagForm() {
+    const { flagView } = await importOnDemand('flag.js');
+    if (element.isConnected) push(flagView(id));
   }
 
   /** @param {Spot} spot */
@@ -120,7 +120,7 @@ function voteButtons(id) {
       if (counted) showNotice(value > 0 && spot.resolved_at ? words.reopened : words.voted);
       else showNotice(words.notCounted, { seconds: 12 });
     } catch (error) {
-      if (asApiError(error).status !== 409) return showError(asApiError(error));
+      if (asApiError(error).status !== 409) return showError(error);
       showNotice(value > 0 ? words.confirmedAlready : words.deniedAlready);
     }
     voted = true;

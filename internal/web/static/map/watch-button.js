@@ -1,9 +1,8 @@
 // The ways into "Watch this area", whose screen is loaded on demand.
 
 import { asApiError } from '../shared/api.js';
-import { button, oneAtATime } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
-import { showError } from '../shared/notice.js';
+import { actionButton } from '../shared/notice.js';
 import { load } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { importOnDemand } from './on-demand.js';
@@ -20,9 +19,10 @@ const watchModule = () => importOnDemand('watch.js');
 /** @param {() => Target} target */
 export function watchButton(target) {
   /** @type {HTMLElement} */
-  const control = button([icon('bell'), target().line ? text.watch.route : text.watch.area], oneAtATime(() => watchModule().then(
-    ({ watchView }) => control.isConnected && push(watchView(target())),
-    (error) => showError(asApiError(error)))), 'small');
+  const control = actionButton([icon('bell'), target().line ? text.watch.route : text.watch.area], async () => {
+    const { watchView } = await watchModule();
+    if (control.isConnected) push(watchView(target()));
+  }, 'small');
   return control;
 }
 

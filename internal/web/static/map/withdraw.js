@@ -1,8 +1,7 @@
 // Taking back a report of this device, after a dialog that says what will happen.
 
-import { asApiError } from '../shared/api.js';
-import { button, el, oneAtATime, openDialog } from '../shared/dom.js';
-import { showError } from '../shared/notice.js';
+import { button, el, openDialog } from '../shared/dom.js';
+import { actionButton } from '../shared/notice.js';
 import { text } from '../shared/text.js';
 import { checkReport, entryOf, withdraw } from './outbox.js';
 
@@ -26,14 +25,10 @@ export function confirmFirst(question, advice, label, act) {
  * @param {number} id
  */
 export function withdrawButton(id) {
-  return entryOf(id) && button(words.withdraw, oneAtATime(async () => {
-    try {
-      // Whether a moderator must decide depends on the votes, which may have changed since the spot was drawn.
-      const { withdrawable } = await checkReport(id);
-      if (withdrawable) confirmFirst(words.withdrawTitle, words.withdrawAdvice, words.withdraw, () => withdraw(entryOf(id)));
-      else confirmFirst(words.requestTitle, words.requestAdvice, words.request, () => withdraw(entryOf(id)));
-    } catch (error) {
-      showError(asApiError(error));
-    }
-  }), 'small');
+  return entryOf(id) && actionButton(words.withdraw, async () => {
+    // Whether a moderator must decide depends on the votes, which may have changed since the spot was drawn.
+    const { withdrawable } = await checkReport(id);
+    if (withdrawable) confirmFirst(words.withdrawTitle, words.withdrawAdvice, words.withdraw, () => withdraw(entryOf(id)));
+    else confirmFirst(words.requestTitle, words.requestAdvice, words.request, () => withdraw(entryOf(id)));
+  }, 'small');
 }

@@ -1,7 +1,7 @@
 // The pages' client for the API.
 
 import { language } from './i18n.js';
-import { showThrottled } from './notice.js';
+import { Failure, showThrottled } from './notice.js';
 import { load, randomId, save } from './storage.js';
 import { text } from './text.js';
 
@@ -9,7 +9,7 @@ const TIMEOUT_MS = 40_000;
 /** A reply may be this late on a slow link, so a smaller difference says nothing about the clocks. */
 const CLOCK_TOLERANCE_MS = 60_000;
 
-export const deviceId = load('device') ?? randomId();
+const deviceId = load('device') ?? randomId();
 save('device', deviceId);
 
 /** How far the server's clock is ahead of this device's, in milliseconds. */
@@ -18,8 +18,8 @@ let clockOffset = load('clockOffset') ?? 0;
 /** The server's time in Unix milliseconds, to within a minute. */
 export const serverNow = () => Date.now() + clockOffset;
 
-/** A failed call. Its message is fit to show; status 0 means that no answer came. */
-export class ApiError extends Error {
+/** A failed call. Status 0 means that no answer came. */
+export class ApiError extends Failure {
   /**
    * @param {number} status
    * @param {any} body
@@ -90,6 +90,12 @@ export function asApiError(error) {
 }
 
 /**
+ * For a call that the page can do without: gives null if it failed.
+ * @param {unknown} error
+ */
+export const orNull = (error) => asApiError(error) && null;
+
+/**
  * How long to wait before trying a failed call again, in milliseconds. Random jitter spreads out the phones that lost
  * the server together.
  * @param {ApiError} error
@@ -100,7 +106,7 @@ export function backOff(error, failures) {
 }
 
 /** @returns {never} */
-function noAnswer() {
+export function noAnswer() {
   throw new ApiError(0);
 }
 

@@ -1,6 +1,6 @@
 // Short messages over the page, which screen readers announce.
 
-import { el } from './dom.js';
+import { button, el, oneAtATime } from './dom.js';
 import { iconButton } from './icons.js';
 import { text } from './text.js';
 
@@ -34,14 +34,24 @@ export function clearNotice(topic) {
   shown.get(topic)?.remove();
 }
 
+/** An error whose message is fit to show. Any other is a bug. */
+export class Failure extends Error {}
+
 /**
- * Tells of a failure. A 429 is on show already.
- * @param {Error & {status?: number}} error
+ * Tells of a failure, and throws a bug on. A 429 is on show already.
+ * @param {unknown} error
  */
 export function showError(error) {
-  if (error.status === 429) clearNotice('result');
+  if (!(error instanceof Failure)) throw error;
+  if ('status' in error && error.status === 429) clearNotice('result');
   else showNotice(error.message, { tone: 'error', seconds: 10 });
 }
+
+/**
+ * A button for work that takes time and may fail.
+ * @type {(label: Child | Child[], work: () => Promise<unknown>, look?: string) => HTMLButtonElement}
+ */
+export const actionButton = (label, work, look) => button(label, oneAtATime(() => work().catch(showError)), look);
 
 /**
  * @param {string} message

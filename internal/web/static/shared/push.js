@@ -1,6 +1,7 @@
 // The service worker and its push subscription. A browser has one of each for this site, so the map's watch and a
 // moderator's alerts share them.
 
+import { Failure } from './notice.js';
 import { text } from './text.js';
 
 /** Without HTTPS there is no service worker. The map then still works, but does not open offline. */
@@ -18,11 +19,11 @@ export async function currentSubscription() {
 }
 
 /**
- * Asks for permission, so it must be called straight from a tap. An error's message is fit to show.
+ * Asks for permission, so it must be called straight from a tap.
  * @param {string} key the region's `push_key`
  */
 export async function subscribe(key) {
-  if (await window.Notification?.requestPermission() !== 'granted') throw new Error(text.errors.pushDenied);
+  if (await window.Notification?.requestPermission() !== 'granted') throw new Failure(text.errors.pushDenied);
   try {
     await registerWorker();
     const { pushManager } = await navigator.serviceWorker.ready;
@@ -35,6 +36,6 @@ export async function subscribe(key) {
     });
     return subscription.toJSON();
   } catch {
-    throw new Error(text.errors.pushFailed);
+    throw new Failure(text.errors.pushFailed);
   }
 }
