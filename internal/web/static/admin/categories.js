@@ -2,12 +2,12 @@
 
 import { ApiError } from '../shared/api.js';
 import { categoryIcon, categoryLabel, setCategories, translated } from '../shared/categories.js';
-import { button, el, fill } from '../shared/dom.js';
+import { button, closeButton, el, fill } from '../shared/dom.js';
 import { icon } from '../shared/icons.js';
 import { showNotice } from '../shared/notice.js';
 import { categoryFields, categoryFrom, NEW_CATEGORY, showLanguages, valuesFrom } from './category-form.js';
 import { mergeIntoForm } from './conflict.js';
-import { checkbox, openForm, submit, valuesOf } from './form.js';
+import { checkbox, openConfirmation, openForm, submit, valuesOf } from './form.js';
 import { dotted, heading, loading, reload } from './page.js';
 import { call } from './session.js';
 import { words } from './words.js';
@@ -61,13 +61,9 @@ export function categoriesPage({ name }) {
  */
 function openCategory({ categories, icons }, category) {
   const position = category ? categories.indexOf(category) + 1 : categories.length + 1;
-  const remove = () => {
-    form.closest('dialog')?.close();
-    openRemove(/** @type {Category} */ (category));
-  };
   const form = openForm(category ? categoryLabel(category.id) : words.categories.add, [
     ...categoryFields(category ?? NEW_CATEGORY, icons, position),
-    category && button(words.categories.remove, remove, 'reject'),
+    category && closeButton(words.categories.remove, 'reject', () => openRemove(/** @type {Category} */ (category))),
   ], submit(words.save), async (values) => {
     const [latest, edited] = [await readCategories(), categoryFrom(values)];
     const index = latest.categories.findIndex(({ id }) => id === edited.id);
@@ -89,7 +85,7 @@ function openCategory({ categories, icons }, category) {
 
 /** @param {Category} category */
 function openRemove({ id }) {
-  openForm(words.categories.removeTitle({ name: categoryLabel(id) }), [el('p', {}, words.categories.removeAdvice)], submit(words.categories.remove, 'danger'), async () => {
+  openConfirmation(words.categories.removeTitle({ name: categoryLabel(id) }), words.categories.removeAdvice, words.categories.remove, async () => {
     const { categories, version } = await readCategories();
     await save(categories.filter((other) => other.id !== id), version);
   });

@@ -1,9 +1,8 @@
 // Forms that send once, and show what the server says of them.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, field, oneAtATime } from '../shared/dom.js';
+import { closeButton, el, field, keepOpen, oneAtATime, openDialog } from '../shared/dom.js';
 import { text } from '../shared/text.js';
-import { showDialog } from './dialog.js';
 
 /** @typedef {Record<string, string>} Values */
 
@@ -116,10 +115,24 @@ export const submit = (label, look = 'primary') => el('button', { class: `button
  * @param {(values: Values) => Promise<unknown>} send
  */
 export function openForm(title, fields, submitButton, send) {
-  const element = form(fields, [button(text.cancel, () => dialog.close(), 'wide'), submitButton], async (values) => {
+  const element = form(fields, [closeButton(text.cancel, 'wide'), submitButton], async (values) => {
     await send(values);
     dialog.close();
   });
-  const dialog = showDialog(title, element);
+  const dialog = openDialog(title, element);
   return element;
+}
+
+/**
+ * Asks before something that cannot be undone.
+ * @type {(question: string, advice: string, label: string, send: () => Promise<unknown>) => HTMLFormElement}
+ */
+export const openConfirmation = (question, advice, label, send) => openForm(question, [el('p', {}, advice)], submit(label, 'danger'), send);
+
+/**
+ * Shows a secret that the server gives only once. A stray tap would lose it for good.
+ * @type {(title: string, advice: string, secret: string, closeLabel: string) => void}
+ */
+export function showSecret(title, advice, secret, closeLabel) {
+  keepOpen(openDialog(title, el('p', {}, advice), el('pre', { class: 'callout codes' }, secret), closeButton(closeLabel, 'primary')));
 }

@@ -1,10 +1,9 @@
 // Keyboard shortcuts for a queue.
 
-import { button, el, listen } from '../shared/dom.js';
+import { closeButton, el, listen, openDialog } from '../shared/dom.js';
 import { text } from '../shared/text.js';
 import { keepAction, moderate, moderateSelection } from './actions.js';
 import { focusCard } from './card-list.js';
-import { showDialog } from './dialog.js';
 import { openEditor } from './edit.js';
 import { openMenu } from './menu.js';
 import { undoLast } from './undo.js';
@@ -16,9 +15,9 @@ const KEYS = [...'jkarvoemxu?'];
 const actionKeys = { a: 'approve', r: 'reject', v: 'verify', o: 'resolve' };
 
 export function showKeys() {
-  const dialog = showDialog(words.keys.title,
+  openDialog(words.keys.title,
     el('dl', { class: 'keys' }, KEYS.flatMap((key) => [el('dt', {}, el('kbd', {}, key)), el('dd', {}, words.keys.list[key])])),
-    button(text.close, () => dialog.close()));
+    closeButton(text.close));
 }
 
 /** @param {CardList} cards */

@@ -6,7 +6,6 @@ import { el, fill } from '../shared/dom.js';
 import { accountPage } from './account.js';
 import { alertsPage, refreshAlerts } from './alerts.js';
 import { categoriesPage } from './categories.js';
-import { closeDialogs } from './dialog.js';
 import { logPage } from './log.js';
 import { morePage, navigation, QUEUES, showCurrent } from './navigation.js';
 import { loadInto } from './page.js';
@@ -78,11 +77,11 @@ loadInto(main, async () => {
   setCategories(region.category_details);
   addEventListener('reload', () => show(region));
   addEventListener('hashchange', () => {
-    closeDialogs({ keepEdited: true });
+    for (const dialog of document.querySelectorAll('dialog')) if (!dialog.matches('[closedby="none"]')) dialog.close();
     show(region);
   });
   session.addEventListener('change', () => {
-    closeDialogs({ keepEdited: false });
+    for (const dialog of document.querySelectorAll('dialog')) dialog.close();
     show(region);
     if (session.user && region.push_key) refreshAlerts(session.user);
   });

@@ -1,12 +1,11 @@
 // The rarer things to do to a spot.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, field } from '../shared/dom.js';
+import { closeButton, el, field, openDialog } from '../shared/dom.js';
 import { showNotice } from '../shared/notice.js';
 import { text } from '../shared/text.js';
 import { moderate } from './actions.js';
-import { showDialog } from './dialog.js';
-import { openForm, submit } from './form.js';
+import { openConfirmation } from './form.js';
 import { askMergeTarget } from './merge.js';
 import { address } from './page.js';
 import { openRejectSource, openSources } from './source.js';
@@ -35,11 +34,6 @@ function actionsFor(spot) {
  */
 export function openMenu(cards, spot) {
   const note = el('input', { maxlength: cards.region.report_bounds.max_note, placeholder: text.optional });
-  /** @type {(label: string, work: () => unknown, look?: string) => HTMLElement} */
-  const choice = (label, work, look) => button(label, () => {
-    dialog.close();
-    work();
-  }, look);
   /** @type {(label: string, href: string) => HTMLElement} */
   const link = (label, href) => el('a', { class: 'button quiet small', href, onclick: () => dialog.close() }, label);
 
@@ -47,20 +41,20 @@ export function openMenu(cards, spot) {
   const labelOf = (action) => (action === 'approve' && spot.resolved_at ? words.actions.reopen : words.actions[action]);
 
   const open = !spot.merged_into;
-  const dialog = showDialog(spot.title,
+  const dialog = openDialog(spot.title,
     el('div', { class: 'row links' },
       link(words.spot.history, address('log', { spot_id: spot.id })),
       spot.reporter && link(words.spot.sameReporter, address('all', { reporter: spot.reporter })),
       spot.network && link(words.spot.sameNetwork, address('all', { network: spot.network })),
-      spot.flags.length + spot.votes.length > 0 && choice(words.source.list, () => openSources(cards, spot), 'quiet small')),
+      spot.flags.length + spot.votes.length > 0 && closeButton(words.source.list, 'quiet small', () => openSources(cards, spot))),
     open && field(words.note, note),
-    open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => choice(labelOf(action), () => moderate(cards, spot, action, note.value)))),
+    open && el('div', { class: 'pair' }, actionsFor(spot).map((action) => closeButton(labelOf(action), '', () => moderate(cards, spot, action, note.value)))),
     el('hr'),
     el('div', { class: 'pair' },
-      open && choice(words.merge.open, () => askMergeTarget(cards, spot, note.value)),
-      spot.reporter && choice(words.source.open, () => openRejectSource(cards, spot, { note: note.value }), 'reject'),
-      choice(words.erase.open, () => openErase(cards, spot), 'reject'),
-      choice(text.close, () => {})));
+      open && closeButton(words.merge.open, '', () => askMergeTarget(cards, spot, note.value)),
+      spot.reporter && closeButton(words.source.open, 'reject', () => openRejectSource(cards, spot, { note: note.value })),
+      closeButton(words.erase.open, 'reject', () => openErase(cards, spot)),
+      closeButton(text.close)));
 }
 
 /**
@@ -68,7 +62,7 @@ export function openMenu(cards, spot) {
  * @param {Case} spot
  */
 function openErase(cards, spot) {
-  openForm(words.erase.title, [el('p', {}, words.erase.advice({ title: spot.title }))], submit(words.erase.open, 'danger'), async () => {
+  openConfirmation(words.erase.title, words.erase.advice({ title: spot.title }), words.erase.open, async () => {
     try {
       await write('DELETE', `/spots/${spot.id}?version=${spot.version}`, undefined, actionOn('erase', spot.id));
     } catch (error) {

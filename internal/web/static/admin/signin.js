@@ -1,9 +1,8 @@
 // Signing in, and creating the first admin.
 
 import { api } from '../shared/api.js';
-import { button, el } from '../shared/dom.js';
+import { closeButton, el, keepOpen, openDialog } from '../shared/dom.js';
 import { languageSwitcher } from '../shared/switcher.js';
-import { keepOpen, showDialog } from './dialog.js';
 import { form, input, passwordInput, submit } from './form.js';
 import { logo } from './page.js';
 import { words } from './words.js';
@@ -48,8 +47,8 @@ export function askToSignInAgain(email) {
       resolve(user);
       dialog.close();
     };
-    const dialog = showDialog(words.signIn.ended, el('p', {}, words.signIn.endedAdvice),
-      signInForm(onSignIn, email, [button(words.account.signOut, () => dialog.close(), 'wide')]));
+    const dialog = openDialog(words.signIn.ended, el('p', {}, words.signIn.endedAdvice),
+      signInForm(onSignIn, email, [closeButton(words.account.signOut, 'wide')]));
     keepOpen(dialog);
     dialog.addEventListener('close', () => resolve(null));
   });

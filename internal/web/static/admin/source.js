@@ -1,11 +1,10 @@
 // Shows who voted on a spot or flagged it, and rejects all that one person or network has sent.
 
 import { asApiError } from '../shared/api.js';
-import { button, el, field, fill, select } from '../shared/dom.js';
+import { closeButton, el, field, fill, openDialog, select } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
 import { showError } from '../shared/notice.js';
 import { text } from '../shared/text.js';
-import { showDialog } from './dialog.js';
 import { openForm, sideBySide, submit, valuesOf } from './form.js';
 import { address, loadInto, reload } from './page.js';
 import { call } from './session.js';
@@ -45,12 +44,7 @@ export function openSources(cards, spot) {
     ...spot.flags.map((flag) => ({ ...flag, what: words.source.flagged({ reason: text.flagReasons[flag.reason] }) })),
     ...spot.votes.map((vote) => ({ ...vote, what: vote.value > 0 ? words.source.confirmed : words.source.denied })),
   ].sort((a, b) => (a.network ?? '').localeCompare(b.network ?? ''));
-  /** @param {Source} source */
-  const reject = (source) => {
-    dialog.close();
-    openRejectSource(cards, spot, { source });
-  };
-  const dialog = showDialog(words.source.list,
+  openDialog(words.source.list,
     el('ul', { class: 'rows' }, acts.map((act) => el('li', {},
       el('div', { class: 'about' },
         el('b', {}, act.what),
@@ -58,8 +52,8 @@ export function openSources(cards, spot) {
           ? el('a', { href: address('all', { network: act.network }) }, sourceName(act))
           : sourceName(act)),
         el('p', { class: 'facts' }, moment(act.created_at))),
-      act.reporter && button(words.source.open, () => reject(act), 'small reject')))),
-    button(text.close, () => dialog.close()));
+      act.reporter && closeButton(words.source.open, 'small reject', () => openRejectSource(cards, spot, { source: act }))))),
+    closeButton(text.close));
 }
 
 /**

@@ -1,10 +1,10 @@
 // The accounts, for admins.
 
 import { ApiError } from '../shared/api.js';
-import { button, el, field, select } from '../shared/dom.js';
+import { button, closeButton, el, field, select } from '../shared/dom.js';
 import { showNotice } from '../shared/notice.js';
 import { mergeIntoForm } from './conflict.js';
-import { checkbox, input, openForm, passwordInput, submit } from './form.js';
+import { checkbox, input, openConfirmation, openForm, passwordInput, submit } from './form.js';
 import { heading, loading, reload } from './page.js';
 import { call, session, setUser } from './session.js';
 import { words } from './words.js';
@@ -47,15 +47,11 @@ function openAdd() {
 /** @param {Account} member */
 function openChange(member) {
   const isColleague = member.id !== session.user?.id;
-  const remove = () => {
-    form.closest('dialog')?.close();
-    openRemove(member);
-  };
   const form = openForm(member.email, [
     roleField(member.role),
     isColleague && input(words.team.newPassword, 'password', { type: 'password', autocomplete: 'new-password' }, words.team.newPasswordHint),
     isColleague && member.totp && checkbox(words.team.removeTOTP, 'remove_totp', false),
-    button(words.team.remove, remove, 'reject'),
+    closeButton(words.team.remove, 'reject', () => openRemove(member)),
   ], submit(words.save), async ({ role, password, remove_totp: removeTOTP }) => {
     const { id, version } = member;
     const logged = password ? 'password_changed' : 'account_changed';
@@ -75,7 +71,7 @@ function openChange(member) {
 
 /** @param {Account} member */
 function openRemove(member) {
-  openForm(words.team.removeTitle({ email: member.email }), [el('p', {}, words.team.removeAdvice)], submit(words.team.remove, 'danger'), async () => {
+  openConfirmation(words.team.removeTitle({ email: member.email }), words.team.removeAdvice, words.team.remove, async () => {
     try {
       await write('DELETE', `/team/${member.id}?version=${member.version}`, undefined,
         ({ action, before }) => action === 'account_removed' && before?.id === member.id);

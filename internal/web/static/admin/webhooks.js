@@ -5,8 +5,7 @@ import { categoryLabel, categoryLabels } from '../shared/categories.js';
 import { button, el } from '../shared/dom.js';
 import { moment } from '../shared/format.js';
 import { actionButton, showNotice } from '../shared/notice.js';
-import { showSecret } from './dialog.js';
-import { checkbox, input, openForm, sideBySide, submit } from './form.js';
+import { checkbox, input, openConfirmation, openForm, showSecret, sideBySide, submit } from './form.js';
 import { dotted, emptyState, heading, loading, numbered, reload } from './page.js';
 import { call } from './session.js';
 import { words } from './words.js';
@@ -95,7 +94,7 @@ function openAdd() {
 /** @param {Webhook} webhook */
 function openRemove(webhook) {
   const { id } = webhook;
-  openForm(words.webhooks.removeTitle({ name: nameOf(webhook) }), [el('p', {}, words.webhooks.removeAdvice)], submit(words.webhooks.remove, 'danger'), async () => {
+  openConfirmation(words.webhooks.removeTitle({ name: nameOf(webhook) }), words.webhooks.removeAdvice, words.webhooks.remove, async () => {
     await write('DELETE', `/webhooks/${id}`, undefined, ({ action, after }) => action === 'webhook_removed' && after?.webhook_id === id);
     reload();
   });

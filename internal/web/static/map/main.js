@@ -1,6 +1,6 @@
 // Puts the page together.
 
-import { button, el, openDialog } from '../shared/dom.js';
+import { button, closeButton, el, openDialog } from '../shared/dom.js';
 import { icon, iconButton } from '../shared/icons.js';
 import { registerWorker } from '../shared/push.js';
 import { languageSwitcher } from '../shared/switcher.js';
@@ -26,10 +26,10 @@ function fullListView(place) {
 }
 
 function showEmergency() {
-  const dialog = openDialog(text.emergency.title,
+  openDialog(text.emergency.title,
     el('p', {}, text.emergency.advice),
     region.emergency.map((number) => el('a', { class: 'button danger', href: `tel:${number}` }, icon('phone'), text.emergency.call({ number }))),
-    button(text.close, () => dialog.close()));
+    closeButton(text.close));
 }
 
 const search = searchBox(text.search.label, text.search.hint, (found) => {

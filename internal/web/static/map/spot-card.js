@@ -2,7 +2,7 @@
 
 import { api, asApiError } from '../shared/api.js';
 import { severityLabels } from '../shared/categories.js';
-import { button, el, fill, openDialog, outsideLink } from '../shared/dom.js';
+import { button, closeButton, el, fill, openDialog, outsideLink } from '../shared/dom.js';
 import { count, day } from '../shared/format.js';
 import { messages } from '../shared/i18n.js';
 import { icon } from '../shared/icons.js';
@@ -146,7 +146,7 @@ async function share(id) {
     showNotice(words.copied);
   } catch {
     const link = el('input', { value: url, readonly: true, 'aria-label': words.copyThis });
-    const dialog = openDialog(words.copyThis, link, button(text.close, () => dialog.close()));
+    openDialog(words.copyThis, link, closeButton(text.close));
     link.select();
   }
 }

@@ -1,6 +1,6 @@
 // Taking back a report of this device, after a dialog that says what will happen.
 
-import { button, el, openDialog } from '../shared/dom.js';
+import { closeButton, el, openDialog } from '../shared/dom.js';
 import { actionButton } from '../shared/notice.js';
 import { text } from '../shared/text.js';
 import { checkReport, entryOf, withdraw } from './outbox.js';
@@ -12,12 +12,7 @@ const words = text.mine;
  * @type {(question: string, advice: string, label: string, act: () => unknown) => void}
  */
 export function confirmFirst(question, advice, label, act) {
-  const dialog = openDialog(question, el('p', {}, advice), el('div', { class: 'row' },
-    button(text.cancel, () => dialog.close(), 'wide'),
-    button(label, () => {
-      dialog.close();
-      act();
-    }, 'danger wide')));
+  openDialog(question, el('p', {}, advice), el('div', { class: 'row' }, closeButton(text.cancel, 'wide'), closeButton(label, 'danger wide', act)));
 }
 
 /**

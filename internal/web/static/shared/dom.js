@@ -109,8 +109,8 @@ export function ignoreTaps(element, ms = DOUBLE_TAP_MS) {
 }
 
 /**
- * Opens a modal dialog, which is gone once closed. Escape or a tap outside sends it a `cancel` event, and then closes it
- * unless a listener prevents that.
+ * Opens a modal dialog, which is gone once closed. Escape or a tap outside closes it only while nothing in it has been
+ * edited.
  * @param {string} title
  * @param {(Child | Child[])[]} children
  */
@@ -118,7 +118,9 @@ export function openDialog(title, ...children) {
   const dialog = el('dialog', { class: 'dialog', 'aria-label': title, closedby: 'any' }, el('h2', {}, title), ...children);
   // The second half of a double tap must not close the dialog, nor reach what it uncovers on closing.
   ignoreTaps(dialog);
-  dialog.addEventListener('cancel', (event) => dialog.hasAttribute('data-settling') && event.preventDefault());
+  // Older browsers ignore closedby.
+  dialog.addEventListener('cancel', (event) => dialog.matches('[data-settling], [closedby="none"]') && event.preventDefault());
+  dialog.addEventListener('input', () => keepOpen(dialog));
   dialog.addEventListener('close', () => {
     dialog.remove();
     ignoreTaps(document.body);
@@ -128,6 +130,21 @@ export function openDialog(title, ...children) {
   else imitateModal(dialog);
   return dialog;
 }
+
+/**
+ * Leaves a dialog's own buttons as the only way to close it.
+ * @param {Element} dialog
+ */
+export const keepOpen = (dialog) => dialog.setAttribute('closedby', 'none');
+
+/**
+ * A button that closes the dialog that it is in, and then does its work, if it has any.
+ * @type {(label: string, look?: string, work?: () => unknown) => HTMLElement}
+ */
+export const closeButton = (label, look, work) => button(label, ({ target }) => {
+  /** @type {Element} */ (target).closest('dialog')?.close();
+  work?.();
+}, look);
 
 /**
  * Before iOS 15.4, a dialog is a plain element with no behaviour of its own.
