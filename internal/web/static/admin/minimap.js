@@ -1,19 +1,11 @@
 // Small maps of one spot.
 
-import { createMap } from '../shared/basemap.js';
+import { createMap, inertMarker } from '../shared/basemap.js';
 import { el } from '../shared/dom.js';
 import { severityBadge } from '../shared/spot.js';
 
 const STREET_ZOOM = 16;
 const TOWN_ZOOM = 8;
-
-/**
- * @param {Point} point
- * @param {HTMLElement} label
- * @param {number} size
- */
-const pin = ({ lat, lng }, label, size) =>
-  L.marker([lat, lng], { icon: L.divIcon({ html: label, className: 'pin', iconSize: [size, size] }), interactive: false, keyboard: false });
 
 /** @param {number} index */
 export const letterBadge = (index) => el('span', { class: 'letter' }, 'ABC'[index]);
@@ -28,18 +20,14 @@ export const letterBadge = (index) => el('span', { class: 'letter' }, 'ABC'[inde
  */
 export function miniMap(region, spot, { others = [], onPick }) {
   const container = el('div', { class: 'minimap' });
-  const marker = pin(spot, severityBadge(spot.severity), 30).setZIndexOffset(1000);
+  const marker = inertMarker(spot, { html: severityBadge(spot.severity), className: 'pin', iconSize: [30, 30] }, 1000);
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
-    // A map in a list must not catch the finger that scrolls past it. The tight limits make it open on the spot, and
-    // not first on the whole region.
-    const { map } = createMap(container, region, {
-      dragging: Boolean(onPick), keyboard: false, scrollWheelZoom: false, trackResize: false,
-      minZoom: STREET_ZOOM, maxBounds: L.latLng(spot).toBounds(1),
-    });
-    map.setMaxBounds(undefined).setMinZoom(TOWN_ZOOM);
-    others.forEach((other, index) => pin(other, letterBadge(index), 22).addTo(map));
+    // A map in a list must not catch the finger that scrolls past it.
+    const options = { dragging: Boolean(onPick), keyboard: false, scrollWheelZoom: false, trackResize: false, minZoom: TOWN_ZOOM };
+    const { map } = createMap(container, region, options, (blank) => blank.setView(spot, STREET_ZOOM));
+    others.forEach((other, index) => inertMarker(other, { html: letterBadge(index), className: 'pin', iconSize: [22, 22] }).addTo(map));
     marker.addTo(map);
     if (onPick) map.on('click', ({ latlng }) => onPick(latlng));
   }, { rootMargin: '100px' });

@@ -1,11 +1,12 @@
 // Opens one spot: loads it, marks it on the map, and keeps it current.
 
 import { api, asApiError } from '../shared/api.js';
+import { inertMarker } from '../shared/basemap.js';
 import { el, fill } from '../shared/dom.js';
 import { spotPin } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { onChanges } from './live.js';
-import { goTo, map, roughCircle } from './map.js';
+import { goTo, roughCircle, showUntil } from './map.js';
 import { importOnDemand } from './on-demand.js';
 import { checkReport, isOwnSpot } from './outbox.js';
 import { loadInto, push, replace, topView } from './sheet.js';
@@ -39,8 +40,7 @@ export function showSpot(id, show = pushOrReplace) {
     if (!card) return;
     card.draw(spot);
     if (!card.element.parentNode) fill(body, card.element);
-    const icon = L.divIcon({ className: 'chosen', iconSize: [56, 59], iconAnchor: [28, 58], html: spotPin(spot) });
-    highlight.clearLayers().addLayer(L.marker(spot, { icon, interactive: false, keyboard: false, zIndexOffset: 9000 }));
+    highlight.clearLayers().addLayer(inertMarker(spot, { className: 'chosen', iconSize: [56, 59], iconAnchor: [28, 58], html: spotPin(spot) }, 9000));
     if (spot.rough) highlight.addLayer(roughCircle(spot));
     if (centered || topView() !== view) return;
     centered = true;
@@ -69,8 +69,7 @@ export function showSpot(id, show = pushOrReplace) {
     spotId: id,
     movesMap: true,
     onShow(hidden) {
-      highlight.addTo(map);
-      hidden.addEventListener('abort', () => highlight.remove());
+      showUntil(highlight, hidden);
       onChanges((changes) => {
         const changed = changes?.spots.find((spot) => spot.id === id);
         if (changed && card) draw(changed);

@@ -2,7 +2,7 @@
 
 import { button, el } from '../shared/dom.js';
 import { words } from './insights-text.js';
-import { map, showAll } from './map.js';
+import { bboxOf, map, showAll } from './map.js';
 import { markerButton } from './markers.js';
 import { hotspotCircle } from './travel-hotspot.js';
 
@@ -37,16 +37,6 @@ export function areaChoice(layer, onChange, area) {
   draw();
   const element = el('div', { class: 'row', role: 'group', 'aria-label': words.area }, whole, inView);
   return { element, set, place: () => place, bounds: () => area, bbox: () => (area ? bboxOf(area) : '') };
-}
-
-/**
- * A map that is zoomed far out shows more than the Earth, which the server would refuse.
- * @param {L.LatLngBounds} area
- */
-function bboxOf(area) {
-  /** @type {(degrees: number, limit: number) => string} */
-  const clamp = (degrees, limit) => Math.max(-limit, Math.min(degrees, limit)).toFixed(5);
-  return [clamp(area.getWest(), 180), clamp(area.getSouth(), 90), clamp(area.getEast(), 180), clamp(area.getNorth(), 90)].join();
 }
 
 /** @type {(rank: number, severity: number) => HTMLElement} */

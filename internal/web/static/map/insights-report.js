@@ -12,6 +12,7 @@ import { barTable, columnChart, section } from './insights-tables.js';
 import { words } from './insights-text.js';
 import { map } from './map.js';
 import { region } from './region.js';
+import { today } from './report-check.js';
 import { searchBox } from './search.js';
 import { loadInto } from './sheet.js';
 import { showHotspot } from './travel-hotspot.js';
@@ -37,10 +38,7 @@ const datesOf = (first, last) => ({
   date_to: new Date(Date.parse(`${addMonths(last, 1)}-01`) - 1).toISOString().slice(0, 10),
 });
 
-function thisMonth() {
-  const parts = new Intl.DateTimeFormat('en', { year: 'numeric', month: '2-digit', timeZone: region.timezone }).formatToParts(serverNow());
-  return ['year', 'month'].map((type) => parts.find((part) => part.type === type)?.value).join('-');
-}
+const thisMonth = () => today().slice(0, 7);
 
 /**
  * @param {Series} months whose last whole month with any spots is shown first
@@ -62,10 +60,8 @@ export function reportView(months, bounds) {
   const search = searchBox(words.report.search, words.report.search, (found) => area.set(L.latLng(found).toBounds(PLACE_METERS), search.input.value));
   const print = button(words.report.print, () => window.print(), 'primary');
   const paper = el('article', { class: 'stack paper' });
-  let latest = 0;
 
   function load() {
-    const mine = ++latest;
     fill(paper);
     pins.clearLayers();
     print.disabled = true;
@@ -80,10 +76,10 @@ export function reportView(months, bounds) {
       return { name: monthName(period), weekdays, hotspots };
     }
 
-    loadInto(paper, async () => {
+    loadInto(paper, async (isLatest) => {
       const [now, before, lastYear] = await Promise.all([
         loadMonth(chosen), loadMonth(addMonths(chosen, -1)), loadSeries(queryFor(addMonths(chosen, -12), chosen), 'month')]);
-      if (mine !== latest || closed.signal.aborted) return;
+      if (!isLatest() || !year.validity.valid || closed.signal.aborted) return;
       fill(paper,
         el('h3', { class: 'paper-title', dir: 'auto' }, headline(now.name, area.place(), area.bounds())),
         el('p', {}, summary(now, before)),

@@ -15,6 +15,7 @@ import { map } from './map.js';
 import { hideMarkers } from './markers.js';
 import { region } from './region.js';
 import { loadInto, push } from './sheet.js';
+import { listRow } from './spot-row.js';
 import { hotspotSummary, showHotspot } from './travel-hotspot.js';
 
 /** @typedef {import('./insights-series.js').Query} Query */
@@ -39,21 +40,19 @@ export function view() {
   let hotspots = [];
   /** @type {Series} */
   let months = [];
-  let latest = 0;
   let onTop = false;
 
   function load() {
-    const mine = ++latest;
     const query = { ...filterQuery({ history: true }), bbox: area.bbox() };
     scope.textContent = scopeSentence(describeFilters());
     // The last figures must not stand under new filters.
     fill(figures);
     pins.clearLayers();
-    loadInto(figures, async () => {
+    loadInto(figures, async (isLatest) => {
       /** @type {[Reply<'getStats'>, Ranking, Series, Series]} */
       const [stats, ranking, byMonth, byWeekday] = await Promise.all([
         api('/api/stats', { query }), rankHotspots(query), loadSeries(query, 'month'), loadSeries(query, 'weekday')]);
-      if (mine !== latest) return;
+      if (!isLatest()) return;
       [hotspots, months] = [ranking.hotspots, byMonth];
       const open = (/** @type {Hotspot} */ hotspot) => showHotspot(hotspot, ranking.query);
       fill(figures, totals(stats), total(months) ? [hotspotList(ranking, open), ...charts(months, byWeekday), areas(stats)] : el('p', { class: 'callout' }, words.empty));
@@ -118,17 +117,16 @@ function totals(stats) {
 
 /** @type {(ranking: Ranking, open: (hotspot: Hotspot) => void) => HTMLElement} */
 function hotspotList({ hotspots, basis }, open) {
-  const rows = hotspots.map((hotspot, i) => el('li', { hidden: i >= HOTSPOTS_AT_FIRST }, el('button', { type: 'button', onclick: () => open(hotspot) },
-    rankBadge(i + 1, hotspot.max_severity),
-    el('span', {}, el('b', { dir: 'auto' }, hotspot.name), el('small', {}, hotspotSummary(hotspot))),
-    hotspot.trend !== 'steady' && el('small', { class: 'aside' }, words.trends[hotspot.trend]))));
+  const rows = hotspots.map((hotspot, i) => listRow(rankBadge(i + 1, hotspot.max_severity), hotspot.name, hotspotSummary(hotspot),
+    () => open(hotspot), hotspot.trend !== 'steady' && words.trends[hotspot.trend]));
+  const list = el('ol', { class: 'rows' }, rows.slice(0, HOTSPOTS_AT_FIRST));
   const more = button(words.allHotspots({ total: rows.length }), () => {
-    for (const row of rows) row.hidden = false;
+    list.append(...rows);
     rows[HOTSPOTS_AT_FIRST].querySelector('button')?.focus();
     more.remove();
   }, 'small');
   return section(words.hotspots, 'hotspots', hotspotTable(hotspots),
-    el('ol', { class: 'rows' }, rows),
+    list,
     rows.length > HOTSPOTS_AT_FIRST && more,
     el('p', { class: 'muted' }, rows.length ? basis : words.noHotspots));
 }

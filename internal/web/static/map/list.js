@@ -6,7 +6,7 @@ import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
 import { filterQuery, isFiltered, onFilter, showHistory, showsHistory } from './filters.js';
 import { onChanges, throttle } from './live.js';
-import { map } from './map.js';
+import { bboxOf, map } from './map.js';
 import { loadInto } from './sheet.js';
 import { spotRow } from './spot-row.js';
 
@@ -16,12 +16,7 @@ const MAX_ROWS = 200;
 const AROUND_METERS = 120;
 
 /** @param {() => HTMLElement} [actions] makes the buttons above the list */
-export const listView = (actions) => spotsView(text.list.title, () => {
-  const view = map.getBounds();
-  /** @type {(degrees: number, limit: number) => string} */
-  const clamp = (degrees, limit) => Math.max(-limit, Math.min(degrees, limit)).toFixed(5);
-  return { bbox: [clamp(view.getWest(), 180), clamp(view.getSouth(), 90), clamp(view.getEast(), 180), clamp(view.getNorth(), 90)].join() };
-}, actions);
+export const listView = (actions) => spotsView(text.list.title, () => ({ bbox: bboxOf(map.getBounds()) }), actions);
 
 /** @param {Point} point */
 export const aroundView = ({ lat, lng }) => spotsView(text.list.around, () => ({ near: `${lat},${lng}`, radius: AROUND_METERS }));
@@ -36,15 +31,13 @@ function spotsView(title, where, actions) {
   const results = el('div', { class: 'stack' });
   const body = el('div', { class: 'stack' });
   let limit = PAGE;
-  let latest = 0;
   /** @type {Spot[]} */
   let shown = [];
 
-  const load = () => loadInto(results, async () => {
-    const request = ++latest;
+  const load = () => loadInto(results, async (isLatest) => {
     /** @type {Reply<'listSpots'>} */
     const { spots, next_cursor: more } = await api('/api/spots', { query: { ...filterQuery(), ...where(), limit } });
-    if (request !== latest) return;
+    if (!isLatest()) return;
     const controls = () => [...results.querySelectorAll('button')];
     const focused = controls().findIndex((control) => control === document.activeElement);
     const stillThere = spots.findIndex((spot) => spot.id === shown[focused]?.id);

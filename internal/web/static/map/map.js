@@ -1,6 +1,6 @@
 // The map, its controls, the device's position, and the status chips over the map.
 
-import { createMap, regionBounds } from '../shared/basemap.js';
+import { createMap, inertMarker, regionBounds } from '../shared/basemap.js';
 import { el, oneAtATime } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
 import { icon, iconButton } from '../shared/icons.js';
@@ -14,7 +14,7 @@ import { busiestArea, region } from './region.js';
 /** Within this distance of the device, a place gives away where its owner stands. A worse fix needs checking. */
 const NEAR_DEVICE_METERS = 100;
 /** The farthest that a rough spot is from the real place. */
-const ROUGH_METERS = 70;
+export const ROUGH_METERS = 70;
 
 const canvas = el('div', { class: 'map', role: 'group', 'aria-label': text.map.label });
 const chips = el('div', { class: 'chips', 'aria-live': 'polite' });
@@ -92,20 +92,27 @@ export function rememberView() {
 export const coarse = ({ lat, lng }, decimals) => `${lat.toFixed(decimals)},${lng.toFixed(decimals)}`;
 
 /**
- * A marker that takes no taps.
- * @param {L.LatLngExpression} point
- * @param {string} className its class in map.css
+ * An area as a query parameter. A map that is zoomed far out shows more than the Earth, which the server would refuse.
+ * @param {L.LatLngBounds} area
  */
-export function staticMarker(point, className, label = '') {
-  const html = el('span', { class: `mark ${className}`, 'aria-hidden': 'true' }, label);
-  return L.marker(point, { icon: L.divIcon({ className: '', iconSize: [0, 0], html }), interactive: false, keyboard: false, zIndexOffset: 9000 });
+export function bboxOf(area) {
+  /** @type {(degrees: number, limit: number) => string} */
+  const clamp = (degrees, limit) => Math.max(-limit, Math.min(degrees, limit)).toFixed(5);
+  return [clamp(area.getWest(), 180), clamp(area.getSouth(), 90), clamp(area.getEast(), 180), clamp(area.getNorth(), 90)].join();
 }
 
-/** @param {Point} point the place of a report that is being written */
-export function placeMarker(point) {
-  const html = el('span', { class: 'pin' }, icon('pin'));
-  return L.marker(point, { icon: L.divIcon({ className: '', iconSize: [0, 0], html }), interactive: false, keyboard: false });
+/** @type {(layer: L.Layer, signal: AbortSignal) => void} */
+export function showUntil(layer, signal) {
+  layer.addTo(map);
+  signal.addEventListener('abort', () => layer.remove());
 }
+
+/** @type {(point: L.LatLngExpression, className: string, label?: string) => L.Marker} */
+export const staticMarker = (point, className, label = '') =>
+  inertMarker(point, { html: el('span', { class: `mark ${className}`, 'aria-hidden': 'true' }, label) }, 9000);
+
+/** @param {Point} point the place of a report that is being written */
+export const placeMarker = (point) => inertMarker(point, { html: el('span', { class: 'pin' }, icon('pin')) });
 
 /** @param {Point} point */
 export const roughCircle = (point) => L.circle(point, { radius: ROUGH_METERS, className: 'rough-area', interactive: false });

@@ -7,7 +7,7 @@ import { showNotice } from '../shared/notice.js';
 import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
-import { coarse, map, placeMarker, setChip } from './map.js';
+import { coarse, map, placeMarker, setChip, showUntil } from './map.js';
 import { forget, submit } from './outbox.js';
 import { pinView } from './pin.js';
 import { refreshRegion, region } from './region.js';
@@ -163,12 +163,9 @@ function formView(draft, firstStep, renderedAt) {
     size: 'tall',
     onShow(hidden) {
       form.onShow(hidden);
-      const marker = placeMarker(draft.place).addTo(map);
+      showUntil(placeMarker(draft.place), hidden);
       setChip('draft', false);
-      hidden.addEventListener('abort', () => {
-        marker.remove();
-        offerDraft();
-      });
+      hidden.addEventListener('abort', offerDraft);
     },
   };
 }

@@ -4,7 +4,7 @@ import { duration } from '../shared/format.js';
 import { locale } from '../shared/i18n.js';
 import { words } from './route-text.js';
 
-/** @typedef {Point & {name: string, count: number, along: number, spot: Summary}} Stop a hotspot or a lone spot, with its gravest spot */
+/** @typedef {Point & {name: string, count: number, max_severity: number, along: number, spot: Summary}} Stop a hotspot or a lone spot, with its gravest spot */
 
 /** Where the spots weigh less than this share of their severities, the score alone would puzzle. */
 const WEAK_EVIDENCE = 0.5;
@@ -14,7 +14,8 @@ const WEAK_EVIDENCE = 0.5;
  * @returns {Stop[]}
  */
 export const stopsOn = ({ hotspots, dangers = [] }) =>
-  hotspots ?? dangers.map(({ spot, along }) => ({ lat: spot.lat, lng: spot.lng, name: spot.title, count: 1, along, spot }));
+  (hotspots ?? dangers.map(({ spot, along }) => ({ lat: spot.lat, lng: spot.lng, name: spot.title, count: 1, along, spot })))
+    .map((stop) => ({ ...stop, max_severity: stop.spot.severity }));
 
 /**
  * A route's exposure as a figure. With any spot on the way, it never reads as 0.

@@ -161,7 +161,7 @@ const openStop = (stop) => (stop.count > 1 ? showHotspot(stop, { active: 1 }) : 
 /** @param {Stop} stop */
 function stopRow(stop) {
   const along = words.along({ distance: distance(stop.along) });
-  return stop.count > 1 ? hotspotRow({ ...stop, max_severity: stop.spot.severity }, () => openStop(stop), along) : spotRow(stop.spot, () => openStop(stop), along);
+  return stop.count > 1 ? hotspotRow(stop, () => openStop(stop), along) : spotRow(stop.spot, () => openStop(stop), along);
 }
 
 /** @type {(drawing: L.LayerGroup, routes: Route[], chosen: Route, trip: Trip, choose: (route: Route) => void) => void} */
@@ -179,7 +179,7 @@ function drawRoutes(drawing, routes, chosen, { start, end }, choose) {
   const stops = chosenLast.flatMap((route) => (route === chosen || stopsOn(route).every(({ count }) => count === 1) ? stopsOn(route) : []));
   for (const stop of new Map(stops.map((each) => [each.spot.id, each])).values()) {
     const open = () => openStop(stop);
-    drawing.addLayer(stop.count > 1 ? hotspotMarker({ ...stop, max_severity: stop.spot.severity }, open) : spotMarker(stop.spot, stop.spot, open));
+    drawing.addLayer(stop.count > 1 ? hotspotMarker(stop, open) : spotMarker(stop.spot, stop.spot, open));
   }
   drawing.addLayer(staticMarker(start, 'end', words.start)).addLayer(staticMarker(end, 'end', words.end));
 }

@@ -4,6 +4,7 @@ import { el } from '../shared/dom.js';
 import { distance } from '../shared/format.js';
 import { goTo, map, staticMarker } from './map.js';
 import { words } from './route-text.js';
+import { listRow } from './spot-row.js';
 
 /** @typedef {NonNullable<Route['steps']>[number]} Step */
 
@@ -44,10 +45,7 @@ export function stepsView(steps) {
       marker.setLatLng({ lat, lng }).addTo(map);
       goTo({ lat, lng }, 17);
     };
-    return el('li', {}, el('button', { type: 'button', onclick: show },
-      arrow,
-      el('span', {}, el('b', {}, instruction(step, steps[i - 1])), el('small', { dir: 'auto' }, step.name)),
-      step.distance > 0 && el('small', { class: 'aside' }, distance(step.distance))));
+    return listRow(arrow, instruction(step, steps[i - 1]), el('bdi', {}, step.name), show, step.distance > 0 && distance(step.distance));
   }
 
   return { title: words.steps, size: 'half', expandable: true, body: el('ol', { class: 'rows' }, steps.map(row)), onClose: () => marker.remove() };

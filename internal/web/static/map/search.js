@@ -6,7 +6,7 @@ import { icon } from '../shared/icons.js';
 import { text } from '../shared/text.js';
 import { coarse, map } from './map.js';
 import { region } from './region.js';
-import { spotRow, titleOf } from './spot-row.js';
+import { listRow, spotRow, titleOf } from './spot-row.js';
 
 const SPOTS_PAUSE_MS = 120;
 const PLACES_PAUSE_MS = 450;
@@ -93,10 +93,8 @@ export function searchBox(label, placeholder, onChoose) {
   /** @param {Schemas['Place']} place */
   function placeRow(place) {
     const count = place.nearby.length;
-    return el('li', {}, el('button', { type: 'button', onclick: () => choose(place, place.name) },
-      icon('pin'),
-      el('span', {}, el('b', { dir: 'auto' }, place.name), el('small', {}, place.detail)),
-      count > 0 && el('small', { class: 'aside' }, count < MAX_NEARBY ? text.search.nearby({ count }) : text.search.manyNearby({ min: count }))));
+    const nearby = count < MAX_NEARBY ? text.search.nearby({ count }) : text.search.manyNearby({ min: count });
+    return listRow(icon('pin'), place.name, place.detail, () => choose(place, place.name), count > 0 && nearby);
   }
 
   /** @type {(found: Summary | Schemas['Place'], name: string) => void} */

@@ -161,16 +161,22 @@ addEventListener('keydown', (event) => {
   if (event.key === 'Escape' && !event.defaultPrevented && stack.length && !document.querySelector('dialog')) back();
 });
 
+/** @type {WeakMap<HTMLElement, unknown>} */
+const latestLoads = new WeakMap();
+
 /**
  * Runs work that fills an element from the API. If it fails, the element says why and offers another try.
  * @param {HTMLElement} target
- * @param {() => Promise<unknown>} work
+ * @param {(isLatest: () => boolean) => Promise<unknown>} work must draw nothing once a later load has begun
  */
 export async function loadInto(target, work) {
+  const isLatest = () => latestLoads.get(target) === isLatest;
+  latestLoads.set(target, isLatest);
   if (!target.firstChild) fill(target, el('p', { class: 'muted' }, text.loading));
   try {
-    await work();
+    await work(isLatest);
   } catch (error) {
-    fill(target, el('p', { class: 'callout warn', role: 'alert' }, asApiError(error).message), button(text.retry, () => loadInto(target, work)));
+    const { message } = asApiError(error);
+    if (isLatest()) fill(target, el('p', { class: 'callout warn', role: 'alert' }, message), button(text.retry, () => loadInto(target, work)));
   }
 }

@@ -21,8 +21,14 @@ export const kindAndArea = (spot) => [categoryLabel(spot.category), spot.area].f
 export function spotRow(spot, onclick, aside) {
   const inactive = 'support' in spot && !isActive(spot) && el('span', { class: 'tag' }, spot.resolved_at ? text.resolved : text.faded);
   const tag = spot.status === 'disputed' ? statusTag(spot) : inactive;
-  return el('li', {}, el('button', { type: 'button', onclick },
-    spotPin(spot),
-    el('span', {}, el('b', { dir: 'auto' }, titleOf(spot)), el('small', {}, kindAndArea(spot), ' ', tag)),
-    aside && el('small', { class: 'aside' }, aside)));
+  return listRow(spotPin(spot), titleOf(spot), [kindAndArea(spot), ' ', tag], onclick, aside);
 }
+
+/**
+ * A row of any list that can be tapped: spots, places, hotspots or a route's steps.
+ * @type {(picture: Element, title: string, detail: Child | Child[], onclick: () => void, aside?: string | false) => HTMLElement}
+ */
+export const listRow = (picture, title, detail, onclick, aside) => el('li', {}, el('button', { type: 'button', onclick },
+  picture,
+  el('span', {}, el('b', { dir: 'auto' }, title), el('small', {}, detail)),
+  aside && el('small', { class: 'aside' }, aside)));

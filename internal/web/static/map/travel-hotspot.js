@@ -8,7 +8,7 @@ import { showSpot } from './details.js';
 import { goTo, map } from './map.js';
 import { markerButton } from './markers.js';
 import { loadInto, push, replace, topView } from './sheet.js';
-import { spotRow } from './spot-row.js';
+import { listRow, spotRow } from './spot-row.js';
 import { travelWords } from './travel-text.js';
 
 /** @typedef {Point & {name: string, count: number, max_severity: number}} Group a ranked hotspot, or one along a route */
@@ -22,12 +22,8 @@ const words = travelWords.hotspot;
 export const hotspotSummary = ({ count, max_severity: severity }) => words.summary({ count, severity });
 
 /** @type {(hotspot: Group, onclick: () => void, aside: string) => HTMLElement} */
-export function hotspotRow(hotspot, onclick, aside) {
-  return el('li', {}, el('button', { type: 'button', onclick },
-    spotPin({ severity: hotspot.max_severity }),
-    el('span', {}, el('b', { dir: 'auto' }, words.named({ name: hotspot.name })), el('small', {}, hotspotSummary(hotspot))),
-    el('small', { class: 'aside' }, aside)));
-}
+export const hotspotRow = (hotspot, onclick, aside) =>
+  listRow(spotPin({ severity: hotspot.max_severity }), words.named({ name: hotspot.name }), hotspotSummary(hotspot), onclick, aside);
 
 /** @type {(hotspot: Group, onclick: () => void) => L.Marker} */
 export function hotspotMarker(hotspot, onclick) {

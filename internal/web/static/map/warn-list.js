@@ -5,7 +5,7 @@ import { distance } from '../shared/format.js';
 import { spotPin } from '../shared/spot.js';
 import { text } from '../shared/text.js';
 import { showSpot } from './details.js';
-import { titleOf } from './spot-row.js';
+import { listRow, titleOf } from './spot-row.js';
 import { words } from './warn-text.js';
 
 /** @typedef {import('./warn-alarms.js').Sighting<import('./warn-spots.js').Danger>} Sighting */
@@ -31,8 +31,6 @@ function whereabouts({ meters, bearing, turn }) {
  */
 export function sightingList(limit) {
   const element = el('ul', { class: 'rows' });
-  /** @type {HTMLElement[]} */
-  let details = [];
   let listed = '';
 
   /** @param {Sighting[]} sightings */
@@ -41,14 +39,11 @@ export function sightingList(limit) {
     const contents = JSON.stringify(shown.map(({ danger }) => [danger.id, danger.title, danger.severity]));
     if (contents !== listed) {
       listed = contents;
-      details = shown.map(() => el('small'));
-      fill(element, shown.map(({ danger }, i) => el('li', {}, el('button', { type: 'button', onclick: () => showSpot(danger.id) },
-        spotPin(danger),
-        el('span', {}, el('b', { dir: 'auto' }, titleOf(danger)), details[i])))));
+      fill(element, shown.map(({ danger }) => listRow(spotPin(danger), titleOf(danger), '', () => showSpot(danger.id))));
     }
-    shown.forEach((sighting, i) => {
-      const { severity, time_of_day: time } = sighting.danger;
-      details[i].textContent = [whereabouts(sighting), words.severity({ severity }), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
+    element.querySelectorAll('small').forEach((detail, i) => {
+      const { severity, time_of_day: time } = shown[i].danger;
+      detail.textContent = [whereabouts(shown[i]), words.severity({ severity }), time !== 'any' && text.times[time]].filter(Boolean).join(' · ');
     });
   }
   return { element, update };

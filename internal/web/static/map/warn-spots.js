@@ -4,6 +4,7 @@ import { api, asApiError, backOff } from '../shared/api.js';
 import { category } from '../shared/categories.js';
 import { isActive } from '../shared/spot.js';
 import { onChanges } from './live.js';
+import { ROUGH_METERS } from './map.js';
 import { entries } from './outbox.js';
 import { region } from './region.js';
 
@@ -17,8 +18,6 @@ const SLOW_DOWNLOAD_MS = 4000;
 const PAGE = 1000;
 /** For a category that was added after the page opened. */
 const DEFAULT_RADIUS_METERS = 150;
-/** A rough position may be this far from the true one. */
-const ROUGH_METERS = 70;
 const CACHE = 'warnings';
 
 /** @typedef {Spot & {reach: number}} Danger */

@@ -10,7 +10,7 @@ import { showNotice } from '../shared/notice.js';
 import { canPush, currentSubscription, needsHomeScreen, subscribe } from '../shared/push.js';
 import { load, save } from '../shared/storage.js';
 import { text } from '../shared/text.js';
-import { coarse, map, setChip, showAll } from './map.js';
+import { coarse, setChip, showAll, showUntil } from './map.js';
 import { region } from './region.js';
 import { push } from './sheet.js';
 
@@ -134,9 +134,8 @@ export function watchView(target) {
       ? [el('p', { class: 'callout' }, whyNoPush), radiusField, feed]
       : [el('p', { class: 'muted' }, words.promise, ' ', words.privacy), radiusField, ...pushControls(newPlace)]),
     onShow(hidden) {
-      outline.addTo(map);
+      showUntil(outline, hidden);
       drawArea();
-      hidden.addEventListener('abort', () => outline.remove());
     },
   };
 }

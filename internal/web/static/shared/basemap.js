@@ -13,10 +13,10 @@ export function regionBounds({ bounds: [west, south, east, north] }) {
  * The container must be in the page.
  * @param {HTMLElement} container
  * @param {Region} region
- * @param {L.MapOptions} [options]
- * @param {(map: L.Map) => void} [setView] sets the first view, which is otherwise the whole region
+ * @param {L.MapOptions} options
+ * @param {(map: L.Map) => void} setView sets the first view
  */
-export function createMap(container, region, options, setView = (map) => map.fitBounds(regionBounds(region))) {
+export function createMap(container, region, options, setView) {
   const animate = !matchMedia('(prefers-reduced-motion: reduce)').matches;
   const map = L.map(container, {
     minZoom: 3,
@@ -43,10 +43,17 @@ export function createMap(container, region, options, setView = (map) => map.fit
 }
 
 /**
+ * A marker that takes no taps.
+ * @type {(point: L.LatLngExpression, icon: L.DivIconOptions, zIndexOffset?: number) => L.Marker}
+ */
+export const inertMarker = (point, icon, zIndexOffset = 0) =>
+  L.marker(point, { icon: L.divIcon({ className: '', iconSize: [0, 0], ...icon }), interactive: false, keyboard: false, zIndexOffset });
+
+/**
  * Map providers give their credit as HTML. Only its words and links are kept.
  * @param {string} html
  */
-export function credit(html) {
+function credit(html) {
   const { childNodes } = new DOMParser().parseFromString(html, 'text/html').body;
   return el('span', {}, Array.from(childNodes, (node) =>
     (node instanceof HTMLAnchorElement ? outsideLink(node.href, node.text) : node.textContent)));
