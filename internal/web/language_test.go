@@ -26,7 +26,7 @@ func TestPagesFollowTheAddressThenTheCookieThenTheHeader(t *testing.T) {
 
 func TestAModuleHoldsOneLanguageWhoeverAsks(t *testing.T) {
 	folder := regexp.MustCompile(`/static/[^/]+/`).FindString(get("/?lang=sw").Body.String())
-	module := get(folder+"shared/switcher.js", "Accept-Language", "fr")
+	module := get(folder+"shared/text.js", "Accept-Language", "fr")
 	require.Equal(t, http.StatusOK, module.Code)
 	assert.Contains(t, module.Header().Get("Cache-Control"), "immutable")
 	assert.Contains(t, module.Body.String(), "Lugha")

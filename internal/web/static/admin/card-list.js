@@ -153,11 +153,6 @@ export class CardList extends EventTarget {
     return /** @type {HTMLElement[]} */ (Array.from(this.list.children));
   }
 
-  /** @param {HTMLElement} element */
-  spotOf(element) {
-    return this.known.get(Number(element.dataset.id));
-  }
-
   /**
    * Returns a spot's card, and adds it to the list, newest first, if it is not there.
    * @param {number} id

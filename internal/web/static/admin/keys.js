@@ -43,7 +43,7 @@ function press(cards, key) {
 
   const elements = cards.elements();
   const index = elements.findIndex((card) => card.contains(document.activeElement));
-  const spot = elements[index] && cards.spotOf(elements[index]);
+  const spot = cards.known.get(Number(elements[index]?.dataset.id));
   // A key acts only on a focused card that is on the screen. Otherwise it moves the focus to one.
   if (!spot || !inView(elements[index])) return focusCard(elements.find(inView));
   if (key === 'j' || key === 'k') return focusCard(elements[index + (key === 'j' ? 1 : -1)]);

@@ -1,6 +1,6 @@
 // Starts the panel, and shows the page that the address names.
 
-import { api, asApiError } from '../shared/api.js';
+import { api, asApiError, setServerTime } from '../shared/api.js';
 import { setCategories } from '../shared/categories.js';
 import { el, fill } from '../shared/dom.js';
 import { accountPage } from './account.js';
@@ -8,7 +8,7 @@ import { alertsPage, refreshAlerts } from './alerts.js';
 import { categoriesPage } from './categories.js';
 import { logPage } from './log.js';
 import { morePage, navigation, QUEUES, showCurrent } from './navigation.js';
-import { loadInto } from './page.js';
+import { loading } from './page.js';
 import { queuePage } from './queue.js';
 import { refusalsPage } from './refusals.js';
 import { session, setUser } from './session.js';
@@ -21,7 +21,6 @@ import { skippedSpots } from './undo.js';
 import { warnings } from './warnings.js';
 import { webhooksPage } from './webhooks.js';
 import { words } from './words.js';
-import { setServerTime } from './write.js';
 
 /** @type {Map<string, (page: Page) => Child[]>} */
 const pages = new Map(Object.entries({
@@ -71,7 +70,7 @@ function nobodySignedIn(error) {
 navigation.hidden = true;
 document.querySelector('.splash')?.replaceWith(navigation, main);
 guardTaps();
-loadInto(main, async () => {
+fill(main, loading(async () => {
   const [region, { user }] = await Promise.all([api('/api/region'), api('/api/auth/me').catch(nobodySignedIn)]);
   setServerTime(region.now);
   setCategories(region.category_details);
@@ -85,6 +84,6 @@ loadInto(main, async () => {
     show(region);
     if (session.user && region.push_key) refreshAlerts(session.user);
   });
-  setTimeout(setUser, 0, user); // This must wait until loadInto has finished with the page.
+  setUser(user);
   return null;
-});
+}));

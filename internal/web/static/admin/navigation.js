@@ -2,10 +2,10 @@
 
 import { orNull } from '../shared/api.js';
 import { el, fill } from '../shared/dom.js';
-import { icon } from '../shared/icons.js';
+import { icon, logo } from '../shared/icons.js';
 import { languageSwitcher } from '../shared/switcher.js';
 import { text } from '../shared/text.js';
-import { address, heading, logo, reload } from './page.js';
+import { address, heading, reload } from './page.js';
 import { call, session } from './session.js';
 import { showWarnings } from './warnings.js';
 import { words } from './words.js';

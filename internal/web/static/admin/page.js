@@ -28,8 +28,6 @@ export function address(name, query) {
 /** @param {number} id */
 export const spotAddress = (id) => address('all', { q: `#${id}` });
 
-export const logo = () => el('img', { src: new URL('../shared/logo.svg', import.meta.url).href, alt: '', width: 28, height: 28 });
-
 /** @param {Child[]} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(' · ');
 
@@ -71,7 +69,7 @@ export const allClear = (message) => el('div', { class: 'state nothing' },
  * @param {HTMLElement} place
  * @param {() => Promise<Child | Child[]>} load
  */
-export async function loadInto(place, load) {
+async function loadInto(place, load) {
   fill(place, el('p', { class: 'state muted', role: 'status' }, text.loading));
   try {
     fill(place, await load());

@@ -2,9 +2,9 @@
 
 import { api } from '../shared/api.js';
 import { closeButton, el, keepOpen, openDialog } from '../shared/dom.js';
+import { logo } from '../shared/icons.js';
 import { languageSwitcher } from '../shared/switcher.js';
 import { form, input, passwordInput, submit } from './form.js';
-import { logo } from './page.js';
 import { words } from './words.js';
 
 /** @typedef {(user: Account) => void} OnSignIn */

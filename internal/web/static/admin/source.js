@@ -6,7 +6,7 @@ import { moment } from '../shared/format.js';
 import { showError } from '../shared/notice.js';
 import { text } from '../shared/text.js';
 import { openForm, sideBySide, submit, valuesOf } from './form.js';
-import { address, loadInto, reload } from './page.js';
+import { address, loading, reload } from './page.js';
 import { call } from './session.js';
 import { offerUndo } from './undo.js';
 import { words } from './words.js';
@@ -92,15 +92,14 @@ export function openRejectSource(cards, spot, { source, note }) {
 
   // Each count gets an element of its own, so that a late reply cannot overwrite a newer one.
   const count = () => {
-    const [values, place] = [valuesOf(form), el('div', { class: 'stack' })];
-    fill(preview, place);
-    loadInto(place, async () => {
+    const values = valuesOf(form);
+    fill(preview, loading(async () => {
       const counts = await call(`/api/admin${path}`, { method: 'POST', body: { ...bodyFor(values), dry_run: true } });
       return [
         el('p', { class: 'callout' }, words.source.preview({ what: describeCounts(counts) })),
         values.scope === 'network' && el('p', { class: 'callout warn' }, words.source.networkWarning),
       ];
-    });
+    }));
   };
   form.addEventListener('change', count);
   count();

@@ -1,18 +1,11 @@
 // Sends changes to the server. When a reply is lost, the log tells whether the change was made.
 
-import { ApiError, asApiError, orNull } from '../shared/api.js';
+import { ApiError, asApiError, orNull, serverNow } from '../shared/api.js';
 import { call, session } from './session.js';
 import { words } from './words.js';
 
 /** The clocks of two replicas may differ a little. */
 const CLOCK_SLACK_MS = 2000;
-
-let clockOffset = 0;
-
-/** @param {number} now the server's time, in Unix milliseconds */
-export function setServerTime(now) {
-  clockOffset = now - Date.now();
-}
 
 /** @type {Map<string, number>} When each request whose outcome is unknown was first sent, by the server's clock. */
 const unanswered = new Map();
@@ -53,7 +46,7 @@ export async function send(method, path, body) {
  */
 export async function write(method, path, body, isThisChange) {
   const key = JSON.stringify([method, path, body]);
-  const sentAt = unanswered.get(key) ?? Date.now() + clockOffset - CLOCK_SLACK_MS;
+  const sentAt = unanswered.get(key) ?? serverNow() - CLOCK_SLACK_MS;
   let reply;
   try {
     reply = await send(method, `/api/admin${path}`, body);

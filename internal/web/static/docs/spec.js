@@ -62,7 +62,7 @@ export function flatten(schema) {
  * @param {Part} schema
  * @returns {string}
  */
-export function describeType(schema) {
+function describeType(schema) {
   const flat = flatten(schema);
   if ('const' in flat) return JSON.stringify(flat.const);
   if (flat.enum) return flat.enum.map(String).join(' | ');

@@ -1,10 +1,10 @@
 // What insights draw on the map: the area that they count, and its hotspots by rank.
 
 import { button, el } from '../shared/dom.js';
+import { hotspotCircle } from './hotspot.js';
 import { words } from './insights-text.js';
 import { bboxOf, map, showAll } from './map.js';
 import { markerButton } from './markers.js';
-import { hotspotCircle } from './travel-hotspot.js';
 
 /**
  * Lets the visitor count the whole region, or what the map shows. The area then stays as it is while the map moves.

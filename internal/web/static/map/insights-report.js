@@ -6,6 +6,7 @@ import { button, el, field, fill, select } from '../shared/dom.js';
 import { count, day } from '../shared/format.js';
 import { locale } from '../shared/i18n.js';
 import { describeFilters, filterQuery, onFilter } from './filters.js';
+import { showHotspot } from './hotspot.js';
 import { areaChoice, bringIntoView, drawHotspots } from './insights-map.js';
 import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, seriesTable, total, weekdayName } from './insights-series.js';
 import { barTable, columnChart, section } from './insights-tables.js';
@@ -15,7 +16,6 @@ import { region } from './region.js';
 import { today } from './report-check.js';
 import { searchBox } from './search.js';
 import { loadInto } from './sheet.js';
-import { showHotspot } from './travel-hotspot.js';
 
 /** @typedef {{name: string, weekdays: Series, hotspots: Hotspot[]}} Month */
 

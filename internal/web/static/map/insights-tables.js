@@ -4,7 +4,7 @@ import { button, el } from '../shared/dom.js';
 import { count } from '../shared/format.js';
 import { drawing } from '../shared/icons.js';
 import { words } from './insights-text.js';
-import { saveFile } from './travel-files.js';
+import { saveFile } from './save-file.js';
 
 /** @typedef {(string | number)[][]} Table its first row is the headings, and its first column names each row */
 

@@ -6,6 +6,7 @@ import { button, el, fill } from '../shared/dom.js';
 import { count } from '../shared/format.js';
 import { spotPin } from '../shared/spot.js';
 import { describeFilters, filterQuery, filtersView, onFilter, showsHistory } from './filters.js';
+import { hotspotSummary, showHotspot } from './hotspot.js';
 import { areaChoice, bringIntoView, drawHotspots, rankBadge } from './insights-map.js';
 import { reportView } from './insights-report.js';
 import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, seriesTable, sumByKey, total, weekdayName } from './insights-series.js';
@@ -16,7 +17,6 @@ import { hideMarkers } from './markers.js';
 import { region } from './region.js';
 import { loadInto, push } from './sheet.js';
 import { listRow } from './spot-row.js';
-import { hotspotSummary, showHotspot } from './travel-hotspot.js';
 
 /** @typedef {import('./insights-series.js').Query} Query */
 /** @typedef {{hotspots: Hotspot[], query: Query, basis: string}} Ranking with the filters that gave it, and what it goes by */

@@ -1,7 +1,7 @@
 // Puts the page together.
 
 import { button, closeButton, el, openDialog } from '../shared/dom.js';
-import { icon, iconButton } from '../shared/icons.js';
+import { icon, iconButton, logo } from '../shared/icons.js';
 import { registerWorker } from '../shared/push.js';
 import { languageSwitcher } from '../shared/switcher.js';
 import { text } from '../shared/text.js';
@@ -16,7 +16,7 @@ import { region } from './region.js';
 import { offerDraft, reportView } from './report.js';
 import { searchBox } from './search.js';
 import { open, push, setHome, sheet, tabBar } from './sheet.js';
-import { insightsView, resumeWarnings, routeView, warnView } from './travel.js';
+import { insightsView, resumeWarnings, routeView, warnView } from './tab-screens.js';
 import { renewWatch, watchButton } from './watch-button.js';
 
 /** @param {Schemas['Place']} [place] the search result that led to the list, which is what to watch while it is in view */
@@ -45,7 +45,7 @@ const search = searchBox(text.search.label, text.search.hint, (found) => {
 
 const header = el('header', {},
   el('div', { class: 'brand' },
-    el('img', { src: new URL('../shared/logo.svg', import.meta.url).href, alt: '', width: 32, height: 32 }),
+    logo(32),
     el('div', {}, el('h1', {}, text.name), el('small', {}, text.tagline({ region: region.name })))),
   el('div', { class: 'bar', role: 'search' }, search.element, iconButton('filter', text.filters.title, () => push(filtersView))),
   region.emergency.length > 0 && button(text.emergency.button, showEmergency, 'danger sos'));

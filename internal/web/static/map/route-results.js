@@ -5,16 +5,16 @@ import { button, el, fill } from '../shared/dom.js';
 import { distance, duration, moment } from '../shared/format.js';
 import { actionButton } from '../shared/notice.js';
 import { showSpot } from './details.js';
+import { hotspotMarker, hotspotRow, showHotspot } from './hotspot.js';
 import { onChanges, throttle } from './live.js';
 import { map, showAll, staticMarker } from './map.js';
 import { hideMarkers, spotMarker } from './markers.js';
 import { exposureSentences, kindOf, scoreOf, stopsOn, tradeOff } from './route-compare.js';
 import { stepsView } from './route-steps.js';
 import { words } from './route-text.js';
+import { saveFile } from './save-file.js';
 import { push } from './sheet.js';
 import { spotRow } from './spot-row.js';
-import { saveFile } from './travel-files.js';
-import { hotspotMarker, hotspotRow, showHotspot } from './travel-hotspot.js';
 import { watchButton } from './watch-button.js';
 
 /** @typedef {import('./route-compare.js').Stop} Stop */

@@ -18,6 +18,9 @@ let clockOffset = load('clockOffset') ?? 0;
 /** The server's time in Unix milliseconds, to within a minute. */
 export const serverNow = () => Date.now() + clockOffset;
 
+/** @param {number} now the server's time, in Unix milliseconds */
+export const setServerTime = (now) => save('clockOffset', (clockOffset = now - Date.now()));
+
 /** A failed call. Status 0 means that no answer came. */
 export class ApiError extends Failure {
   /**
@@ -60,7 +63,7 @@ export async function request(path, { method, query = {}, body, headers, signal 
     headers: { 'Accept-Language': language, 'X-Device-Id': deviceId, ...(body ? { 'Content-Type': 'application/json' } : {}), ...headers },
   }).catch(noAnswer);
   const sentAt = Date.parse(response.headers.get('Date') ?? '');
-  if (Math.abs(sentAt - serverNow()) > CLOCK_TOLERANCE_MS) save('clockOffset', (clockOffset = sentAt - Date.now()));
+  if (Math.abs(sentAt - serverNow()) > CLOCK_TOLERANCE_MS) setServerTime(sentAt);
   if (response.ok) return response;
 
   // A proxy's error page is not JSON.

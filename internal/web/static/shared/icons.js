@@ -62,6 +62,9 @@ export function drawing(className, viewBox, outline) {
   return svg;
 }
 
+/** @param {number} size in pixels */
+export const logo = (size = 28) => el('img', { src: new URL('logo.svg', import.meta.url).href, alt: '', width: size, height: size });
+
 /** @param {IconName} name */
 export const icon = (name) => drawing(name === 'back' ? 'icon directional' : 'icon', '0 0 24 24', paths[name]);
 

@@ -1,10 +1,8 @@
 // The language switcher.
 
 import { el } from './dom.js';
-import { language, messages } from './i18n.js';
-
-/** @type {Words<typeof import('../../../../locales/en/switcher.json')>} */
-const words = messages('switcher');
+import { language } from './i18n.js';
+import { text } from './text.js';
 
 const YEAR_SECONDS = 365 * 86_400;
 
@@ -23,7 +21,7 @@ if (document.cookie.split('; ').includes(`language=${language}`)) remember(langu
 export function languageSwitcher() {
   /** @type {Record<string, string>} */
   const names = JSON.parse(document.documentElement.dataset.languages ?? '{}');
-  const select = el('select', { class: 'language', 'aria-label': words.label },
+  const select = el('select', { class: 'language', 'aria-label': text.language },
     Object.entries(names).map(([code, name]) => el('option', { value: code, lang: code }, name)));
   select.value = language;
   select.addEventListener('change', () => {

@@ -1,14 +1,10 @@
 // The route, warnings and insights screens. Each is downloaded when it is first wanted, to keep a first visit small.
 
 import { button, el, fill, loadStyles } from '../shared/dom.js';
-import { messages } from '../shared/i18n.js';
 import { load } from '../shared/storage.js';
 import { text } from '../shared/text.js';
 import { setChip } from './map.js';
 import { open, replace } from './sheet.js';
-
-/** @type {Words<typeof import('../../../../locales/en/resume.json')>} */
-const words = messages('resume');
 
 /** @param {'route' | 'warn' | 'insights'} tab which also names the screen's script and styles */
 function onDemand(tab) {
@@ -44,5 +40,5 @@ export const insightsView = onDemand('insights').view;
 
 /** Warnings that were left on start again as soon as their script has loaded. */
 export function resumeWarnings() {
-  if (load('warn')) warnings.fetchScreen().catch(() => setChip('warnings', words.warningsFailed, () => open(warnView())));
+  if (load('warn')) warnings.fetchScreen().catch(() => setChip('warnings', text.map.warningsFailed, () => open(warnView())));
 }
