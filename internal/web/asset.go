@@ -62,11 +62,11 @@ func newAsset(name string, source []byte) *asset {
 // ES2020, which the oldest supported phones can parse.
 var minifiers = map[string]minify.Minifier{".css": &css.Minifier{}, ".js": &js.Minifier{Version: 2020}}
 
-// minify drops comments and spaces, which are a quarter of the map page's own files even when compressed. Leaflet is
-// served as it was released, and the panel and the API reference as they were written.
+// minify drops comments and spaces, which are a quarter of the pages' own files even when compressed. Leaflet is
+// served as it was released.
 func (a *asset) minify() []byte {
 	minifier := minifiers[path.Ext(a.name)]
-	if folder := path.Dir(a.name); minifier == nil || folder != "map" && folder != "shared" {
+	if minifier == nil || strings.HasPrefix(a.name, "leaflet") {
 		return a.source
 	}
 	var small bytes.Buffer

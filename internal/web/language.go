@@ -10,7 +10,7 @@ import (
 	"spotwatch/internal/i18n"
 )
 
-// languageCookie holds the choice made in the switcher. shared/i18n.js sets it.
+// languageCookie holds the choice made in the switcher. shared/switcher.js sets it.
 const languageCookie = "language"
 
 // edition is the static files in one language. Its version ends in the language's code, as in 0a1b2c3d4e5f.sw, so a
