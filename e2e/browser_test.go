@@ -21,6 +21,25 @@ func serveForBrowser(t *testing.T, env ...string) *launch.Process {
 	return serve(t, append([]string{"BASEMAP_URL=" + serveBasemap(t), "TRUSTED_PROXIES=127.0.0.1"}, env...)...)
 }
 
+// serveAfter runs commands on a new database, and then serves it for a browser.
+func serveAfter(t *testing.T, env []string, commands ...[]string) *launch.Process {
+	t.Helper()
+	env = append(env, "DATA_DIR="+t.TempDir())
+	for _, args := range commands {
+		output, err := binary.Command(env, args...).CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+	return serveForBrowser(t, env...)
+}
+
+// writeFile returns the path of a new file.
+func writeFile(t *testing.T, name string, contents []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, contents, 0o600))
+	return path
+}
+
 // browse runs a file of tests from browser/ against the server. ONLY=words picks the tests that have those words in
 // their name, and SCREENSHOTS=folder keeps pictures.
 func browse(t *testing.T, server *launch.Process, file string, env ...string) {

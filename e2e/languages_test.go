@@ -11,10 +11,11 @@ import (
 )
 
 func TestLanguages(t *testing.T) {
+	t.Parallel()
 	locales := "LOCALES_DIR=" + writeLongLanguage(t)
 	for _, subject := range []string{"languages", "languages-switcher", "panel-languages"} {
 		t.Run(subject, func(t *testing.T) {
-			t.Parallel() // They spend much of their time waiting.
+			t.Parallel()
 			browse(t, serveWithAdmin(t, locales), subject+".test.js", locales)
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -17,18 +16,20 @@ import (
 )
 
 func TestPages(t *testing.T) {
+	t.Parallel()
 	osm := serveOSMReplies(t)
 	server := serveForBrowser(t, "NOMINATIM_URL="+osm, "OSRM_URL="+osm, "RATE_LIMITS=geocode=2/hour,vote=3/hour",
 		`BASEMAP_ATTRIBUTION=<a href="https://example.org">Invented streets</a><img src=x>`)
 	for _, subject := range []string{"map", "report", "search", "travel", "docs"} {
 		t.Run(subject, func(t *testing.T) {
-			t.Parallel() // they spend much of their time waiting
+			t.Parallel()
 			browse(t, server, subject+".test.js")
 		})
 	}
 }
 
 func TestDemoPage(t *testing.T) {
+	t.Parallel()
 	server, err := launch.Serve(binary.Command(nil, "serve", "--demo"))
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Stop()) })
@@ -36,16 +37,12 @@ func TestDemoPage(t *testing.T) {
 }
 
 func TestPageWeightWith100000Spots(t *testing.T) {
+	t.Parallel()
 	defaults, err := config.Load(func(string) string { return "" })
 	require.NoError(t, err)
 	spots, err := json.Marshal(map[string]any{"spots": demo.Spots(1, 100_000, defaults.Region, time.Now())})
 	require.NoError(t, err)
-	file, data := filepath.Join(t.TempDir(), "spots.json"), "DATA_DIR="+t.TempDir()
-	require.NoError(t, os.WriteFile(file, spots, 0o600))
-	output, err := binary.Command([]string{data}, "import", file).CombinedOutput()
-	require.NoError(t, err, "%s", output)
-
-	browse(t, serveForBrowser(t, data), "weight.test.js")
+	browse(t, serveAfter(t, nil, []string{"import", writeFile(t, "spots.json", spots)}), "weight.test.js")
 }
 
 // serveOSMReplies stands in for Nominatim and OSRM, with one answer each, in Jinja.

@@ -18,9 +18,10 @@ import (
 )
 
 func TestPanel(t *testing.T) {
+	t.Parallel()
 	for _, subject := range []string{"panel", "panel-mistakes", "panel-trust", "panel-layout"} {
 		t.Run(subject, func(t *testing.T) {
-			t.Parallel() // They spend much of their time waiting.
+			t.Parallel()
 			browse(t, serveWithAdmin(t), subject+".test.js")
 		})
 	}
@@ -65,7 +66,7 @@ func TestPanelAlerts(t *testing.T) {
 
 func serveWithAdmin(t *testing.T, env ...string) *launch.Process {
 	t.Helper()
-	return serveForBrowser(t, append(env, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password")...)
+	return serveForBrowser(t, append(env, adminEnv...)...)
 }
 
 func TestPanelOnAFirstStart(t *testing.T) {

@@ -11,13 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/geo"
-	"spotwatch/internal/launch"
 	"spotwatch/osm/pbf"
 )
 
 const travelCategories = "browser/travel-categories.json"
 
 func TestAlarmRule(t *testing.T) {
+	t.Parallel()
 	node(t, nil, "--test-reporter=spec", "browser/warn-alarms.test.js")
 }
 
@@ -41,23 +41,13 @@ func TestInsights(t *testing.T) {
 }
 
 func TestRealDataRideThroughPortoAlegre(t *testing.T) {
+	t.Parallel()
 	region := []string{"REGION_BOUNDS=-51.4,-30.3,-51,-29.9", "REGION_NAME=Porto Alegre", "REGION_COUNTRY=BR", "REGION_TZ=America/Sao_Paulo", "REGION_EMERGENCY=190"}
 	server := serveAfter(t, region,
 		[]string{"categories", "load", "road-safety"},
 		[]string{"roads", "load", outside(t, "data/porto-alegre.osm.pbf")},
 		[]string{"import", "--skip-bad", "--set", "category=road_crash", writeCrashes(t, outside(t, "data/porto-alegre-crashes-2015.csv"))})
 	browse(t, server, "travel-real.test.js")
-}
-
-// serveAfter runs commands on a new database, and then serves it for a browser.
-func serveAfter(t *testing.T, env []string, commands ...[]string) *launch.Process {
-	t.Helper()
-	env = append(env, "DATA_DIR="+t.TempDir())
-	for _, args := range commands {
-		output, err := binary.Command(env, args...).CombinedOutput()
-		require.NoError(t, err, "%s", output)
-	}
-	return serveForBrowser(t, env...)
 }
 
 // writeThreeRoads writes an extract in which a straight road and two that are 8% and 31% longer join the same two ends.

@@ -18,9 +18,18 @@ export const desktop = { viewport: { width: 1280, height: 800 } };
 /** Text that does harm if a page treats it as markup. It fits a title. */
 export const hostile = `<img src=x onerror=alert(1)>"'&amp;</p><script>alert(2)</script>`;
 
+/**
+ * Each new profile would load the address bar's pop-ups and a spare renderer, for a third of a test's processor time.
+ * This switch replaces Playwright's own, so the second line repeats what the tests need of that.
+ */
+const UNUSED_FEATURES = [
+  'WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'SpareRendererForSitePerProcess',
+  'DestroyProfileOnBrowserClose', 'PaintHolding', 'MediaRouter', 'OptimizationHints', 'NetworkTimeServiceQuerying', 'PreconnectToSearch',
+];
+
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
-  args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  args: ['--disable-gpu', '--disable-quic', `--disable-features=${UNUSED_FEATURES}`, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
 });
 after(() => browser.close());
 
@@ -90,6 +99,21 @@ export async function moderate({ id }, action) {
 export async function report(fields) {
   const usual = { title: 'Phone snatching', lat: 0.3136, lng: 32.5811, category: 'robbery', severity: 3, time_of_day: 'night' };
   return (await call('POST', '/api/spots', { ...usual, ...fields })).spot;
+}
+
+/** Waits until every control takes taps again. */
+export const settled = (page) => page.waitForFunction(() => !document.querySelector('[data-settling]'));
+
+/** Presses the one button in scope that has this name, as soon as it takes taps. Playwright's own retries take twice as long. */
+export async function press(scope, name) {
+  const button = scope.getByRole('button', { name, exact: true });
+  await button.evaluate((element) => new Promise((resolve) => {
+    const check = () => element.isConnected && element.closest('[data-settling]') || resolve(observer.disconnect());
+    const observer = new MutationObserver(check);
+    observer.observe(document, { subtree: true, childList: true, attributeFilter: ['data-settling'] });
+    check();
+  }));
+  await button.click();
 }
 
 /** Repeats a check until it stops throwing, and returns its result. */

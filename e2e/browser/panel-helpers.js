@@ -4,6 +4,8 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { call, eventually, newPage, report, site } from './harness.js';
 
+export { press, settled } from './harness.js';
+
 export const password = 'a long password';
 
 const signIn = async (email) => (await call('POST', '/api/auth/login', { email, password })).token;
@@ -54,15 +56,6 @@ export const card = (page, { id }) => page.locator(`article[data-id="${id}"]`);
 export const buttonIn = (place, name) => place.getByRole('button', { name, exact: true });
 export const dialog = (page) => page.getByRole('dialog').last();
 export const cardCount = (page, n) => eventually(async () => assert.equal(await page.locator('article').count(), n));
-
-/** Waits until every control takes taps again. */
-export const settled = (page) => page.waitForFunction(() => !document.querySelector('[data-settling]'));
-
-export async function press(place, name) {
-  const button = buttonIn(place, name);
-  await settled(button.page()); // This is quicker than Playwright's own retries.
-  await button.click();
-}
 
 /** Sets the screen's width and the browser's text size, as a user's settings would. */
 export async function useScreen(page, width, fontSize) {

@@ -1,13 +1,20 @@
 // What a visitor does on the map page. Tests share a server, so each works in a place of its own.
 
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { call, eventually, newPage, phone } from './harness.js';
+import { call, eventually, newPage, phone, press } from './harness.js';
+
+export { press, settled } from './harness.js';
+
+/** When each page last got the region, whose time a report's form counts from. */
+const regionLoadedAt = new WeakMap();
 
 /** Opens the map where it was left at the last visit, on a phone that is there. `before` prepares the page. */
 export async function visit(t, at, { zoom = 17, path = '/', before, ...options } = {}) {
   const page = await newPage(t, { ...phone, serviceWorkers: 'block', permissions: ['geolocation'], geolocation: position(at), ...options });
   await page.addInitScript((view) => localStorage.setItem('spotwatch.view', view), JSON.stringify({ center: at, zoom }));
+  for (const event of ['request', 'requestfinished', 'requestfailed']) {
+    page.on(event, (request) => request.url().endsWith('/api/region') && regionLoadedAt.set(page, event === 'request' ? Infinity : Date.now()));
+  }
   await before?.(page);
   await page.goto(path);
   await page.getByRole('navigation').waitFor();
@@ -17,12 +24,6 @@ export async function visit(t, at, { zoom = 17, path = '/', before, ...options }
 export const position = ({ lat, lng }) => ({ latitude: lat, longitude: lng });
 
 export const north = ({ lat, lng }, meters) => ({ lat: lat + meters / 111_195, lng });
-
-/** Waits until every control takes taps again. */
-export const settled = (page) => page.locator('[data-settling]').first().waitFor({ state: 'detached' });
-
-/** Presses the one button in scope that has this name. */
-export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 
 export const openTab = (page, name) => press(page.getByRole('navigation'), name);
 
@@ -79,6 +80,6 @@ export async function reportHere(page, title) {
 
 /** The server holds a form that is sent within a second. */
 export async function sendAsAPerson(page) {
-  await sleep(1100);
+  await eventually(() => assert.ok(Date.now() - regionLoadedAt.get(page) > 1100));
   await press(page, 'Send report');
 }
