@@ -82,7 +82,7 @@ export async function moderateSelection(cards, action) {
     else showNotice(words.nothingDone, { tone: 'error' });
     if (!cards.signal.aborted) reload();
   } catch (error) {
-    cards.select(ids.filter((id) => cards.has(id)), true);
+    cards.select(ids.filter((id) => cards.shown.has(id)), true);
     showError(error);
   }
 }

@@ -37,11 +37,6 @@ export class CardList extends EventTarget {
     this.signal = signal;
   }
 
-  /** @param {number} id */
-  has(id) {
-    return this.shown.has(id);
-  }
-
   /**
    * Takes in new states of spots. One that has left the queue goes, unless there is a warning to show with it.
    * @param {Case[]} spots

@@ -64,7 +64,7 @@ export async function openMerge(cards, duplicate, targetId, note = '') {
       if (asApiError(error).status !== 409) throw error;
       [duplicate, target] = await Promise.all([readCase(id), readCase(into.id)]);
       draw();
-      cards.update([duplicate, target].filter((spot) => cards.has(spot.id)));
+      cards.update([duplicate, target].filter((spot) => cards.shown.has(spot.id)));
       const edited = (duplicate.version !== version || target.version !== into.version) && !duplicate.merged_into && !target.merged_into;
       throw edited ? new ApiError(409, { error: words.merge.changed }) : error;
     }

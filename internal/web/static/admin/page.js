@@ -65,26 +65,14 @@ export const allClear = (message) => el('div', { class: 'state nothing' },
   el('p', { class: 'muted' }, message));
 
 /**
- * Shows in `place` that `load` is running, then what it returns, or why it failed with a way to try again.
- * @param {HTMLElement} place
+ * Returns an element that shows that `load` is running, then what it returns, or why it failed with a way to try again.
  * @param {() => Promise<Child | Child[]>} load
  */
-async function loadInto(place, load) {
+export function loading(load, place = el('div', { class: 'stack' })) {
   fill(place, el('p', { class: 'state muted', role: 'status' }, text.loading));
-  try {
-    fill(place, await load());
-  } catch (error) {
-    fill(place, emptyState(el('p', { role: 'alert' }, asApiError(error).message), button(text.retry, () => loadInto(place, load))));
-  }
-}
-
-/**
- * Returns an element that loadInto fills.
- * @param {() => Promise<Child | Child[]>} load
- */
-export function loading(load) {
-  const place = el('div', { class: 'stack' });
-  loadInto(place, load);
+  load().then((content) => fill(place, content), (error) => {
+    fill(place, emptyState(el('p', { role: 'alert' }, asApiError(error).message), button(text.retry, () => loading(load, place))));
+  });
   return place;
 }
 
@@ -97,7 +85,7 @@ export function pager(addPage, ending) {
   /** @type {(cursor: string | null) => Promise<Child>} */
   const loadPage = async (cursor) => {
     const next = await addPage(cursor);
-    return next ? button(words.showMore, () => loadInto(footer, () => loadPage(next))) : ending();
+    return next ? button(words.showMore, () => loading(() => loadPage(next), footer)) : ending();
   };
   const footer = loading(() => loadPage(null));
   return footer;

@@ -76,9 +76,9 @@ export function queuePage(page) {
 async function selectWholeQueue(page, cards) {
   const { spots, next_cursor: more } = await readSpots(page, { limit: MAX_IN_BULK });
   // A card that is on show keeps the version that the moderator has seen.
-  cards.update(spots.filter(({ id }) => !cards.has(id) && !cards.sending.has(id)));
+  cards.update(spots.filter(({ id }) => !cards.shown.has(id) && !cards.sending.has(id)));
   cards.select([...cards.selected], false);
-  cards.select(spots.map(({ id }) => id).filter((id) => cards.has(id)), true);
+  cards.select(spots.map(({ id }) => id).filter((id) => cards.shown.has(id)), true);
   if (more) showNotice(words.queue.tooMany({ count: MAX_IN_BULK }));
 }
 

@@ -46,19 +46,10 @@ export async function revert(logId) {
   /** @type {Partial<Reply<'revert'>>} */
   const { results = [] } = await write('POST', `/log/${logId}/revert`, undefined, (entry) => entry.reverts === logId);
   const skipped = results.filter(({ ok }) => !ok);
-  const titles = skipped.length ? await titlesInBatch(logId) : new Map();
-  showSkipped(skipped.map((result) => ({ ...result, title: titles.get(result.id) })));
+  /** @type {Reply<'listLog'> | null} If the log cannot be read, the spots go by their numbers alone. */
+  const log = skipped.length ? await call('/api/admin/log', { query: { batch_id: logId, limit: MAX_LOG_PAGE } }).catch(orNull) : null;
+  showSkipped(skipped.map((result) => ({ ...result, title: log?.entries.find((entry) => entry.spot_id === result.id)?.spot_title })));
   showNotice(skipped.length ? words.partlyUndone : words.undone);
-}
-
-/**
- * Returns titles by spot id. If the log cannot be read there are none, and the spots go by their numbers.
- * @param {number} logId
- */
-async function titlesInBatch(logId) {
-  /** @type {Reply<'listLog'> | null} */
-  const log = await call('/api/admin/log', { query: { batch_id: logId, limit: MAX_LOG_PAGE } }).catch(orNull);
-  return new Map(log?.entries.map((entry) => [entry.spot_id, entry.spot_title]));
 }
 
 /**

@@ -25,7 +25,6 @@ const STATUS_QUERIES = {
 function dropdown(name, label, options) {
   const control = select(name, options);
   control.prepend(el('option', { value: '', selected: true }, words.all));
-  control.value = '';
   return field(label, control);
 }
 

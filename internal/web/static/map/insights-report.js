@@ -8,8 +8,8 @@ import { locale } from '../shared/i18n.js';
 import { describeFilters, filterQuery, onFilter } from './filters.js';
 import { showHotspot } from './hotspot.js';
 import { areaChoice, bringIntoView, drawHotspots } from './insights-map.js';
-import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, seriesTable, total, weekdayName } from './insights-series.js';
-import { barTable, columnChart, section } from './insights-tables.js';
+import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, total, weekdayName } from './insights-series.js';
+import { barTable, monthChart, section } from './insights-tables.js';
 import { words } from './insights-text.js';
 import { map } from './map.js';
 import { region } from './region.js';
@@ -86,8 +86,7 @@ export function reportView(months, bounds) {
         chosen >= thisMonth() && el('p', { class: 'callout warn' }, words.report.unfinished),
         el('p', { class: 'muted' }, scopeSentence(describeFilters({ dates: false }))),
         el('div', { class: 'paper-columns' }, comparisons(now, before), [now, before].map(hotspotRanking)),
-        total(lastYear) > 0 && section(words.byMonth, 'by-month', seriesTable(words.month, lastYear),
-          columnChart(words.byMonth, [[words.month, words.spots], ...lastYear.map((each) => [monthName(each.period), each.count])])),
+        total(lastYear) > 0 && monthChart(lastYear),
         footnote(area.bbox()));
       drawHotspots(pins, now.hotspots, (hotspot) => showHotspot(hotspot, queryFor(chosen)));
       bringIntoView(area.bounds(), now.hotspots);

@@ -3,6 +3,7 @@
 import { button, el } from '../shared/dom.js';
 import { count } from '../shared/format.js';
 import { drawing } from '../shared/icons.js';
+import { monthName, seriesTable } from './insights-series.js';
 import { words } from './insights-text.js';
 import { saveFile } from './save-file.js';
 
@@ -48,20 +49,20 @@ export function barTable(title, [headings, ...rows]) {
 }
 
 /**
- * A column for each row, with the table folded away below it.
- * @param {string} title
- * @param {Table} table with at least one row of figures
+ * A column for each month, with the table folded away below it.
+ * @param {Series} months at least one
  */
-export function columnChart(title, table) {
-  const rows = table.slice(1).map(([name, figure]) => ({ name: String(name), figure: Number(figure) }));
+export function monthChart(months) {
+  const rows = months.map((each) => ({ name: monthName(each.period), figure: each.count }));
   const peak = rows.reduce((best, row) => (row.figure > best.figure ? row : best));
   const top = peak.figure || 1;
   const columns = drawing('columns', `0 0 ${rows.length} ${top}`, rows.map(({ figure }, i) => `M${i + 0.1} ${top}v${-figure}h.8v${figure}z`).join(''));
   columns.setAttribute('preserveAspectRatio', 'none');
   const ends = new Set([rows[0], rows[rows.length - 1]]);
-  return el('div', {},
+  const table = [[words.month, words.spots], ...rows.map(({ name, figure }) => [name, figure])];
+  return section(words.byMonth, 'by-month', seriesTable(words.month, months), el('div', {},
     el('p', { class: 'muted' }, words.peak({ figure: count(peak.figure), period: peak.name })),
     columns,
     el('p', { class: 'axis', 'aria-hidden': 'true' }, [...ends].map(({ name }) => el('small', {}, name))),
-    el('details', {}, el('summary', {}, words.showTable), barTable(title, table)));
+    el('details', {}, el('summary', {}, words.showTable), barTable(words.byMonth, table))));
 }

@@ -9,8 +9,8 @@ import { describeFilters, filterQuery, filtersView, onFilter, showsHistory } fro
 import { hotspotSummary, showHotspot } from './hotspot.js';
 import { areaChoice, bringIntoView, drawHotspots, rankBadge } from './insights-map.js';
 import { reportView } from './insights-report.js';
-import { categoryTotals, hotspotTable, loadHotspots, loadSeries, monthName, scopeSentence, seriesTable, sumByKey, total, weekdayName } from './insights-series.js';
-import { barTable, columnChart, section } from './insights-tables.js';
+import { categoryTotals, hotspotTable, loadHotspots, loadSeries, scopeSentence, seriesTable, sumByKey, total, weekdayName } from './insights-series.js';
+import { barTable, monthChart, section } from './insights-tables.js';
 import { words } from './insights-text.js';
 import { map } from './map.js';
 import { hideMarkers } from './markers.js';
@@ -40,7 +40,6 @@ export function view() {
   let hotspots = [];
   /** @type {Series} */
   let months = [];
-  let onTop = false;
 
   function load() {
     const query = { ...filterQuery({ history: true }), bbox: area.bbox() };
@@ -57,7 +56,7 @@ export function view() {
       const open = (/** @type {Hotspot} */ hotspot) => showHotspot(hotspot, ranking.query);
       fill(figures, totals(stats), total(months) ? [hotspotList(ranking, open), ...charts(months, byWeekday), areas(stats)] : el('p', { class: 'callout' }, words.empty));
       drawHotspots(pins, hotspots, open);
-      if (onTop && !area.bounds()) bringIntoView(undefined, hotspots);
+      if (figures.isConnected && !area.bounds()) bringIntoView(undefined, hotspots);
     });
   }
 
@@ -80,9 +79,7 @@ export function view() {
       figures,
       button(words.report.open, openReport),
       key()),
-    onShow(hidden) {
-      onTop = true;
-      hidden.addEventListener('abort', () => { onTop = false; });
+    onShow() {
       hideMarkers(true);
       layer.addTo(map);
       bringIntoView(area.bounds(), hotspots);
@@ -133,12 +130,11 @@ function hotspotList({ hotspots, basis }, open) {
 
 /** @type {(months: Series, weekdays: Series) => Child[]} */
 function charts(months, weekdays) {
-  const byMonth = [[words.month, words.spots], ...months.map((each) => [monthName(each.period), each.count])];
   const byYear = [[words.year, words.spots], ...sumByKey(months.map((each) => [each.period.slice(0, 4), each.count]))];
   const byWeekday = [[words.weekday, words.spots], ...weekdays.map((each, i) => [weekdayName(i), each.count])];
   const byCategory = [[words.category, words.spots], ...[...categoryTotals(months)].map(([id, n]) => [categoryLabel(id), n])];
   return [
-    section(words.byMonth, 'by-month', seriesTable(words.month, months), columnChart(words.byMonth, byMonth)),
+    monthChart(months),
     months.length > MANY_MONTHS && section(words.byYear, 'by-year', byYear, barTable(words.byYear, byYear)),
     section(words.byWeekday, 'by-weekday', seriesTable(words.weekday, weekdays), barTable(words.byWeekday, byWeekday)),
     section(words.byCategory, 'by-category', byCategory, barTable(words.byCategory, byCategory)),

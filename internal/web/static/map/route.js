@@ -74,16 +74,13 @@ async function check() {
     const [start, end] = await Promise.all([from.find(), to.find()]);
     if (!start || !end) throw new Error(words.needEnds);
     const choices = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
-    const query = { ...choices, from: coordinates(start), to: coordinates(end) };
+    const query = { ...choices, from: `${start.lat},${start.lng}`, to: `${end.lat},${end.lng}` };
     const reply = await findRoutes(query);
     if (form.isConnected) push(resultsView({ start, end, name: words.trip({ from: from.name(), to: to.name() }), query }, reply, () => findRoutes(query)));
   } catch (error) {
     problem.textContent = /** @type {Error} */ (error).message;
   }
 }
-
-/** @param {Point} point */
-const coordinates = ({ lat, lng }) => `${lat},${lng}`;
 
 /**
  * Asks for hotspots first, since a list of every spot along a city's roads can be a megabyte.

@@ -8,9 +8,6 @@ import { text } from './text.js';
 export const noticeBoard = el('div', { class: 'notices', 'aria-live': 'polite' });
 document.body.append(noticeBoard);
 
-/** @type {Map<string, HTMLElement>} */
-const shown = new Map();
-
 /**
  * @param {Child | Child[]} message
  * @param {object} options
@@ -19,11 +16,10 @@ const shown = new Map();
  * @param {number} [options.seconds] 0 keeps it until it is dismissed
  */
 export function showNotice(message, { topic = 'result', tone = 'plain', seconds = 6 } = {}) {
-  const notice = el('div', { class: `notice ${tone}`, role: tone === 'plain' ? null : 'alert' },
+  const notice = el('div', { class: `notice ${tone}`, 'data-topic': topic, role: tone === 'plain' ? null : 'alert' },
     el('p', {}, message),
     iconButton('close', text.dismiss, () => clearNotice(topic)));
   clearNotice(topic);
-  shown.set(topic, notice);
   noticeBoard.append(notice);
   if (seconds) setTimeout(() => notice.remove(), seconds * 1000);
   return notice;
@@ -31,7 +27,7 @@ export function showNotice(message, { topic = 'result', tone = 'plain', seconds 
 
 /** @param {string} topic */
 export function clearNotice(topic) {
-  shown.get(topic)?.remove();
+  noticeBoard.querySelector(`[data-topic="${topic}"]`)?.remove();
 }
 
 /** An error whose message is fit to show. Any other is a bug. */
