@@ -100,7 +100,6 @@ export function reportView(months, bounds) {
   return {
     title: words.report.title,
     size: 'half',
-    expandable: true,
     body: el('div', { class: 'stack insights' },
       el('div', { class: 'stack paper-choices' },
         el('div', { class: 'pairs', onchange: load }, field(words.month, month), field(words.year, year)),
