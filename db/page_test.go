@@ -12,7 +12,8 @@ import (
 func TestAPageOfOneModeratorsEntriesPassesOverNoOthers(t *testing.T) {
 	conn := dbtest.Connect(t, dbtest.New(t))
 	_, err := conn.Exec(t.Context(), `
-		INSERT INTO moderation_log (at, action, moderator_id) SELECT now(), 'approve', n / 2000 FROM generate_series(0, 3999) n;
+		INSERT INTO moderation_log (at, action, moderator_id, after)
+		SELECT now(), 'edit', n / 500 % 2, jsonb_build_object('x', repeat('x', 1000)) FROM generate_series(0, 3999) n;
 		ANALYZE moderation_log`)
 	require.NoError(t, err)
 
