@@ -1,5 +1,5 @@
 DROP FUNCTION hit_rate_limit;
-ALTER TABLE rate_limits DROP lease, DROP shared_window;
+ALTER TABLE rate_limits DROP lease, DROP shared_minute;
 DROP TABLE rate_limit_leases;
 
 CREATE FUNCTION hit_rate_limit(

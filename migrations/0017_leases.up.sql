@@ -8,7 +8,7 @@ CREATE UNLOGGED TABLE rate_limit_leases (
 
 ALTER TABLE rate_limits
     ADD lease         integer NOT NULL DEFAULT 0, -- the last that the counter was under, which may have ended
-    ADD shared_window integer NOT NULL DEFAULT 0; -- the last window in which two replicas wanted it, in periods since 1970
+    ADD shared_minute integer NOT NULL DEFAULT 0; -- the last minute since 1970 in which two replicas were seen to use it
 
 DROP FUNCTION hit_rate_limit;
 
@@ -17,7 +17,7 @@ DROP FUNCTION hit_rate_limit;
 CREATE FUNCTION hit_rate_limit(
     keys text[], periods integer[], hits integer[], INOUT at timestamptz DEFAULT NULL,
     OUT starts bigint[], OUT currents integer[], OUT previouses integer[],
-    OUT leases integer[], OUT shared_windows integer[], OUT live_leases integer[]
+    OUT leases integer[], OUT shared_minutes integer[], OUT live_leases integer[]
 ) LANGUAGE plpgsql AS $$
 DECLARE
     second bigint;
@@ -42,10 +42,10 @@ BEGIN
                 WHEN excluded.window_start - kept.window_start BETWEEN 0 AND excluded.window_seconds THEN kept.current_hits
                 ELSE 0 END,
             window_seconds = excluded.window_seconds
-        RETURNING window_start, current_hits, previous_hits, lease, shared_window
+        RETURNING window_start, current_hits, previous_hits, lease, shared_minute
     )
-    SELECT array_agg(window_start), array_agg(current_hits), array_agg(previous_hits), array_agg(lease), array_agg(shared_window)
-    INTO starts, currents, previouses, leases, shared_windows FROM counted;
+    SELECT array_agg(window_start), array_agg(current_hits), array_agg(previous_hits), array_agg(lease), array_agg(shared_minute)
+    INTO starts, currents, previouses, leases, shared_minutes FROM counted;
 
     -- This comes after the locks, so that it sees the lease of whoever held them last.
     live_leases := ARRAY(SELECT id FROM rate_limit_leases WHERE expires_at > statement_timestamp());

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"spotwatch/internal/wait"
 )
 
 const (
@@ -139,14 +141,15 @@ func (l *Limiter) finalize(t *transaction, b *batch) {
 	for i := range t.rows {
 		row := &t.rows[i]
 		count := row.before()
+		inMemory, seen := l.memory.entries[row.id]
 		if _, dirty := l.memory.dirty[row.id]; dirty {
-			inMemory := l.memory.entries[row.id]
 			count = count.plus(inMemory.unsent).nonNegative()
 			if l.recovering { // a Postgres that crashed has lost its last commits
 				count = count.atLeast(inMemory.known)
 			}
 		}
-		row.final = rowState{count, row.stored.lease, row.stored.sharedWindow}
+		row.final = rowState{count, row.stored.lease, row.stored.sharedMinute}
+		row.hitElsewhere = seen && count.minus(inMemory.known).current > 0
 		l.recallIfHeld(t, row)
 	}
 	for i := 0; b != nil && i < len(b.verdicts); i++ {
@@ -159,13 +162,13 @@ func (l *Limiter) finalize(t *transaction, b *batch) {
 		if !verdict.postponed {
 			*verdict = l.record(l.config.Table.judge(verdict.request, counters, t.at))
 		}
-		if verdict.Remaining > 0 {
+		if verdict.request.leasable && verdict.Remaining > 0 {
 			l.claim(t, verdict.request)
 		}
 	}
 	for i := range t.rows {
 		row := &t.rows[i]
-		l.memory.markSynced(row.id, row.final.counter, l.lease.covering(row.final, l.dbTimeAt), t.at)
+		l.memory.markSynced(row.id, row.final.counter, l.lease.covering(t, row), t.at)
 	}
 	l.recovering = l.recovering && (l.offline || len(l.memory.dirty) > 0)
 }
@@ -176,7 +179,7 @@ func (l *Limiter) waitOutOutage(ctx context.Context, cause error, failed *batch)
 	l.goOffline(failed)
 	l.config.OnOutage(cause)
 	for {
-		if !sleep(ctx, retryInterval) {
+		if wait.For(ctx, retryInterval) != nil {
 			return
 		}
 		// Connecting may take its time, but a round must be quick enough for requests to wait for.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"spotwatch/internal/wait"
 )
 
 const (
@@ -44,9 +46,9 @@ func (s *lease) valid(now time.Time) bool { return now.Before(s.validUntil) }
 // stop is final: later rounds claim nothing until a new lease starts.
 func (s *lease) stop() { s.validUntil = time.Time{} }
 
-// covering returns the lease's id if a row may be judged alone under it, and otherwise 0.
-func (s *lease) covering(r rowState, now time.Time) int32 {
-	if s.valid(now) && r.lease == s.id && !r.shared() {
+// covering returns the lease's id if a row of t may be judged alone under it, and otherwise 0.
+func (s *lease) covering(t *transaction, r *row) int32 {
+	if s.valid(time.Now()) && r.final.lease == s.id && r.final.sharedMinute != t.at.minute() {
 		return s.id
 	}
 	return 0
@@ -80,19 +82,26 @@ func (l *Limiter) useLease(req request) bool {
 	return true
 }
 
-// recallIfHeld asks for a row that is under another replica's lease. Two replicas want it, so it stays unclaimed for the
-// rest of its window. It needs l.mu.
+// recallIfHeld asks for a row that is under another replica's lease. It needs l.mu.
 func (l *Limiter) recallIfHeld(t *transaction, r *row) {
 	if r.held = r.stored.lease != l.lease.id && slices.Contains(t.liveLeases, r.stored.lease); r.held {
-		r.final.sharedWindow = r.final.window
+		r.final.sharedMinute = t.at.minute()
 		t.recalls = append(t.recalls, r.stored.lease)
 	}
 }
 
-// claim puts a request's rows under the lease, starting one if need be. It takes all or none, since some would spare no
-// round trip. It needs l.mu.
+// claim puts a request's rows under the lease, starting one if need be. A row that two replicas use would only be
+// recalled, so it is left alone for the rest of the minute, and the others with it. It needs l.mu.
 func (l *Limiter) claim(t *transaction, req request) {
-	if !req.leasable || slices.ContainsFunc(req.all(), func(id counterID) bool { return t.row(id).final.shared() }) {
+	shared := false
+	for _, id := range req.all() {
+		r := t.row(id)
+		if r.hitElsewhere {
+			r.final.sharedMinute = t.at.minute()
+		}
+		shared = shared || r.final.sharedMinute == t.at.minute()
+	}
+	if shared {
 		return
 	}
 	now := time.Now()
@@ -130,7 +139,9 @@ func (l *Limiter) keepLeases(ctx context.Context) {
 		case id := <-l.newLease:
 			l.keepLease(ctx, id)
 		}
-		sleep(ctx, leasePause)
+		if wait.For(ctx, leasePause) != nil {
+			return
+		}
 		l.mu.Lock()
 		l.lease.busy = false
 		l.mu.Unlock()
@@ -139,7 +150,7 @@ func (l *Limiter) keepLeases(ctx context.Context) {
 
 // keepLease renews a lease until it has been stopped and all its hits are written, or until it expires.
 func (l *Limiter) keepLease(ctx context.Context, id int32) {
-	for wait := renewInterval; sleep(ctx, wait); {
+	for interval := renewInterval; wait.For(ctx, interval) == nil; {
 		sent := time.Now()
 		recalled, err := l.renewLease(ctx, id)
 
@@ -151,7 +162,7 @@ func (l *Limiter) keepLease(ctx context.Context, id int32) {
 			continue
 		}
 		l.lease.stop()
-		l.lastSync, wait = time.Time{}, recallPoll
+		l.lastSync, interval = time.Time{}, recallPoll
 		l.wakeUp()
 		written := !l.memory.hasDirtyUnder(id)
 		l.mu.Unlock()

@@ -59,7 +59,7 @@ func TestAVisitorWhoMovesTakesTheirCount(t *testing.T) {
 		assert.False(t, home.readsAlone(mover), "a shared counter stays out of the next lease")
 	}
 	d.wait(time.Minute)
-	eventually(t, "the next window frees it", func() bool { return home.readsAlone(mover) })
+	eventually(t, "the next minute frees it", func() bool { return home.readsAlone(mover) })
 }
 
 func TestAPurgeEndsAClaim(t *testing.T) {

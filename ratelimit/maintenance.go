@@ -47,16 +47,6 @@ func every(ctx context.Context, interval time.Duration, do func()) {
 	}
 }
 
-// sleep reports whether ctx lasted that long.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
-
 // report passes on an error, unless it is an outage, which is reported once elsewhere.
 func (l *Limiter) report(task string, err error) {
 	if err != nil && !isOutage(err) {

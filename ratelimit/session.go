@@ -33,16 +33,14 @@ type row struct {
 	hits          int32
 	stored, final rowState
 	held          bool // by another replica's lease, so the count may not be whole
+	hitElsewhere  bool // another replica has added to it since this one last looked
 }
 
 type rowState struct {
 	counter
 	lease        int32
-	sharedWindow uint32
+	sharedMinute int32
 }
-
-// shared reports whether two replicas have wanted the row in its current window.
-func (r rowState) shared() bool { return r.sharedWindow == r.window }
 
 func (t *transaction) row(id counterID) *row {
 	i, ok := t.index[id]
@@ -154,7 +152,7 @@ func (s *session) queueHits(statements *pgx.Batch, t *transaction) {
 	}
 	// A count need not wait for the disk. That setting lasts for one transaction, so no pooler can pass it on to a report.
 	statements.Queue(`
-		SELECT pg_current_xact_id(), at, starts, currents, previouses, leases, shared_windows, live_leases,
+		SELECT pg_current_xact_id(), at, starts, currents, previouses, leases, shared_minutes, live_leases,
 			set_config('synchronous_commit', 'off', true)
 		FROM hit_rate_limit($1, $2, $3, $4)`,
 		keys, periods, hits, at,
@@ -169,7 +167,7 @@ func (s *session) queueHits(statements *pgx.Batch, t *transaction) {
 		}
 		t.at = instant(now.UnixMicro())
 		for i, r := range sorted {
-			r.stored = rowState{counter{uint32(starts[i] / int64(periods[i])), currents[i], previous[i]}, leases[i], uint32(shared[i])}
+			r.stored = rowState{counter{uint32(starts[i] / int64(periods[i])), currents[i], previous[i]}, leases[i], shared[i]}
 		}
 		return nil
 	})
@@ -186,17 +184,17 @@ func (s *session) queueCorrections(statements *pgx.Batch, t *transaction) {
 		if r := &t.rows[i]; r.final != r.stored {
 			keys, starts = append(keys, r.key), append(starts, int64(r.final.window)*int64(s.table[r.id.policy].Seconds()))
 			currents, previous = append(currents, r.final.current), append(previous, r.final.previous)
-			leases, shared = append(leases, r.final.lease), append(shared, int32(r.final.sharedWindow))
+			leases, shared = append(leases, r.final.lease), append(shared, r.final.sharedMinute)
 		}
 	}
 	if len(keys) > 0 {
 		// As an upsert it always goes by the index, whatever the planner believes the table's size to be.
 		statements.Queue(`
-			INSERT INTO rate_limits (key, window_start, current_hits, previous_hits, lease, shared_window, window_seconds)
+			INSERT INTO rate_limits (key, window_start, current_hits, previous_hits, lease, shared_minute, window_seconds)
 			SELECT *, 0 FROM unnest($1::text[], $2::bigint[], $3::integer[], $4::integer[], $5::integer[], $6::integer[])
 			ON CONFLICT (key) DO UPDATE
 			SET window_start = excluded.window_start, current_hits = excluded.current_hits, previous_hits = excluded.previous_hits,
-				lease = excluded.lease, shared_window = excluded.shared_window`,
+				lease = excluded.lease, shared_minute = excluded.shared_minute`,
 			keys, starts, currents, previous, leases, shared)
 	}
 }

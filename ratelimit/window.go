@@ -15,6 +15,8 @@ func (t instant) secondsUntil(later instant) int {
 	return int((later - t + microsPerSecond - 1) / microsPerSecond)
 }
 
+func (t instant) minute() int32 { return int32(t / (60 * microsPerSecond)) }
+
 // maxHits caps a count, and leaves room in its 32-bit column for one more batch.
 const maxHits = math.MaxInt32 - 1<<24
 
