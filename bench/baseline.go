@@ -21,14 +21,15 @@ func baselineSuite(h *harness) {
 	spots, file := inventedSpots(size), h.csvFile(size)
 
 	// Each build makes its own schema, and gets limits only for the policies that it has.
-	serve := func(binary launch.Binary) string {
+	install := func(binary launch.Binary) (serve func() string) {
 		database, table := h.emptyDatabase(), run(binary.Command(nil, "limits"))
 		env := settings(database, highLimits(func(policy string) bool { return strings.Contains(table, "\n"+policy+" ") }))
 		run(binary.Command(env, "import", file))
 		execute(database, "VACUUM ANALYZE")
-		return h.killAtReset(binary.Serve(env...)).URL
+		return func() string { return h.killAtReset(binary.Serve(env...)).URL }
 	}
-	now, before := serve(h.binary), serve(launch.Binary{Path: *baselineBinary})
+	serveNow, serveBefore := install(h.binary), install(launch.Binary{Path: *baselineBinary})
+	now, before := serveNow(), serveBefore()
 
 	var candidates []candidate
 	add := func(name string, on func(name, server string) candidate) {
@@ -48,6 +49,9 @@ func baselineSuite(h *harness) {
 		add(r.name, func(name, server string) candidate { return h.candidate(name, load{url: server, requests: requests}) })
 	}
 	printRatios("Reads at 100000 spots")
+
+	candidates = []candidate{h.twoReplicas("stats", serveNow, atRandom), h.twoReplicas("stats, before", serveBefore, atRandom)}
+	printRatios("Visitors spread at random over two replicas")
 
 	add("votes", func(name, server string) candidate { return h.writer(name, server, votesOn(spots)) })
 	add("reports with a key", func(name, server string) candidate { return h.writer(name, server, reportsOf(spots)) })

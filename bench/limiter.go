@@ -13,21 +13,22 @@ import (
 // limiterSuite times GET /api/stats beside the same reply behind other limiters.
 func limiterSuite(h *harness) {
 	database := h.database(inventedSpots(1000))
-	ours := h.serve(database)
-	stats := string(fetch(ours.URL, request{path: "/api/stats"}))
-	redis := h.startRedis()
-	peer := func(limiter string) string {
-		return h.killAtReset(h.peer.Serve("LIMITER="+limiter, "STATS="+stats, "DATABASE_URL="+database, "REDIS_SOCKET="+redis)).URL
+	spotwatch := func(database string) func() string { return func() string { return h.serve(database).URL } }
+	lone := h.serve(h.database(inventedSpots(1000))).URL
+	stats, redis := string(fetch(lone, request{path: "/api/stats"})), h.startRedis()
+	peer := func(limiter string) func() string {
+		return func() string {
+			return h.killAtReset(h.peer.Serve("LIMITER="+limiter, "STATS="+stats, "DATABASE_URL="+database, "REDIS_SOCKET="+redis)).URL
+		}
 	}
-	onLua, onRedisRate, onUpserts, unlimited := peer("lua"), peer("redis_rate"), peer("upsert"), peer("none")
-	requests := repeated("/api/stats")
 
-	busy := compare("64 connections",
-		h.candidate("Spotwatch", load{url: ours.URL, requests: requests}),
-		h.candidate("Redis, one pipelined Lua script", load{url: onLua, requests: requests}),
-		h.candidate("Redis, redis_rate for each policy", load{url: onRedisRate, requests: requests}),
-		h.candidate("Postgres upserts", load{url: onUpserts, requests: requests}),
-		h.candidate("No limiter", load{url: unlimited, requests: requests}),
+	busy := compare("Two replicas, 64 connections",
+		h.twoReplicas("Spotwatch", spotwatch(database), byAddress),
+		h.twoReplicas("Redis, one pipelined Lua script", peer("lua"), byAddress),
+		h.twoReplicas("Redis, redis_rate for each policy", peer("redis_rate"), byAddress),
+		h.twoReplicas("Postgres upserts", peer("upsert"), byAddress),
+		h.twoReplicas("No limiter", peer("none"), byAddress),
+		h.twoReplicas("Spotwatch, visitors spread at random", spotwatch(h.database(inventedSpots(1000))), atRandom),
 	)
 	atLeast("rate against the Lua script", busy[0].perSecond/busy[1].perSecond, 1.1)
 	printRatio("p99 against the Lua script", busy[0].p99.Seconds()/busy[1].p99.Seconds())
@@ -36,13 +37,14 @@ func limiterSuite(h *harness) {
 	atLeast("rate against upserts", busy[0].perSecond/busy[3].perSecond, 5)
 	atLeast("rate against no limiter", busy[0].perSecond/busy[4].perSecond, 0.5)
 
+	requests := repeated("/api/stats")
 	alone := compare("One connection",
-		h.candidate("Spotwatch", load{url: ours.URL, requests: requests, connections: 1}),
-		h.candidate("Postgres upserts", load{url: onUpserts, requests: requests, connections: 1}),
+		h.candidate("Spotwatch", load{url: lone, requests: requests, connections: 1}),
+		h.candidate("Postgres upserts", load{url: peer("upsert")(), requests: requests, connections: 1}),
 	)
 	atMost("median against upserts", alone[0].median.Seconds()/alone[1].median.Seconds(), 1)
 
-	h.flood(unlimited)
+	h.flood(peer("none")())
 }
 
 // flood has a Postgres to itself, since counting statements slows them.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os/exec"
+	"path"
 	"strings"
 	"time"
 )
@@ -50,8 +51,9 @@ func (h *harness) wrk(load load) timing {
 		}
 		raw.WriteString("\r\n" + r.body + "\x01")
 	}
+	name := path.Base(load.url) // servers that are loaded at once need files of their own
 	output := run(exec.Command("wrk", "-t1", fmt.Sprint("-c", cmp.Or(load.connections, connections)), fmt.Sprint("-d", int(duration.Seconds())),
-		"--timeout=60", "-s", h.file("wrk.lua", []byte(wrkScript)), load.url, "--", h.file("requests", raw.Bytes())))
+		"--timeout=60", "-s", h.file(name+".lua", []byte(wrkScript)), load.url, "--", h.file(name+".requests", raw.Bytes())))
 
 	var replies, micros, received, median, p99, errorReplies, broken float64
 	_, result, _ := strings.Cut(output, "result")

@@ -37,7 +37,7 @@ func newLimiter(name string, pool *pgxpool.Pool) (limiter, error) {
 		return keyByKey(onRedisRate()), nil
 	case "upsert":
 		_, err := pool.Exec(context.Background(), `
-			CREATE TABLE peer_limits (key text COLLATE "C" PRIMARY KEY, minute bigint, hits integer, previous integer) WITH (fillfactor = 50)`)
+			CREATE TABLE IF NOT EXISTS peer_limits (key text COLLATE "C" PRIMARY KEY, minute bigint, hits integer, previous integer) WITH (fillfactor = 50)`)
 		return keyByKey(onUpserts(pool)), err
 	default:
 		return nil, nil
