@@ -47,7 +47,9 @@ BEGIN
     SELECT array_agg(window_start), array_agg(current_hits), array_agg(previous_hits), array_agg(lease), array_agg(shared_minute)
     INTO starts, currents, previouses, leases, shared_minutes FROM counted;
 
-    -- This comes after the locks, so that it sees the lease of whoever held them last.
-    live_leases := ARRAY(SELECT id FROM rate_limit_leases WHERE expires_at > statement_timestamp());
+    -- This comes after the locks, so that it sees the lease of whoever held them last. One that ends over a second from
+    -- now is left from before the clock was set back.
+    live_leases := ARRAY(
+        SELECT id FROM rate_limit_leases WHERE expires_at > statement_timestamp() AND expires_at < clock_timestamp() + '1 second');
 END
 $$;

@@ -3,20 +3,13 @@ package ratelimit
 import (
 	"cmp"
 	"context"
-	"maps"
-	"math"
-	"slices"
 	"time"
 
 	"spotwatch/internal/wait"
 )
 
-const (
-	// maxDirtyPerRound keeps each round short while many hits that were counted in memory are sent to Postgres.
-	maxDirtyPerRound = 500
-	// retryInterval is how often Postgres is tried during an outage.
-	retryInterval = 200 * time.Millisecond
-)
+// retryInterval is how often Postgres is tried during an outage.
+const retryInterval = 200 * time.Millisecond
 
 // A batch is the requests that share one round trip. Until judged is closed, each verdict holds only its request.
 type batch struct {
@@ -44,20 +37,6 @@ func (l *Limiter) sendBatches(ctx context.Context) {
 		} else if err := l.timedRound(b, untilSync <= 0); err != nil {
 			l.waitOutOutage(ctx, err, b)
 		}
-	}
-}
-
-// untilSync is how long the dirty counters can wait. It needs l.mu.
-func (l *Limiter) untilSync() time.Duration {
-	switch {
-	case len(l.syncing) > 0:
-		return 0
-	case len(l.memory.dirty) == 0:
-		return tickInterval
-	case l.lease.hasNewHits:
-		return writeDelay(len(l.memory.dirty)) - time.Since(l.lastSync)
-	default:
-		return tickInterval - time.Since(l.lastSync)
 	}
 }
 
@@ -114,15 +93,7 @@ func (l *Limiter) newTransaction(b *batch, syncDirty bool) *transaction {
 	}
 	t := &transaction{index: map[counterID]int{}}
 	if syncDirty {
-		if len(l.syncing) == 0 {
-			l.syncing, l.lastSync, l.lease.hasNewHits = slices.Collect(maps.Keys(l.memory.dirty)), time.Now(), false
-		}
-		n := min(len(l.syncing), maxDirtyPerRound)
-		for _, id := range l.syncing[:n] {
-			// This is only a guess that spares most rows a correction, so it is kept well short of an overflow.
-			t.row(id).hits = min(max(l.memory.entries[id].unsent.current, 0), math.MaxInt16)
-		}
-		l.syncing = l.syncing[n:]
+		l.addDirtyRows(t)
 	}
 	for i := range requests {
 		for _, id := range requests[i].request.all() {

@@ -22,10 +22,6 @@ const (
 	leasePause = 2 * time.Second
 	// recallPoll is how often both sides look whether a recalled lease can end, or has.
 	recallPoll = 5 * time.Millisecond
-
-	// These two keep each hit's way to Postgres under a second.
-	maxWriteDelay = 750 * time.Millisecond
-	maxUnwritten  = 25_000
 )
 
 // A lease lets this replica admit requests from memory, and write their hits behind.
@@ -38,7 +34,6 @@ type lease struct {
 	validUntil time.Time // zero once it has been stopped
 	usedAt     time.Time
 	busy       bool // from its start to the end of the pause after it
-	hasNewHits bool // since the last sync began
 }
 
 func (s *lease) valid(now time.Time) bool { return now.Before(s.validUntil) }
@@ -52,12 +47,6 @@ func (s *lease) covering(t *transaction, r *row) int32 {
 		return s.id
 	}
 	return 0
-}
-
-// writeDelay is the time between syncs. Hits are written almost at once, unless so many counters are changing that
-// gathering their hits saves real work.
-func writeDelay(dirtyCounters int) time.Duration {
-	return min(2*time.Millisecond+time.Duration(dirtyCounters)*100*time.Microsecond, maxWriteDelay)
 }
 
 // useLease reports whether the lease covers a request, which the caller must then count in memory. It covers no
@@ -75,10 +64,8 @@ func (l *Limiter) useLease(req request) bool {
 			return false
 		}
 	}
-	if !l.lease.hasNewHits {
-		l.wakeUp()
-	}
-	l.lease.usedAt, l.lease.hasNewHits = clock, true
+	l.lease.usedAt = clock
+	l.syncSoon()
 	return true
 }
 
@@ -123,7 +110,7 @@ func queueLeaseChanges(statements *pgx.Batch, t *transaction) {
 		statements.Queue(`INSERT INTO rate_limit_leases (id, expires_at) VALUES ($1, clock_timestamp() + $2)`, t.newLease, leaseTerm)
 	}
 	if len(t.recalls) > 0 {
-		// Skipping a locked lease rules out a deadlock. The waiting request will ask again.
+		// Skipping a locked lease rules out a deadlock. A request that is waiting for it asks again.
 		statements.Queue(`
 			UPDATE rate_limit_leases SET recalled = true
 			WHERE id IN (SELECT id FROM rate_limit_leases WHERE id = ANY ($1) AND NOT recalled FOR UPDATE SKIP LOCKED)`, t.recalls)
@@ -148,37 +135,47 @@ func (l *Limiter) keepLeases(ctx context.Context) {
 	}
 }
 
-// keepLease renews a lease until it has been stopped and all its hits are written, or until it expires.
+// keepLease renews a lease while it is wanted, and then only until its hits are written.
 func (l *Limiter) keepLease(ctx context.Context, id int32) {
-	for interval := renewInterval; wait.For(ctx, interval) == nil; {
-		sent := time.Now()
-		recalled, err := l.renewLease(ctx, id)
-
-		l.mu.Lock()
-		// A renewal counts only if it is back in time. Otherwise another replica may have seen the lease expired.
-		if now := time.Now(); err == nil && !recalled && l.lease.valid(now) && now.Sub(l.lease.usedAt) < leaseIdle {
-			l.lease.validUntil = sent.Add(leaseTerm)
-			l.mu.Unlock()
-			continue
-		}
-		l.lease.stop()
-		l.lastSync, interval = time.Time{}, recallPoll
-		l.wakeUp()
-		written := !l.memory.hasDirtyUnder(id)
-		l.mu.Unlock()
-
-		if written {
-			l.endLease(ctx, id)
-		}
-		if written || err != nil {
+	for wanted := true; wanted; {
+		wanted = wait.For(ctx, renewInterval) == nil && l.extendLease(ctx, id)
+	}
+	for l.drain(id) {
+		if _, err := l.renewLease(ctx, id); err != nil || wait.For(ctx, recallPoll) != nil {
 			return
 		}
 	}
+	l.endLease(ctx, id)
 }
 
-// renewLease fails if the lease has expired.
+// extendLease reports whether the replica may go on judging alone.
+func (l *Limiter) extendLease(ctx context.Context, id int32) bool {
+	sent := time.Now()
+	recalled, err := l.renewLease(ctx, id)
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	// A renewal counts only if it is back in time. Otherwise another replica may have seen the lease expired.
+	if now := time.Now(); err != nil || recalled || !l.lease.valid(now) || now.Sub(l.lease.usedAt) > leaseIdle {
+		return false
+	}
+	l.lease.validUntil = sent.Add(leaseTerm)
+	return true
+}
+
+// drain stops a lease and hurries its hits on, and reports whether some are still on their way. In an outage none
+// are, and other replicas must not be kept waiting for them.
+func (l *Limiter) drain(id int32) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lease.stop()
+	l.syncNow()
+	return !l.offline && l.memory.hasDirtyUnder(id)
+}
+
+// renewLease fails if the lease has expired. It gives up while there is still time to write the lease's hits.
 func (l *Limiter) renewLease(ctx context.Context, id int32) (recalled bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, leaseTerm)
+	ctx, cancel := context.WithTimeout(ctx, leaseTerm/2)
 	defer cancel()
 	err = l.pool.QueryRow(ctx, `
 		UPDATE rate_limit_leases SET expires_at = clock_timestamp() + $2 WHERE id = $1 AND expires_at > clock_timestamp()

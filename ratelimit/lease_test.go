@@ -1,6 +1,8 @@
 package ratelimit_test
 
 import (
+	"context"
+	"sync"
 	"testing"
 	"time"
 
@@ -75,11 +77,53 @@ func TestAPurgeEndsAClaim(t *testing.T) {
 
 func TestAResetReachesALease(t *testing.T) {
 	d := deploy(t, "")
-	r := d.replica()
-	who := r.leasedVisitor()
-	_, err := ratelimit.Reset(t.Context(), d.url, "")
+	before, during := d.replica(), d.replica()
+	early := before.leasedVisitor()
+	var resetting sync.WaitGroup
+	resetting.Go(func() {
+		_, err := ratelimit.Reset(t.Context(), d.url, "")
+		assert.NoError(t, err)
+	})
+	eventually(t, "the reset has begun", func() bool { return d.counted("read") == 0 })
+	late := caller(1, 1)
+	during.passes(2, ratelimit.Read, late)
+	resetting.Wait()
+
+	assert.Equal(t, 119, before.hit(ratelimit.Read, early).Remaining)
+	require.Positive(t, before.passes(120, ratelimit.Read, late))
+	assert.False(t, during.hit(ratelimit.Read, late).Allowed)
+}
+
+func TestAHolderThatCannotWriteKeepsNobodyWaiting(t *testing.T) {
+	d := deploy(t, "")
+	away, conn := d.replica(), dbtest.Connect(t, d.url)
+	d.url += "&application_name=home"
+	home := d.replica()
+	who := home.leasedVisitor()
+	_, err := conn.Exec(t.Context(), `ALTER TABLE rate_limits ADD CHECK (current_setting('application_name') <> 'home') NOT VALID`)
 	require.NoError(t, err)
-	assert.Equal(t, 119, r.hit(ratelimit.Read, who).Remaining)
+	home.hit(ratelimit.Read, who)
+	eventually(t, "the holder gives up on Postgres", func() bool { return home.downs.Load() > 0 })
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, err = away.Hit(ctx, ratelimit.Read, who)
+	require.NoError(t, err)
+}
+
+func TestALeaseFromBeforeTheClockWasSetBackIsIgnored(t *testing.T) {
+	d := deploy(t, "")
+	first := d.replica()
+	first.hit(ratelimit.Read, caller(1, 1))
+	first.stop()
+	_, err := dbtest.Connect(t, d.url).Exec(t.Context(), `INSERT INTO rate_limit_leases SELECT DISTINCT lease, now() + '1 hour' FROM rate_limits`)
+	require.NoError(t, err)
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	verdict, err := d.replica().Hit(ctx, ratelimit.Read, caller(1, 1))
+	require.NoError(t, err)
+	assert.Equal(t, 118, verdict.Remaining)
 }
 
 func TestACleanStopWritesEveryHitAndLeavesNoLease(t *testing.T) {

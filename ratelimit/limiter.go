@@ -2,7 +2,7 @@
 //
 // Requests gather while one statement is in flight, and go together as the next. Postgres locks their counters and
 // returns them, Go judges the requests in order, and whatever the refused ones should not have been charged is given
-// back before the locks are released. No replica ever sees a count that is not final.
+// back before the locks are released. No replica ever judges by a count that is not final.
 //
 // Reads skip that round trip once their counters are under this replica's lease. See lease.go.
 package ratelimit
@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxWait is the longest that a request waits for Postgres.
+	// maxWait is the longest that a batch waits for Postgres.
 	maxWait = 500 * time.Millisecond
 	// tickInterval is how often the hits of a flood, and refunds, are sent to Postgres.
 	tickInterval = 500 * time.Millisecond
@@ -59,9 +59,8 @@ type Limiter struct {
 	wake     chan struct{}
 	newLease chan int32
 
-	// These two belong to the goroutine that sends batches.
-	recovering bool        // from an outage until its counts have been sent
-	syncing    []counterID // what is left of the dirty counters that the current sync began with
+	// recovering lasts from an outage until its counts have been sent. It belongs to the goroutine that sends batches.
+	recovering bool
 
 	mu             sync.Mutex
 	memory         memory
@@ -70,7 +69,7 @@ type Limiter struct {
 	waiting        *batch
 	offline        bool // Postgres is down, or Run has ended
 	lease          lease
-	lastSync       time.Time
+	sync           syncState
 	// The database's clock showed dbTime when ours showed dbTimeAt.
 	dbTime   instant
 	dbTimeAt time.Time
@@ -99,7 +98,7 @@ func New(ctx context.Context, config Config) (*Limiter, error) {
 	}
 
 	if !config.InMemory {
-		l.memory.dirty = map[counterID]struct{}{}
+		l.memory.dirty = map[counterID]instant{}
 		l.session = &session{config: database.ConnConfig.Copy(), table: config.Table, now: config.Now}
 		if err = l.round(ctx, nil, true); err == nil { // reads the clock, and prepares the statements
 			err = l.round(ctx, nil, false)

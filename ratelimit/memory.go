@@ -1,6 +1,10 @@
 package ratelimit
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 const (
 	// maxCounters leaves room for 200,000 visitors who have each filled two policies.
@@ -16,8 +20,8 @@ const (
 type memory struct {
 	table   Table
 	entries map[counterID]entry
-	// dirty counters are synced with Postgres soon, without waiting for a request. Nil in the memory store.
-	dirty map[counterID]struct{}
+	// dirty has the counters that the next sync sends to Postgres, and since when each has waited. Nil in the memory store.
+	dirty map[counterID]instant
 }
 
 type entry struct {
@@ -56,7 +60,10 @@ func (m *memory) count(id counterID, change counter, now instant) {
 // markUnsent stores e, and notes that Postgres lacks a change which e.known already includes.
 func (m *memory) markUnsent(id counterID, e entry, change counter, now instant) {
 	if m.dirty != nil {
-		e.unsent, m.dirty[id] = e.unsent.plus(change), struct{}{}
+		e.unsent = e.unsent.plus(change)
+		if _, waiting := m.dirty[id]; !waiting {
+			m.dirty[id] = now
+		}
 	}
 	m.put(id, e, now)
 }
@@ -77,6 +84,24 @@ func (m *memory) put(id counterID, e entry, now instant) {
 func (m *memory) usage(id counterID, e entry, now instant) float64 {
 	policy := &m.table[id.policy]
 	return float64(policy.estimate(e.known, now)) / float64(policy.Limit)
+}
+
+// dirtyByAge lists the dirty counters, longest waiting first.
+func (m *memory) dirtyByAge() []counterID {
+	type waiting struct {
+		id    counterID
+		since instant
+	}
+	all := make([]waiting, 0, len(m.dirty))
+	for id, since := range m.dirty {
+		all = append(all, waiting{id, since})
+	}
+	slices.SortFunc(all, func(a, b waiting) int { return cmp.Compare(a.since, b.since) })
+	ids := make([]counterID, len(all))
+	for i := range all {
+		ids[i] = all[i].id
+	}
+	return ids
 }
 
 // hasDirtyUnder reports whether Postgres still lacks a hit that was admitted under a lease.

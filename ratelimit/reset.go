@@ -21,12 +21,14 @@ func Reset(ctx context.Context, databaseURL, policy string) (counters int64, err
 	if counters, err = deleteCounters(ctx, conn, policy); err != nil {
 		return 0, err
 	}
-	if _, err := conn.Exec(ctx, `UPDATE rate_limit_leases SET recalled = true`); err != nil {
-		return 0, err
-	}
 	// A replica that has counted hits in memory will still send them, so they are deleted again once it has.
 	time.Sleep(tickInterval * 5 / 2)
-	_, err = deleteCounters(ctx, conn, policy)
+	if _, err = deleteCounters(ctx, conn, policy); err != nil {
+		return 0, err
+	}
+	// The claims have gone with the rows, so no lease may outlast the reset.
+	_, err = conn.Exec(ctx, `UPDATE rate_limit_leases SET recalled = true`)
+	time.Sleep(leaseTerm)
 	return counters, err
 }
 
