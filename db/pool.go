@@ -21,8 +21,12 @@ func (p pool) send(ctx context.Context, batch *pgx.Batch) error {
 	return p.within(ctx, workTimeout, func(ctx context.Context) error { return p.SendBatch(ctx, batch).Close() })
 }
 
-// exec runs a statement that returns nothing.
-func (p pool) exec(ctx context.Context, sql string, args ...any) error { return p.row(ctx, sql, args) }
+// exec runs a statement, and ignores any rows that it returns.
+func (p pool) exec(ctx context.Context, sql string, args ...any) error {
+	var batch pgx.Batch
+	batch.Queue(sql, args...)
+	return p.send(ctx, &batch)
+}
 
 // row scans a query's row, if it has one, into targets.
 func (p pool) row(ctx context.Context, sql string, args []any, targets ...any) error {

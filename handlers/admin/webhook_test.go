@@ -94,6 +94,7 @@ func (d desk) settle(hurry bool) {
 		const sql = `SELECT NOT EXISTS (SELECT FROM river_job WHERE finalized_at IS NULL AND ($1 OR scheduled_at <= now()))`
 		return conn.QueryRow(d.t.Context(), sql, hurry).Scan(&done) == nil && done
 	}, time.Minute, 20*time.Millisecond)
+	require.NotContains(d.t, d.Logs(), "job failed")
 }
 
 // heard returns the events that have arrived, once the jobs are done.

@@ -65,16 +65,16 @@ func New(ctx context.Context, o Options) (_ *Service, err error) {
 		}
 	}
 	workers := river.NewWorkers()
-	addWorker(workers, s.sendWebhook)
-	addWorker(workers, s.pushToWatch)
-	addWorker(workers, s.pushToModerator)
-	addWorker(workers, func(ctx context.Context, job alert.WatchersJob) error {
+	addWorker(workers, o.Log, s.sendWebhook)
+	addWorker(workers, o.Log, s.pushToWatch)
+	addWorker(workers, o.Log, s.pushToModerator)
+	addWorker(workers, o.Log, func(ctx context.Context, job alert.WatchersJob) error {
 		return o.Store.NotifyWatchers(ctx, job.SpotID, o.Now())
 	})
-	addWorker(workers, func(ctx context.Context, job alert.BacklogJob) error {
+	addWorker(workers, o.Log, func(ctx context.Context, job alert.BacklogJob) error {
 		return o.Store.PlanBacklog(ctx, job.WatchID, o.Now())
 	})
-	addWorker(workers, func(ctx context.Context, _ alert.ModeratorsJob) error { return o.Store.NotifyModerators(ctx) })
+	addWorker(workers, o.Log, func(ctx context.Context, _ alert.ModeratorsJob) error { return o.Store.NotifyModerators(ctx) })
 
 	// River would log an outage again and again, where the server says it once.
 	quiet := slog.New(slog.DiscardHandler)
@@ -110,11 +110,16 @@ func (s *Service) Run(ctx context.Context, onError func(error)) {
 	}
 }
 
-func addWorker[T river.JobArgs](workers *river.Workers, work func(context.Context, T) error) {
+func addWorker[T river.JobArgs](workers *river.Workers, log *slog.Logger, work func(context.Context, T) error) {
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
 		err := work(ctx, job.Args)
-		if pause, ok := errors.AsType[pauseError](err); ok && time.Since(job.CreatedAt) < 24*time.Hour {
+		pause, paused := errors.AsType[pauseError](err)
+		if paused && time.Since(job.CreatedAt) < 24*time.Hour {
 			return river.JobSnooze(time.Duration(pause))
+		}
+		// Failed deliveries and outages are told elsewhere. Any other error would go unseen.
+		if err != nil && !paused && !errors.Is(err, errUndelivered) && !errors.Is(err, db.ErrUnavailable) && ctx.Err() == nil {
+			log.Error("an alert's job failed", "kind", job.Kind, "error", err)
 		}
 		if err != nil && job.Attempt > len(retryDelays) {
 			return river.JobCancel(err)

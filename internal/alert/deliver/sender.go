@@ -3,6 +3,7 @@ package deliver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"net"
@@ -47,6 +48,9 @@ func newSender(dialer *net.Dialer, slots int) *sender {
 	}}
 }
 
+// errUndelivered is a receiver's failure, and not ours.
+var errUndelivered = errors.New("not delivered")
+
 // result is how a call went. Its error never holds the URL, which is a secret, since River stores errors.
 type result struct {
 	outcome alert.Outcome
@@ -61,7 +65,7 @@ func (r result) err() error {
 	case r.pause > 0:
 		return pauseError(r.pause)
 	default:
-		return errors.New(string(r.outcome))
+		return fmt.Errorf("%w: %s", errUndelivered, r.outcome)
 	}
 }
 
