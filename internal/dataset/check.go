@@ -14,7 +14,7 @@ type checkedRow struct {
 	number      int
 	spot        spot.Spot
 	fingerprint spot.Fingerprint
-	otherHash   uint64 // of its values, had it been imported when its category was, or was not, rough
+	otherHashes []uint64 // under which an earlier import may have stored its values
 	problems    []problem
 	excluded    bool // by --where
 	cut         bool
@@ -59,7 +59,7 @@ func (r *rowReader) check() checkedRow {
 		}
 	}
 	if checked.problems = r.problems; r.problems == nil {
-		checked.fingerprint, checked.otherHash = r.fingerprint(&v, &s.Report)
+		checked.fingerprint, checked.otherHashes = r.fingerprint(&v, &s.Report)
 	}
 	return checked
 }

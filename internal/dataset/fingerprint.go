@@ -31,30 +31,37 @@ func (c *columns) hashedColumns() *columns {
 }
 
 // fingerprint is that of the row, whose values are v and make report. A rough row's exact position must not be kept
-// even in a hash. As a category may become rough or cease to be, otherHash is what the row would have had then.
-func (r *rowReader) fingerprint(v *values, report *spot.Report) (f spot.Fingerprint, otherHash uint64) {
+// even in a hash. otherHashes are what the row would have had when its category was, or was not, rough, and in the
+// first release, which took the position from lat and lng even where an option gave another.
+func (r *rowReader) fingerprint(v *values, report *spot.Report) (f spot.Fingerprint, otherHashes []uint64) {
+	at := v.point()
 	var unreadable []string // such as a severity that only --value makes a number
 	if r.hashed != nil {
 		again := rowReader{file: r.file, batch: r.batch, columns: r.hashed, row: r.row}
-		read := again.values()
-		read.lat, read.lng = cmp.Or(read.lat, v.lat), cmp.Or(read.lng, v.lng)
-		v = &read
+		if v = new(again.values()); r.hashed.usesLatLng() == r.columns.usesLatLng() {
+			at = v.point()
+		}
 		for _, p := range again.problems {
 			unreadable = append(unreadable, cellKey(p.value))
 		}
 	}
 	hashAt := v.hasher(r.Source, r.Region, unreadable...)
-	f.ValuesHash, otherHash = hashAt(geo.Point{Lat: orZero(v.lat), Lng: orZero(v.lng)}), hashAt(report.RoughPoint(r.Region.Bounds))
+	f.ValuesHash, otherHashes = hashAt(at), []uint64{hashAt(report.RoughPoint(r.Region.Bounds))}
 	if report.Rough {
-		f.ValuesHash, otherHash = otherHash, f.ValuesHash
+		f.ValuesHash, otherHashes[0] = otherHashes[0], f.ValuesHash
+	}
+	if at != v.point() {
+		otherHashes = append(otherHashes, hashAt(v.point()))
 	}
 	if v.externalID != "" {
 		f.IDHash = hash(appendTexts(hashPrefix(r.Source), v.externalID))
 	} else if v.id != 0 && v.createdAt != nil { // Every server counts from 1, so an id alone says nothing.
 		f.IDHash = hash(hashPrefix(r.Source, uint64(v.id), uint64(v.createdAt.UnixMicro())))
 	}
-	return f, otherHash
+	return f, otherHashes
 }
+
+func (v *values) point() geo.Point { return geo.Point{Lat: orZero(v.lat), Lng: orZero(v.lng)} }
 
 // hasher returns a function that hashes v with a given position. It takes values and not cells, so that the same rows
 // saved in another format are still known, and leaves out the totals, which change while a spot stays the same.

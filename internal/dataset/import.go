@@ -123,8 +123,8 @@ func (im *importer) classifyRows(ctx context.Context, b *batch, rows []checkedRo
 			}
 			im.seenIDs[id] = true
 		}
-		if im.history.holds(r.otherHash) && !im.history.holds(r.fingerprint.ValuesHash) {
-			r.fingerprint.ValuesHash = r.otherHash
+		if other := slices.IndexFunc(r.otherHashes, im.history.holds); other >= 0 && !im.history.holds(r.fingerprint.ValuesHash) {
+			r.fingerprint.ValuesHash = r.otherHashes[other]
 		}
 		knownID := im.history.holds(r.fingerprint.IDHash)
 		switch {

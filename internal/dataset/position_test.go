@@ -92,6 +92,9 @@ func TestAnOptionThatGivesThePositionOverrulesGuessedColumns(t *testing.T) {
 	}
 	require.Contains(t, d.try(t, file(",", "1.5, 33.5"), mapped).Notes, `Columns left out: "lat", "lng".`)
 	require.Equal(t, [2]int{1, 0}, d.add(t, file(",", "1.6, 33.5"), mapped), "another place is another row")
+	for _, where := range []string{"1.7, 33.5", "1.8, 33.5"} {
+		require.Equal(t, [2]int{1, 0}, d.add(t, file("0.4,32.6", where), mapped), "whatever the columns that are left out hold")
+	}
 
 	// The first release took lat and lng whatever the options said.
 	d.add(t, file("0.3,32.5", "1.5, 33.5"), options{})
