@@ -178,10 +178,14 @@ test('a download that breaks off warns of the gravest spots meanwhile, and goes 
   await see(alarm(page), 'Grave');
   assert.equal((await rows(page)).length, 1);
   cursors.length = 0;
+  const reconnected = page.waitForResponse('**/api/events');
+  await page.evaluate(() => dispatchEvent(new Event('online')));
+  await reconnected;
+  await eventually(() => assert.ok(cursors.length > 0));
+  assert.ok(cursors.every(Boolean), 'the first page is not fetched again, though the live stream broke too');
   broken = false;
   await see(alarm(page), 'Mild');
   await see(chip(page), /^Warnings on$/);
-  assert.ok(cursors.every(Boolean), 'the first page is not fetched again');
 });
 
 test('warnings go on after a reload with no signal, and say what they may miss', async (t) => {

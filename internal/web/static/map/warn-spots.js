@@ -22,6 +22,14 @@ const CACHE = 'warnings';
 
 /** @typedef {Spot & {reach: number}} Danger */
 
+/**
+ * @typedef {object} Download
+ * @property {'loading' | 'late' | 'done'} state
+ * @property {import('./live.js').Changes[]} missed what has changed since it began
+ * @property {boolean} [stale] the live stream broke meanwhile, so some changes are unknown
+ * @property {() => void} [resume] ends the pause after a failed page
+ */
+
 /** @param {Spot} spot */
 const withReach = (spot) => ({ ...spot, reach: (category(spot.category)?.radius_m ?? DEFAULT_RADIUS_METERS) + (spot.rough ? ROUGH_METERS : 0) });
 
@@ -60,13 +68,13 @@ export function followSpots(onUpdate, stopped) {
   let square;
   /** @type {{square: typeof square, spots: Map<number, Danger>} | undefined} and the square that they wholly cover, which may still be the one before */
   let loaded;
-  /** @type {{state: 'loading' | 'late' | 'done', missed: import('./live.js').Changes[]} | undefined} the latest */
+  /** @type {Download | undefined} the latest */
   let download;
   let failures = 0;
 
   /** @param {NonNullable<typeof square>} wanted */
   async function load(wanted) {
-    /** @type {NonNullable<typeof download>} */
+    /** @type {Download} */
     const mine = (download = { state: download?.state === 'late' ? 'late' : 'loading', missed: [] });
     const isCurrent = () => download === mine && !stopped.aborted;
     const bbox = wanted.outer.toBBoxString();
@@ -79,17 +87,19 @@ export function followSpots(onUpdate, stopped) {
       mine.missed.forEach(apply);
     }
 
-    /** Makes do with the saved copy, or else with the first page. Taking in each further page would sound a new alarm. */
-    async function fallBack() {
+    /**
+     * Makes do with what is known, the saved copy, and the gravest of the spots that have come.
+     * @param {number} count one page while more are coming, since each further page would sound a new alarm
+     */
+    async function fallBack(count = PAGE) {
       const copy = loaded?.square !== wanted && await loadCopy(bbox).catch(() => undefined);
       if (!isCurrent() || mine.state === 'done') return;
-      if (copy) use(copy, wanted);
-      else if (loaded?.square !== wanted && received.length) use([...loaded?.spots.values() ?? [], ...received.slice(0, PAGE)], loaded?.square);
+      if (copy || received.length) use([...(copy || (loaded?.spots.values() ?? [])), ...received.slice(0, count)], copy ? wanted : loaded?.square);
       mine.state = 'late';
       onUpdate();
     }
 
-    const slow = setTimeout(fallBack, SLOW_DOWNLOAD_MS);
+    const slow = setTimeout(() => fallBack(), SLOW_DOWNLOAD_MS);
     for (let cursor = ''; cursor !== null && isCurrent();) {
       try {
         const page = await api('/api/spots', { query: { bbox, active: 1, limit: PAGE, cursor } });
@@ -98,8 +108,11 @@ export function followSpots(onUpdate, stopped) {
         failures = 0;
         if (mine.state === 'late') fallBack();
       } catch (error) {
-        fallBack();
-        await new Promise((resolve) => setTimeout(resolve, backOff(asApiError(error), ++failures)));
+        fallBack(received.length);
+        await new Promise((resolve) => {
+          mine.resume = () => resolve(undefined);
+          setTimeout(mine.resume, backOff(asApiError(error), ++failures));
+        });
       }
     }
     clearTimeout(slow);
@@ -108,6 +121,17 @@ export function followSpots(onUpdate, stopped) {
     mine.state = 'done';
     saveCopy(bbox, received).catch(() => {});
     onUpdate();
+    if (mine.stale) load(wanted);
+  }
+
+  /** A download that is under way is finished first. On a link that often breaks, starting again would never end. */
+  function refresh() {
+    if (download && download.state !== 'done') {
+      download.stale = true;
+      download.resume?.();
+    } else if (square) {
+      load(square);
+    }
   }
 
   /** @param {import('./live.js').Changes} changes */
@@ -117,7 +141,7 @@ export function followSpots(onUpdate, stopped) {
   }
 
   onChanges((changes) => {
-    if (!changes) return square && load(square);
+    if (!changes) return refresh();
     if (download?.state !== 'done') download?.missed.push(changes);
     apply(changes);
     return onUpdate();
