@@ -68,7 +68,7 @@ func (s *Server) sendGPX(c echo.Context, routes []route.Route, scored scoreConte
 			if !listed[d.ID] {
 				listed[d.ID] = true
 				file.Waypoints = append(file.Waypoints, gpxWaypoint{
-					gpxPoint: newGPXPoint(d.Point()), Name: d.Title, Comment: language.Text(i18n.M("api.gpx.severity", "severity", d.Severity)),
+					gpxPoint: newGPXPoint(d.Point()), Name: d.TitleIn(language), Comment: language.Text(i18n.M("api.gpx.severity", "severity", d.Severity)),
 					Description: d.Description, Symbol: "Danger Area", Type: string(d.Category),
 				})
 			}

@@ -109,7 +109,9 @@ func DescribeCircle(circle hotspot.Circle, entries []*Entry, placeAt PlaceNamer)
 	commonest := func(text func(*Entry) string) string {
 		counts := map[string]int{}
 		for _, i := range circle.Members {
-			counts[text(entries[i])]++
+			if !entries[i].Withheld {
+				counts[text(entries[i])]++
+			}
 		}
 		delete(counts, "")
 		return cmp.Or(commonestFirst(counts)...)
