@@ -2330,6 +2330,11 @@ components:
           description: |
             When the form was shown, in Unix milliseconds on the server's clock. A form under 1 second or over 24 hours old
             holds the report for review. Leave it out of a report that was queued offline.
+        discarded:
+          type: [boolean, "null"]
+          description: |
+            For a retry of a report that its author no longer wants. If an earlier try arrived, the reply has the token that
+            withdraws it. If not, the reply is 410, as it is for any later try with that `Idempotency-Key`, and `flag` is spent.
 
     Summary:
       type: object

@@ -9,7 +9,8 @@ import (
 )
 
 // AddReport stores a report as a new spot. If retry, which may be nil, shows that the report has arrived before, it
-// returns the spot made then, [ErrKeyReused] or [ErrReportErased].
+// returns the spot made then, [ErrKeyReused] or [ErrReportErased]. A discarded report that had not arrived counts as
+// erased, so that a try which is still on its way cannot publish it.
 func (s *Store) AddReport(ctx context.Context, sub spot.Submission, region spot.Region, retry *Retry, now time.Time) (r spot.Record, err error) {
 	admit := sync.OnceValue(func() error { return retry.Admit() })
 	err = s.write(ctx, workTimeout, now, func(w *write) (err error) {
@@ -21,11 +22,17 @@ func (s *Store) AddReport(ctx context.Context, sub spot.Submission, region spot.
 				return err
 			}
 		}
-		if r, err = w.addReport(sub, region); err == nil && retry != nil {
+		if !sub.Discarded {
+			r, err = w.addReport(sub, region)
+		}
+		if err == nil && retry != nil {
 			w.rememberRetry(retry, r.ID)
 		}
 		return err
 	})
+	if err == nil && r.ID == 0 {
+		return r, ErrReportErased
+	}
 	return r, err
 }
 

@@ -57,9 +57,10 @@ func (s *Server) readSubmission(c echo.Context, sub *spot.Submission) error {
 	var body struct {
 		spot.Draft
 		spot.BotSignals
+		Discarded bool `json:"discarded"`
 	}
 	return s.Spec.Bind(c, &body, func() (err error) {
-		sub.Author, sub.BotSignals = s.author(c), body.BotSignals
+		sub.Author, sub.BotSignals, sub.Discarded = s.author(c), body.BotSignals, body.Discarded
 		sub.Report, err = body.Check(s.Config.Region.With(s.Spots.Categories()), s.Now())
 		return err
 	})
@@ -84,6 +85,9 @@ func (s *Server) addReportOnce(c echo.Context, sub *spot.Submission) (record spo
 	if err = cmp.Or(s.readSubmission(c, sub), checkKey(c)); err == nil {
 		record, token, err = s.storeOnce(c, *sub, func() error {
 			charged = true
+			if sub.Discarded {
+				return s.Throttle.Charge(c, ratelimit.Flag) // as a withdrawal does
+			}
 			return s.Throttle.Charge(c, ratelimit.Report)
 		})
 	}

@@ -95,3 +95,19 @@ func TestRetriesOutlastTheSalt(t *testing.T) {
 	assert.Equal(t, before, listed(rotated.Visitor(), ""))
 	assert.Zero(t, countRows(t, s, "votes"))
 }
+
+func TestADiscardedReportIsOnlyLookedUp(t *testing.T) {
+	s := apitest.Start(t, "RATE_LIMITS=report=1/hour")
+	phone, report, discarded := s.Visitor(), apitest.NewReport(nil), apitest.NewReport(apitest.JSON{"discarded": true})
+	arrived, lost := phone.With("Idempotency-Key", rand.Text()), phone.With("Idempotency-Key", rand.Text())
+
+	token := arrived.Post("/api/spots", report).Expect(http.StatusCreated).Text("withdraw_token")
+	assert.Equal(t, token, arrived.Post("/api/spots", discarded).Expect(http.StatusCreated).Text("withdraw_token"))
+
+	for range 2 {
+		lost.Post("/api/spots", discarded).Expect(http.StatusGone)
+	}
+	lost.Post("/api/spots", report).Expect(http.StatusGone) // the first try, arriving late
+	s.Visitor().Post("/api/spots", discarded).Expect(http.StatusGone)
+	assert.Equal(t, 1, countRows(t, s, "spots"))
+}

@@ -102,7 +102,7 @@ for (const [i, when] of ['was sent', 'is on its way'].entries()) {
 for (const [i, arrived] of [true, false].entries()) {
   test(`a discarded report whose ${arrived ? 'reply' : 'request'} was lost is off the map once the link is back`, async (t) => {
     const at = { lat: 2.5 + i / 10, lng: 33 };
-    const page = await visit(t, at, { failures: /ERR_FAILED|404/ });
+    const page = await visit(t, at, { failures: /ERR_FAILED|404|410/ });
     await page.route('**/api/spots', async (route) => {
       if (arrived) await route.fetch();
       await route.abort();
@@ -114,14 +114,18 @@ for (const [i, arrived] of [true, false].entries()) {
     await press(page, 'Discard');
     await press(page.getByRole('dialog'), 'Discard');
     await see(sheet(page), 'Waiting to be withdrawn');
+    // Another report that must wait out a 429 does not hold the withdrawal up.
+    await page.evaluate(() => {
+      const name = Object.keys(localStorage).find((key) => key.endsWith('reports'));
+      const [entry] = JSON.parse(localStorage[name]);
+      localStorage[name] = JSON.stringify([entry, { ...entry, key: 'paused', state: 'waiting', pause: { from: Date.now(), ms: 3_600_000 } }]);
+    });
 
     await page.unrouteAll({ behavior: 'wait' });
-    const repeated = page.waitForResponse('**/api/spots').then((response) => response.json());
+    const repeated = page.waitForResponse('**/api/spots');
     await page.reload();
-    const { spot, pending } = await repeated;
-    assert.equal(pending, !arrived, 'a report that had not arrived is never public');
+    assert.equal((await repeated).status(), arrived ? 201 : 410, 'a report that had not arrived is never stored');
     await see(page, 'Your report is withdrawn');
-    await assert.rejects(asAdmin('GET', `/spots/${spot.id}`), /404/);
     assert.deepEqual(await spotsAt(at), []);
   });
 }

@@ -12,6 +12,7 @@ type Submission struct {
 	BotSignals BotSignals
 	Author     Author
 	TokenHash  []byte // of the withdrawal token
+	Discarded  bool   // by its author, who sends it again only to learn whether an earlier try arrived
 }
 
 // Sender is what is known of a report's author from their other requests.

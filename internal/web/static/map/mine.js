@@ -59,8 +59,9 @@ async function refresh(ids, hidden) {
 
 function draw() {
   const all = entries();
-  const [waiting, refused] = ['waiting', 'refused'].map((state) => all.filter((entry) => entry.state === state).length);
+  const [waiting, discarded, refused] = ['waiting', 'discarded', 'refused'].map((state) => all.filter((entry) => entry.state === state).length);
   setChip('waiting', waiting > 0 && words.waiting({ count: waiting }), () => push(mineView));
+  setChip('discarded', discarded > 0 && words.states.discarded, () => push(mineView));
   setChip('refused', refused > 0 && words.refused({ count: refused }), () => push(mineView));
   fill(cards, el('p', { class: 'muted' }, all.length ? words.advice : words.empty), all.map(card));
 }

@@ -88,9 +88,8 @@ export async function submit(report, renderedAt) {
 async function send({ key, report, state, unsure }, renderedAt) {
   sending.add(key);
   update(key, { unsure: unsure || navigator.onLine });
-  // Only a repeat can fetch the token that withdraws a discarded report. If no earlier try arrived, the filled honeypot
-  // keeps this one off the map.
-  const body = { ...report, rendered_at: renderedAt, ...(state === 'discarded' ? { website: 'discarded' } : {}) };
+  // Only a repeat can fetch the token that withdraws a discarded report. If no earlier try arrived, it gets 410.
+  const body = { ...report, rendered_at: renderedAt, discarded: state === 'discarded' || undefined };
   try {
     /** @type {Reply<'reportSpot', 201>} */
     const reply = await api('/api/spots', { method: 'POST', body, headers: { 'Idempotency-Key': key } });
@@ -98,7 +97,8 @@ async function send({ key, report, state, unsure }, renderedAt) {
     /** @type {Entry} The public position replaces the exact one of a rough report. */
     const sent = { key, report: { ...report, lat, lng }, state: reply.pending ? 'held' : 'sent', id, token: reply.withdraw_token };
     // It may also have been discarded while it was on its way, perhaps in another tab.
-    if (state === 'discarded' || entryByKey(key)?.state === 'discarded') {
+    if (state === 'discarded' || (entryByKey(key)?.state ?? 'discarded') === 'discarded') {
+      update(key, { id, token: sent.token });
       await takeBack(sent);
       return null;
     }
@@ -129,12 +129,13 @@ function flushIn(ms) {
  */
 const pauseLeft = ({ pause }) => (pause && Date.now() >= pause.from ? pause.from + pause.ms - Date.now() : 0);
 
-/** Sends the waiting reports and withdraws the discarded ones, oldest first. */
+/** Withdraws the discarded reports, which may be public, and then sends the waiting ones, oldest first. */
 export async function flush() {
-  const waiting = entries().filter(({ state }) => state === 'waiting' || state === 'discarded');
-  const pause = Math.max(0, ...waiting.map(pauseLeft));
+  const discarded = entries().filter(({ state }) => state === 'discarded');
+  const queue = discarded.length ? discarded : entries().filter(({ state }) => state === 'waiting');
+  const pause = Math.max(0, ...queue.map(pauseLeft));
   if (pause) return flushIn(pause);
-  const entry = waiting.pop();
+  const entry = queue.pop();
   if (!entry) return;
   if (sending.size) return flushIn(backOff(new ApiError(0), failures));
   try {
@@ -142,15 +143,25 @@ export async function flush() {
   } catch (error) {
     const failure = asApiError(error);
     if (isTemporary(failure)) return;
-    if (entryByKey(entry.key)?.state === 'discarded') {
-      forget(entry.key);
-    } else {
-      const problem = describeRefusal(failure);
-      update(entry.key, { state: 'refused', problem });
-      showNotice(text.report.refused({ reason: problem }), { tone: 'error', seconds: 0 });
-    }
+    giveUp(entry.key, failure);
   }
   return flushIn(0);
+}
+
+/** @type {(key: string, refusal: ApiError) => void} */
+function giveUp(key, refusal) {
+  const entry = entryByKey(key);
+  const problem = describeRefusal(refusal);
+  if (entry?.state !== 'discarded') {
+    update(key, { state: 'refused', problem });
+    showNotice(text.report.refused({ reason: problem }), { tone: 'error', seconds: 0 });
+  } else if (refusal.status === 410) {
+    forget(key);
+    showNotice(text.mine.withdrawn);
+  } else {
+    update(key, { state: entry.id ? 'sent' : 'refused', problem });
+    showNotice(text.mine.notWithdrawn({ reason: problem }), { tone: 'error', seconds: 0 });
+  }
 }
 
 /** @param {Entry | undefined} entry */
@@ -212,8 +223,9 @@ export function withdraw(entry) {
  */
 export function discard(key) {
   const entry = entryByKey(key);
+  if (entry?.state === 'discarded') return flush();
   if (entry?.id) return withdraw(entry);
   if (entry?.state !== 'waiting' || !entry.unsure) return forget(key);
-  update(key, { state: 'discarded' });
+  update(key, { state: 'discarded', pause: undefined }); // A withdrawal has a budget of its own.
   return flush();
 }
