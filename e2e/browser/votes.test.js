@@ -53,7 +53,9 @@ test('a spot can be flagged again once the flag is closed, and not before', asyn
 
 test("a spot's screen that failed to download is tried again without a reload", async (t) => {
   const spot = await report({ lat: 3.3, lng: 32, title: 'On a bad link' });
-  const page = await openSpot(t, spot, { failures: /ERR_FAILED/, before: (blank) => blank.route('**/spot-card.js', (route) => route.abort()) });
+  // The live stream fails too, since the page would try again by itself as soon as that connected.
+  const before = (blank) => blank.route(/spot-card\.js$|api\/events/, (route) => route.abort());
+  const page = await openSpot(t, spot, { failures: /ERR_FAILED/, before });
   await see(sheet(page), 'No connection');
   await press(page, 'Try again');
   await see(sheet(page), 'On a bad link');
