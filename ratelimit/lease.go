@@ -43,7 +43,7 @@ func (s *lease) stop() { s.validUntil = time.Time{} }
 
 // covering returns the lease's id if a row of t may be judged alone under it, and otherwise 0.
 func (s *lease) covering(t *transaction, r *row) int32 {
-	if s.valid(time.Now()) && r.final.lease == s.id && r.final.sharedMinute != t.at.minute() {
+	if r.final.lease == s.id && r.final.sharedMinute != t.at.minute() && s.valid(time.Now()) {
 		return s.id
 	}
 	return 0
