@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,10 +45,16 @@ func writeFile(t *testing.T, name string, contents []byte) string {
 // their name, and SCREENSHOTS=folder keeps pictures.
 func browse(t *testing.T, server *launch.Process, file string, env ...string) {
 	t.Helper()
-	chromium, err := exec.LookPath("chromium")
+	browser := useBrowser(t, cmp.Or(os.Getenv("E2E_BROWSER"), "chromium"))
+	node(t, append([]string{"SPOTWATCH_URL=" + server.URL, browser}, env...), "--test-reporter=spec", filepath.Join("browser", file))
+}
+
+// useBrowser returns the setting with which browse runs that program.
+func useBrowser(t *testing.T, program string) string {
+	t.Helper()
+	path, err := exec.LookPath(program)
 	require.NoError(t, err)
-	env = append(env, "SPOTWATCH_URL="+server.URL, "CHROMIUM="+chromium)
-	node(t, env, "--test-reporter=spec", filepath.Join("browser", file))
+	return "CHROMIUM=" + path
 }
 
 // node runs Node, and fails the test unless it ends well.

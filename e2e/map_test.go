@@ -23,7 +23,8 @@ func TestMapPage(t *testing.T) {
 
 func TestWatchingAnArea(t *testing.T) {
 	t.Parallel()
-	browse(t, serveForBrowser(t, "PUSH_CONTACT=ops@example.org", "PUSH_HOSTS=127.0.0.1"), "watch.test.js")
+	server := serveForBrowser(t, "PUSH_CONTACT=ops@example.org", "PUSH_HOSTS=127.0.0.1")
+	browse(t, server, "watch.test.js", useBrowser(t, "chromium")) // a headless shell shows no notifications
 }
 
 func TestMapPageWithOwnCategories(t *testing.T) {
