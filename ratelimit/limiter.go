@@ -10,6 +10,7 @@ package ratelimit
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -149,8 +150,11 @@ func (l *Limiter) HitN(ctx context.Context, rule Rule, caller Caller, cost int) 
 func (l *Limiter) decide(req request) Verdict {
 	l.mu.Lock()
 	if l.session == nil || l.offline || l.useLease(req) || l.flooding(req) {
-		defer l.mu.Unlock()
-		return l.judgeInMemory(req)
+		verdict := l.judgeInMemory(req)
+		l.mu.Unlock()
+		// On a saturated server, a connection that never waits would keep its core, and triple the slowest replies.
+		runtime.Gosched()
+		return verdict
 	}
 	if l.waiting == nil {
 		l.waiting = &batch{started: time.Now(), judged: make(chan struct{})}
