@@ -8,7 +8,7 @@ CREATE UNLOGGED TABLE rate_limit_leases (
 
 ALTER TABLE rate_limits
     ADD lease         integer NOT NULL DEFAULT 0, -- the last that the counter was under, which may have ended
-    ADD shared_minute integer NOT NULL DEFAULT 0; -- the last minute since 1970 in which two replicas were seen to use it
+    ADD shared_minute integer NOT NULL DEFAULT 0; -- the last minute since 1970 in which it was recalled
 
 DROP FUNCTION hit_rate_limit;
 

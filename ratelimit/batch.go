@@ -120,7 +120,9 @@ func (l *Limiter) finalize(t *transaction, b *batch) {
 			}
 		}
 		row.final = rowState{count, row.stored.lease, row.stored.sharedMinute}
-		row.hitElsewhere = seen && count.minus(inMemory.known).current > 0
+		if seen {
+			l.noteSpread(count.minus(inMemory.known).current > 0)
+		}
 		l.recallIfHeld(t, row)
 	}
 	for i := 0; b != nil && i < len(b.verdicts); i++ {

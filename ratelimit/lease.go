@@ -18,10 +18,12 @@ const (
 	renewInterval = 100 * time.Millisecond
 	// leaseIdle ends a lease that is not being used, so that a quiet server writes nothing.
 	leaseIdle = time.Minute
-	// leasePause follows each lease. It keeps recalls rare behind a proxy that spreads a visitor over replicas.
+	// leasePause follows each lease, so that recalls are rare.
 	leasePause = 2 * time.Second
 	// recallPoll is how often both sides look whether a recalled lease can end, or has.
 	recallPoll = 5 * time.Millisecond
+	// maxSpread tells a proxy that sends visitors to any replica. Behind one, a lease would only be recalled.
+	maxSpread = 0.2
 )
 
 // A lease lets this replica admit requests from memory, and write their hits behind.
@@ -77,22 +79,23 @@ func (l *Limiter) recallIfHeld(t *transaction, r *row) {
 	}
 }
 
-// claim puts a request's rows under the lease, starting one if need be. A row that two replicas use would only be
-// recalled, so it is left alone for the rest of the minute, and the others with it. It needs l.mu.
-func (l *Limiter) claim(t *transaction, req request) {
-	shared := false
-	for _, id := range req.all() {
-		r := t.row(id)
-		if r.hitElsewhere {
-			r.final.sharedMinute = t.at.minute()
-		}
-		shared = shared || r.final.sharedMinute == t.at.minute()
+// noteSpread follows the share of known counters that another replica has added to since this one last saw them.
+// It needs l.mu.
+func (l *Limiter) noteSpread(hitElsewhere bool) {
+	const weight = 1.0 / 128
+	if l.spread *= 1 - weight; hitElsewhere {
+		l.spread += weight
 	}
-	if shared {
+}
+
+// claim puts a request's rows under the lease, starting one if need be. A row that has been recalled is left alone for
+// the rest of the minute, and the others with it. It needs l.mu.
+func (l *Limiter) claim(t *transaction, req request) {
+	if slices.ContainsFunc(req.all(), func(id counterID) bool { return t.row(id).final.sharedMinute == t.at.minute() }) {
 		return
 	}
 	now := time.Now()
-	if !l.lease.busy && !l.offline && !l.recovering {
+	if !l.lease.busy && !l.offline && !l.recovering && l.spread < maxSpread {
 		l.lease = lease{id: 1 + rand.Int32N(math.MaxInt32), validUntil: now.Add(leaseTerm), usedAt: now, busy: true}
 		t.newLease = l.lease.id
 		l.newLease <- l.lease.id

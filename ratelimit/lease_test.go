@@ -136,3 +136,15 @@ func TestACleanStopWritesEveryHitAndLeavesNoLease(t *testing.T) {
 	require.NoError(t, dbtest.Connect(t, d.url).QueryRow(t.Context(), `SELECT count(*) FROM rate_limit_leases`).Scan(&leases))
 	assert.Zero(t, leases)
 }
+
+func TestNoLeaseStartsWhileVisitorsAreSpread(t *testing.T) {
+	d := deploy(t, "")
+	replicas := []*replica{d.replica(), d.replica()}
+	for i := range 120 {
+		replicas[i%2].hit(ratelimit.Vote, caller(1, i/60))
+	}
+	for range 3 {
+		assert.False(t, replicas[0].readsAlone(caller(2, 1)))
+	}
+	replicas[0].leasedVisitor() // visitors who stay bring leases back
+}

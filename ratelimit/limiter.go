@@ -70,6 +70,7 @@ type Limiter struct {
 	waiting        *batch
 	offline        bool // Postgres is down, or Run has ended
 	lease          lease
+	spread         float64 // a moving average; see noteSpread
 	sync           syncState
 	// The database's clock showed dbTime when ours showed dbTimeAt.
 	dbTime   instant

@@ -33,7 +33,6 @@ type row struct {
 	hits          int32
 	stored, final rowState
 	held          bool // by another replica's lease, so the count may not be whole
-	hitElsewhere  bool // another replica has added to it since this one last looked
 }
 
 type rowState struct {
