@@ -64,6 +64,7 @@ func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 	var indexing sync.WaitGroup
 	defer indexing.Wait()
 	entries := make(chan *Entry, len(spots))
+	defer close(entries) // also on a panic, which would otherwise hang in the wait
 	indexing.Go(func() {
 		for e := range entries {
 			index.Add(e.document())
@@ -75,7 +76,6 @@ func (m *Map) Prepare(spots []spot.Spot) (install func()) {
 		byID[e.ID], items[i], spots[i] = e, codec.newItem(e), spot.Spot{}
 		entries <- e
 	}
-	close(entries)
 	counted, fresh := newStatsCounter(&codec, items), newSnapshot(codec, items)
 
 	return func() {

@@ -107,3 +107,7 @@ func TestReadersRunBesideTheWriter(t *testing.T) {
 	done.Store(true)
 	readers.Wait()
 }
+
+func TestASpotThatWasNeverCheckedFailsTheLoadAloud(t *testing.T) {
+	require.Panics(t, func() { live.New(time.UTC).Prepare([]spot.Spot{{}}) })
+}

@@ -3,6 +3,7 @@ package route_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -20,7 +21,7 @@ var manySpots = sync.OnceValue(func() []spot.Spot { return demo.Spots(1, 100_000
 
 func crowdedPlanner() *route.Planner {
 	spots := live.New(time.UTC)
-	spots.Prepare(manySpots())()
+	spots.Prepare(slices.Clone(manySpots()))()
 	return route.NewPlanner(nil, spots, time.Now)
 }
 
