@@ -22,7 +22,7 @@ const (
 	leasePause = 2 * time.Second
 	// recallPoll is how often both sides look whether a recalled lease can end, or has.
 	recallPoll = 5 * time.Millisecond
-	// maxSpread tells a proxy that sends visitors to any replica. Behind one, a lease would only be recalled.
+	// No lease starts while more than maxSpread of the counters are also hit on other replicas, which would only recall it.
 	maxSpread = 0.2
 )
 
@@ -43,9 +43,12 @@ func (s *lease) valid(now time.Time) bool { return now.Before(s.validUntil) }
 // stop is final: later rounds claim nothing until a new lease starts.
 func (s *lease) stop() { s.validUntil = time.Time{} }
 
+// recalledLately reports whether a row of t has been recalled in the current minute.
+func (t *transaction) recalledLately(r *row) bool { return r.final.sharedMinute == t.at.minute() }
+
 // covering returns the lease's id if a row of t may be judged alone under it, and otherwise 0.
 func (s *lease) covering(t *transaction, r *row) int32 {
-	if r.final.lease == s.id && r.final.sharedMinute != t.at.minute() && s.valid(time.Now()) {
+	if r.final.lease == s.id && !t.recalledLately(r) && s.valid(time.Now()) {
 		return s.id
 	}
 	return 0
@@ -91,7 +94,7 @@ func (l *Limiter) noteSpread(hitElsewhere bool) {
 // claim puts a request's rows under the lease, starting one if need be. A row that has been recalled is left alone for
 // the rest of the minute, and the others with it. It needs l.mu.
 func (l *Limiter) claim(t *transaction, req request) {
-	if slices.ContainsFunc(req.all(), func(id counterID) bool { return t.row(id).final.sharedMinute == t.at.minute() }) {
+	if slices.ContainsFunc(req.all(), func(id counterID) bool { return t.recalledLately(t.row(id)) }) {
 		return
 	}
 	now := time.Now()
