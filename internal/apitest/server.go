@@ -64,10 +64,11 @@ func StartAt(t testing.TB, now time.Time, settings ...string) *Server {
 	return start(t, append(defaults, settings...), skew)
 }
 
-// Replica starts another server with the same database, clock and settings, and any further ones.
+// Replica starts another server with the same database, clock and settings, and any further ones. It has the same
+// public address too, as behind a proxy, since either of them may take the job that writes a link.
 func (s *Server) Replica(settings ...string) *Server {
 	s.t.Helper()
-	return start(s.t, slices.Concat(s.settings, settings), s.skew)
+	return start(s.t, slices.Concat([]string{"PUBLIC_URL=" + s.URL}, s.settings, settings), s.skew)
 }
 
 func start(t testing.TB, settings []string, skew *atomic.Int64) *Server {
