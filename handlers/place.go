@@ -8,7 +8,6 @@ import (
 	"spotwatch/geo"
 	"spotwatch/handlers/rest"
 	"spotwatch/internal/i18n"
-	"spotwatch/osm"
 )
 
 type placeAtReply struct {
@@ -26,10 +25,10 @@ func (s *Server) placeAt(c echo.Context) error {
 	var reply placeAtReply
 	road, area := s.Roads.Current().At(at)
 	if road != "" {
-		reply.Road, reply.Attribution = &road, osm.Attribution
+		reply.Road, reply.Attribution = &road, s.Config.RoadsAttribution
 	}
 	if area != "" {
-		reply.Area, reply.Attribution = &area, osm.Attribution
+		reply.Area, reply.Attribution = &area, s.Config.RoadsAttribution
 	}
 	rest.KeepPrivate(c)
 	return c.JSON(http.StatusOK, reply)

@@ -83,7 +83,7 @@ func (s *Server) findRoutes(c echo.Context) error {
 		head := struct {
 			scoreContext
 			Attribution string `json:"attribution"`
-		}{scored, osm.Attribution}
+		}{scored, s.Config.RoadsAttribution}
 		return writeWithList(w, head, "routes", replies, func(r routeJSON) error { return r.writeIn(w, r) })
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"spotwatch/geo"
 	"spotwatch/internal/i18n"
 	"spotwatch/internal/route"
-	"spotwatch/osm"
 )
 
 // gpxFile is GPX 1.1, whose schema fixes the order of these elements.
@@ -52,7 +51,7 @@ func newGPXPoint(p geo.Point) gpxPoint {
 
 // sendGPX answers with a track for each route, and one waypoint for each spot on any of them.
 func (s *Server) sendGPX(c echo.Context, routes []route.Route, scored scoreContext) error {
-	file := gpxFile{Version: "1.1", Creator: "Spotwatch", Description: osm.Attribution, Time: scored.AsOf}
+	file := gpxFile{Version: "1.1", Creator: "Spotwatch", Description: s.Config.RoadsAttribution, Time: scored.AsOf}
 	listed, language := map[int64]bool{}, s.language(c)
 	for i, r := range routes {
 		track := gpxTrack{

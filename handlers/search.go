@@ -109,7 +109,7 @@ func (s *Server) addPlaces(c echo.Context, q place.Query, reply *searchReply) er
 		}
 		reply.Places = append(reply.Places, placeJSON{Place: p.Place, Nearby: nearby})
 		if !p.Typed {
-			reply.Attribution = osm.Attribution
+			reply.Attribution = s.Config.RoadsAttribution
 		}
 	}
 	return nil

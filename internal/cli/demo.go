@@ -12,11 +12,14 @@ import (
 	"spotwatch/internal/roads"
 )
 
-// demoSettings shows the invented streets as the base map, unless the operator has named another.
+// demoSettings shows and credits the invented streets, unless the operator has named other sources.
 func demoSettings(cfg config.Config) config.Config {
 	cfg.Demo = true
 	if os.Getenv("BASEMAP_URL") == "" {
-		cfg.BasemapURL, cfg.BasemapAttribution = demo.BasemapURL, demo.BasemapAttribution
+		cfg.BasemapURL, cfg.BasemapAttribution = demo.BasemapURL, demo.Attribution
+	}
+	if !cfg.OSM.HasRouterURL() && !cfg.OSM.HasGeocoderURL() {
+		cfg.RoadsAttribution = demo.Attribution
 	}
 	return cfg
 }
@@ -29,7 +32,7 @@ func (s *server) loadDemo(ctx context.Context) error {
 	if err := town.WritePBF(&extract); err != nil {
 		return err
 	}
-	options := roads.Options{Region: s.cfg.Region, Source: demo.BasemapAttribution}
+	options := roads.Options{Region: s.cfg.Region, Source: demo.Attribution}
 	if _, err := roads.Load(ctx, s.store, bytes.NewReader(extract.Bytes()), options); err != nil {
 		return fmt.Errorf("load the demo's streets: %w", err)
 	}

@@ -31,11 +31,12 @@ func TestTheDemoHasAMapRoutesAndPlacesOfItsOwn(t *testing.T) {
 			get(fmt.Sprintf("/api/route?mode=foot&from=%f,%f&to=%f,%f", from.Lat, from.Lng, to.Lat, to.Lng), &trip)
 			assert.NotEmpty(t, trip.Routes[0].Dangers)
 
-			var at struct{ Road, Area string }
+			var at struct{ Road, Area, Attribution string }
 			get(fmt.Sprintf("/api/place?at=%f,%f", from.Lat, from.Lng), &at)
 			var found struct{ Places []struct{ Name string } }
 			get("/api/search?q="+url.QueryEscape(at.Area), &found)
 			assert.NotEmpty(t, at.Road)
+			assert.Equal(t, "Invented streets", at.Attribution)
 			require.NotEmpty(t, found.Places)
 			assert.Equal(t, at.Area, found.Places[0].Name)
 

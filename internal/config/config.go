@@ -55,6 +55,7 @@ type Config struct {
 
 	BasemapURL         string
 	BasemapAttribution string
+	RoadsAttribution   string // the credit beside routes and places; no setting changes it
 	DataLicense        string
 	Languages          *i18n.Catalog
 
@@ -103,6 +104,7 @@ func Load(getenv func(string) string) (Config, error) {
 
 		BasemapURL:         read(env, "BASEMAP_URL", osmTiles, parseTileURL),
 		BasemapAttribution: cmp.Or(env.text("BASEMAP_ATTRIBUTION"), osmAttribution),
+		RoadsAttribution:   osm.Attribution,
 		DataLicense:        env.text("DATA_LICENSE"),
 		Languages:          read(env, "LOCALES_DIR", i18n.Builtin(), i18n.Load),
 	}

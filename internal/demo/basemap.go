@@ -16,10 +16,11 @@ import (
 	"spotwatch/geo"
 )
 
-// The template and the credit of the base map that [Town.Basemap] serves.
 const (
-	BasemapURL         = "/demo/{z}/{x}/{y}.svg"
-	BasemapAttribution = "Invented streets"
+	// BasemapURL is the template of the tiles that [Town.Basemap] serves.
+	BasemapURL = "/demo/{z}/{x}/{y}.svg"
+	// Attribution is the credit for those tiles, and for the town's routes and places.
+	Attribution = "Invented streets"
 )
 
 const (
