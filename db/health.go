@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (s *Store) Monitor(ctx context.Context, onOutage func(error)) error {
 }
 
 func (s *Store) ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.ProbeTimeout, probeTimeout))
 	defer cancel()
 	if s.follower.Ping(ctx) == nil {
 		return nil
@@ -98,7 +99,7 @@ func (s *Store) CheckWrites(ctx context.Context) error {
 	last.Lock()
 	defer last.Unlock()
 	if time.Since(last.at) >= writeCheckLifetime {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cmp.Or(s.ProbeTimeout, probeTimeout))
 		defer cancel()
 		last.err = explainWriteFailure(s.tryWrite(ctx))
 		last.at = time.Now()

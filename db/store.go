@@ -30,6 +30,9 @@ const (
 
 // Store is the database. It is safe for concurrent use.
 type Store struct {
+	// ProbeTimeout replaces probeTimeout, in tests whose own load could pass for an outage. Set it before any use.
+	ProbeTimeout time.Duration
+
 	// The change follower and the ping have a pool so as not to queue behind requests, and jobs so as not to delay them.
 	pool, follower, jobs pool
 

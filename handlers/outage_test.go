@@ -14,8 +14,11 @@ import (
 )
 
 func TestTheMapOutlivesPostgres(t *testing.T) {
+	t.Parallel()
 	cluster := dbtest.NewCluster(t)
-	s := apitest.Start(t, "DATABASE_URL="+cluster.URL, "RATE_LIMITS=read=10/366days")
+	s := apitest.Start(t, "DATABASE_URL="+cluster.URL, "RATE_LIMITS=read=10/366days", apitest.Patience+"=5s")
+	// Jobs that cannot start have a line of their own in the log.
+	waitFor(t, "the jobs start", func() bool { return countRows(t, s, "river_queue") == 2 })
 	reported := s.Visitor().Report(nil)
 	line := apitest.JSON{"line": []apitest.JSON{{"lat": 0.34, "lng": 32.5825}, {"lat": 0.35, "lng": 32.5825}}}
 

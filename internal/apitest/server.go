@@ -26,8 +26,9 @@ import (
 // Salt is HASH_SALT in tests.
 const Salt = "a salt for tests, long enough to be accepted"
 
-// limiterWait is a setting that only this package reads.
-const limiterWait = "TEST_LIMITER_WAIT"
+// Patience is a setting that only this package reads: see [app.Options.Patience]. It is a minute unless a test that
+// freezes Postgres shortens it, since a busy machine can starve a server for long enough to pass for an outage.
+const Patience = "TEST_PATIENCE"
 
 // Server is one replica. It stops when the test ends.
 type Server struct {
@@ -45,8 +46,7 @@ type Server struct {
 }
 
 // Start runs a server with settings such as "RATE_LIMITS=read=5/hour", and waits for its map to load.
-// Loopback is a trusted proxy, and the database is a fresh one unless DATABASE_URL is given. The limiter waits a minute
-// for a fresh one, since a test's own clients can starve it for long enough to pass for an outage.
+// Loopback is a trusted proxy, and the database is a fresh one unless DATABASE_URL is given.
 func Start(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	return StartAt(t, time.Now(), settings...)
@@ -58,9 +58,11 @@ func StartAt(t testing.TB, now time.Time, settings ...string) *Server {
 	skew := new(atomic.Int64)
 	skew.Store(int64(time.Until(now)))
 	if lookUp(settings, "DATABASE_URL") == "" {
-		settings = append(slices.Clip(settings), "DATABASE_URL="+dbtest.New(t), limiterWait+"=1m")
+		settings = append(slices.Clip(settings), "DATABASE_URL="+dbtest.New(t))
 	}
-	defaults := []string{"ADDR=127.0.0.1:0", "HASH_SALT=" + Salt, "TRUSTED_PROXIES=127.0.0.1", "BASEMAP_URL=http://127.0.0.1:9/{z}/{x}/{y}.png"}
+	defaults := []string{
+		"ADDR=127.0.0.1:0", "HASH_SALT=" + Salt, "TRUSTED_PROXIES=127.0.0.1", "BASEMAP_URL=http://127.0.0.1:9/{z}/{x}/{y}.png", Patience + "=1m",
+	}
 	return start(t, append(defaults, settings...), skew)
 }
 
@@ -85,10 +87,11 @@ func start(t testing.TB, settings []string, skew *atomic.Int64) *Server {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
-	wait, _ := time.ParseDuration(lookUp(settings, limiterWait)) // 0 leaves the usual one
+	patience, err := time.ParseDuration(lookUp(settings, Patience))
+	require.NoError(t, err)
 	s.App, err = app.New(ctx, app.Options{
 		Config: cfg.Bound(listener.Addr()), DatabaseURL: cfg.DatabaseURL, Salt: cfg.HashSalt, Spec: SpecYAML(),
-		Log: slog.New(slog.NewTextHandler(&s.logs, &slog.HandlerOptions{Level: cfg.LogLevel})), Now: s.Now, LimiterWait: wait,
+		Log: slog.New(slog.NewTextHandler(&s.logs, &slog.HandlerOptions{Level: cfg.LogLevel})), Now: s.Now, Patience: patience,
 	})
 	require.NoError(t, err)
 

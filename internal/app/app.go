@@ -26,8 +26,10 @@ type Options struct {
 	Spec        []byte // openapi.yaml
 	Log         *slog.Logger
 	Now         func() time.Time
-	Basemap     http.Handler  // the demo's map tiles, or nil
-	LimiterWait time.Duration // for tests: see [ratelimit.Config.MaxWait]
+	Basemap     http.Handler // the demo's map tiles, or nil
+	// Patience is for tests. It replaces the short waits after which the limiter, the health probes and a write's reply
+	// go on without Postgres.
+	Patience time.Duration
 }
 
 // App is one replica.
@@ -79,7 +81,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		return nil, err
 	}
 	a.limiter, err = ratelimit.New(ctx, ratelimit.Config{
-		Table: cfg.RateLimits, DatabaseURL: o.DatabaseURL, InMemory: cfg.LimitsInMemory, MaxWait: o.LimiterWait,
+		Table: cfg.RateLimits, DatabaseURL: o.DatabaseURL, InMemory: cfg.LimitsInMemory, MaxWait: o.Patience,
 		Observer: counters, OnOutage: a.outage.report,
 		OnError: func(err error) { o.Log.Error("the rate limiter's housekeeping failed", "error", err) },
 	})
@@ -93,6 +95,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 		Throttle: throttle.New(a.limiter, visitors, keys, cfg.LimitHeaders),
 		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping, Basemap: o.Basemap,
 	}
+	store.ProbeTimeout, s.Changes.RefreshTimeout = o.Patience, o.Patience
 	a.server = s
 	for _, setUp := range []func(context.Context) error{a.setUpPlacesAndRoutes, a.setUpAlerts, a.setUpModeration} {
 		if err := setUp(ctx); err != nil {

@@ -2,6 +2,7 @@
 package changes
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -31,6 +32,9 @@ type Map interface {
 
 // Follower is the only writer of a Map. Its methods are safe for concurrent use.
 type Follower struct {
+	// RefreshTimeout replaces refreshTimeout, in tests that read what they have just written. Set it before any use.
+	RefreshTimeout time.Duration
+
 	store  *db.Store
 	spots  Map
 	now    func() time.Time
@@ -210,7 +214,7 @@ func (f *Follower) announce() {
 
 // Refresh waits, briefly, until the map shows everything committed before the call, and reports whether it does.
 func (f *Follower) Refresh(ctx context.Context) bool {
-	timeout := time.NewTimer(refreshTimeout)
+	timeout := time.NewTimer(cmp.Or(f.RefreshTimeout, refreshTimeout))
 	defer timeout.Stop()
 	for {
 		f.roundMu.Lock()
