@@ -90,7 +90,7 @@ func start(t testing.TB, settings []string, skew *atomic.Int64) *Server {
 	patience, err := time.ParseDuration(lookUp(settings, Patience))
 	require.NoError(t, err)
 	s.App, err = app.New(ctx, app.Options{
-		Config: cfg.Bound(listener.Addr()), DatabaseURL: cfg.DatabaseURL, Salt: cfg.HashSalt, Spec: SpecYAML(),
+		Config: cfg.Bound(listener.Addr()), DatabaseURL: cfg.DatabaseURL, Salt: cfg.HashSalt, Spec: servedSpec(cfg.RateLimits),
 		Log: slog.New(slog.NewTextHandler(&s.logs, &slog.HandlerOptions{Level: cfg.LogLevel})), Now: s.Now, Patience: patience,
 	})
 	require.NoError(t, err)

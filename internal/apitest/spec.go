@@ -13,6 +13,10 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
+
+	"spotwatch/handlers"
+	"spotwatch/handlers/rest"
+	"spotwatch/ratelimit"
 )
 
 // SpecYAML is openapi.yaml, found by going up from the package under test.
@@ -26,6 +30,15 @@ var SpecYAML = sync.OnceValue(func() []byte {
 
 // Spec is SpecYAML, parsed.
 var Spec = sync.OnceValue(func() *openapi3.T { return must(openapi3.NewLoader().LoadFromData(SpecYAML())) })
+
+var servedSpecs sync.Map
+
+// servedSpec lets servers with the same limits share a document, since parsing it is most of the work of starting one.
+func servedSpec(limits ratelimit.Table) *rest.Spec {
+	load := sync.OnceValue(func() *rest.Spec { return must(handlers.LoadSpec(SpecYAML(), limits)) })
+	first, _ := servedSpecs.LoadOrStore(fmt.Sprint(limits), load)
+	return first.(func() *rest.Spec)()
+}
 
 var specRouter = sync.OnceValue(func() routers.Router {
 	openapi3filter.RegisterBodyDecoder("application/geo+json", openapi3filter.JSONBodyDecoder)

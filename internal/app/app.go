@@ -9,6 +9,7 @@ import (
 
 	"spotwatch/db"
 	"spotwatch/handlers"
+	"spotwatch/handlers/rest"
 	"spotwatch/handlers/throttle"
 	"spotwatch/internal/changes"
 	"spotwatch/internal/config"
@@ -23,7 +24,7 @@ type Options struct {
 	Config      config.Config // after Bound
 	DatabaseURL string        // of a migrated database
 	Salt        string
-	Spec        []byte // openapi.yaml
+	Spec        *rest.Spec // from [handlers.LoadSpec], with the limits of Config
 	Log         *slog.Logger
 	Now         func() time.Time
 	Basemap     http.Handler // the demo's map tiles, or nil
@@ -49,10 +50,6 @@ type App struct {
 // New connects to the database and builds the server. Call [App.Serve] next: it releases what New opened.
 func New(ctx context.Context, o Options) (_ *App, err error) {
 	cfg := o.Config
-	spec, err := handlers.LoadSpec(o.Spec, cfg.RateLimits)
-	if err != nil {
-		return nil, err
-	}
 	store, err := db.Open(ctx, o.DatabaseURL)
 	if err != nil {
 		return nil, err
@@ -90,7 +87,7 @@ func New(ctx context.Context, o Options) (_ *App, err error) {
 	}
 
 	s := &handlers.Server{
-		Config: cfg, Spec: spec, Store: store, Spots: spots, Visitors: visitors, Keys: keys, Retries: visitor.NewHasher(retrySecret),
+		Config: cfg, Spec: o.Spec, Store: store, Spots: spots, Visitors: visitors, Keys: keys, Retries: visitor.NewHasher(retrySecret),
 		Changes:  changes.NewFollower(store, spots, now),
 		Throttle: throttle.New(a.limiter, visitors, keys, cfg.LimitHeaders),
 		Metrics:  counters, Log: o.Log, Now: now, Stopping: a.stopping, Basemap: o.Basemap,

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"spotwatch/db"
+	"spotwatch/handlers"
 	"spotwatch/internal/app"
 	"spotwatch/internal/salt"
 )
@@ -61,9 +62,13 @@ func (s *server) runApp(ctx context.Context) error {
 		return err
 	}
 	defer listener.Close()
+	spec, err := handlers.LoadSpec(s.spec, s.cfg.RateLimits)
+	if err != nil {
+		return err
+	}
 	a, err := app.New(ctx, app.Options{
 		Config: s.cfg, DatabaseURL: db.WithSalt(s.url, salt.Fingerprint(secret)), Salt: secret,
-		Spec: s.spec, Log: slog.Default(), Now: time.Now, Basemap: s.basemap,
+		Spec: spec, Log: slog.Default(), Now: time.Now, Basemap: s.basemap,
 	})
 	if err != nil {
 		return err
