@@ -17,10 +17,11 @@ import (
 const warningsList = "/api/spots?bbox=32.4928,0.2928,32.5572,0.3572"
 
 // seedLongSpots stores spots at one place. Each takes over 2 kB, so a few thousand are more than sockets hold.
+// JSON needs six bytes for a control character, which costs the search index nothing.
 func seedLongSpots(t *testing.T, s *apitest.Server, count int) {
 	runSQL(t, s, fmt.Sprintf(`
 		INSERT INTO spots (title, description, lat, lng, category, severity, weigh_again)
-		SELECT 'Spot ' || i, repeat('🚨', 600), 0.3, 32.5, 'other', 1, false FROM generate_series(1, %d) AS i`, count))
+		SELECT 'Spot ' || i, repeat(chr(1), 400), 0.3, 32.5, 'other', 1, false FROM generate_series(1, %d) AS i`, count))
 	s.CatchUp()
 }
 

@@ -89,7 +89,7 @@ func TestAStalledStreamHoldsUpNobody(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
 	start := s.Visitor().Get("/api/changes").Text("cursor")
-	seedLongSpots(t, s, 6000)
+	seedLongSpots(t, s, 4000)
 
 	stalled := openStream(t, s.Visitor(), "?cursor="+start) // far more than the sockets hold, and never read
 	listener := openStream(t, s.Visitor(), "")

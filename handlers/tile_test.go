@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"spotwatch/db/dbtest"
 	"spotwatch/internal/apitest"
 	"spotwatch/internal/demo"
 	"spotwatch/internal/spot"
@@ -47,10 +48,13 @@ func TestTileJSONLinksToThePublicURL(t *testing.T) {
 
 func TestAFilteredTileOfManySpotsSpendsMore(t *testing.T) {
 	t.Parallel()
-	s := apitest.Start(t)
-	runSQL(t, s, `
-		INSERT INTO spots (title, lat, lng, category, severity) SELECT 'Spot', 0.3, 32.5, 'other', 1 FROM generate_series(1, 30000)`)
-	s.CatchUp()
+	// A server loads this many far sooner than it could follow them through the change log.
+	url := dbtest.New(t)
+	_, err := dbtest.Connect(t, url).Exec(t.Context(), `
+		INSERT INTO spots (title, lat, lng, category, severity, weigh_again) SELECT 'Spot', 0.3, 32.5, 'other', 1, false FROM generate_series(1, 30000);
+		TRUNCATE change_outbox`)
+	require.NoError(t, err)
+	s := apitest.Start(t, "DATABASE_URL="+url)
 	for query, left := range map[string]int{"": 1199, "?active=1": 1199, "?when=night": 1198} {
 		assert.Equal(t, left, headerInt(t, s.Visitor().Get("/api/tiles/0/0/0.mvt"+query), "RateLimit-Remaining"), query)
 	}
