@@ -133,6 +133,7 @@ func TestInvalidRequestsSpendBudgetAndFailedWritesDoNot(t *testing.T) {
 }
 
 func TestAClientThatLeavesDuringItsCheckGetsNoWorkDone(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	holder, err := s.SQL().Begin(t.Context())
 	require.NoError(t, err)

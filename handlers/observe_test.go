@@ -2,7 +2,6 @@ package handlers_test
 
 import (
 	"io"
-	"net"
 	"net/http"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/apitest"
+	"spotwatch/internal/launch"
 )
 
 func TestErrorsComeInBothFormats(t *testing.T) {
@@ -26,10 +26,9 @@ func TestErrorsComeInBothFormats(t *testing.T) {
 }
 
 func TestNothingKeptNamesAVisitor(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := launch.FreeAddress()
 	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	s := apitest.Start(t, "LOG_LEVEL=debug", "METRICS_ADDR="+listener.Addr().String(), "RATE_LIMITS=search=1/day")
+	s := apitest.Start(t, "LOG_LEVEL=debug", "METRICS_ADDR="+address, "RATE_LIMITS=search=1/day")
 
 	phone := s.From("203.0.113.77").With("User-Agent", "Telltale/1.0")
 	id := phone.Report(nil).ID
@@ -40,7 +39,7 @@ func TestNothingKeptNamesAVisitor(t *testing.T) {
 
 	var metrics []byte
 	waitFor(t, "metrics are served", func() bool {
-		reply, err := http.Get("http://" + listener.Addr().String() + "/metrics")
+		reply, err := http.Get("http://" + address + "/metrics")
 		if err != nil {
 			return false
 		}

@@ -57,12 +57,16 @@ func TestTheSpecListsEveryRoute(t *testing.T) {
 func TestEachOperationSpendsThePoliciesThatTheSpecNames(t *testing.T) {
 	// With push off, a watch would get a 503, whose refund reaches the table later, during another operation.
 	s := apitest.Start(t, "ADMIN_EMAIL=admin@example.org", "ADMIN_PASSWORD=a long password", "PUSH_CONTACT=ops@example.org")
-	conn := s.SQL()
+	conn, token := s.SQL(), ""
 	eachOperation(func(method, path string, operation *openapi3.Operation) {
 		client := s.Visitor()
 		if strings.HasPrefix(path, "/api/admin/") || strings.HasPrefix(path, "/api/auth/") && path != "/api/auth/login" {
-			session := s.Visitor().Post("/api/auth/login", apitest.JSON{"email": "admin@example.org", "password": "a long password"})
-			client = client.With("Authorization", "Bearer "+session.Text("token"))
+			if token == "" {
+				token = s.Visitor().Post("/api/auth/login", apitest.JSON{"email": "admin@example.org", "password": "a long password"}).Text("token")
+			}
+			if client = client.With("Authorization", "Bearer "+token); path == "/api/auth/logout" {
+				token = ""
+			}
 		}
 		_, err := conn.Exec(t.Context(), `TRUNCATE rate_limits`)
 		require.NoError(t, err)
