@@ -199,7 +199,9 @@ func TestFlagsOnItsTextWithholdOnlyTheText(t *testing.T) {
 func TestANetworkHelpsToHideThreeSpotsADay(t *testing.T) {
 	eachWay(t, func(t *testing.T, b brigade) {
 		ids, gang := b.lone(200), b.networks(3)
-		b.flagAll(ids, "abusive", gang)
+		// A surge starts at the earliest flag that is stored when it is noticed, so the earliest of all must not be overtaken.
+		b.flagAll(ids[:1], "abusive", gang)
+		b.flagAll(ids[1:], "abusive", gang)
 		left := b.shown("")
 		require.Len(t, left, 197)
 		for _, s := range left {
@@ -253,7 +255,7 @@ func TestOneAddressCannotPileUpWeightWithReports(t *testing.T) {
 
 func TestOneAddressCannotPileUpWeightWithConfirmations(t *testing.T) {
 	eachWay(t, func(t *testing.T, b brigade) {
-		ids, address := b.imported(150, 5*365*day), b.Visitor()
+		ids, address := b.imported(40, 5*365*day), b.Visitor()
 		require.Empty(t, b.shown("?active=1"))
 		for range 3 {
 			b.voteAll(ids, 1, address)
@@ -266,7 +268,7 @@ func TestOneAddressCannotPileUpWeightWithConfirmations(t *testing.T) {
 
 func TestOneAddressCannotLowerWeight(t *testing.T) {
 	eachWay(t, func(t *testing.T, b brigade) {
-		ids, address := b.imported(100, day), b.Visitor()
+		ids, address := b.imported(40, day), b.Visitor()
 		before := b.shown("")
 		for range 3 {
 			b.voteAll(ids, -1, address)

@@ -89,7 +89,9 @@ func (d desk) settle(hurry bool) {
 	defer conn.Close(d.t.Context())
 	require.Eventually(d.t, func() (done bool) {
 		if hurry {
-			_, _ = conn.Exec(d.t.Context(), `UPDATE river_job SET state = 'available', scheduled_at = now() WHERE finalized_at IS NULL AND scheduled_at > now()`)
+			_, _ = conn.Exec(d.t.Context(), `
+				UPDATE river_job SET state = 'available', scheduled_at = now()
+				WHERE finalized_at IS NULL AND state <> 'running' AND scheduled_at > now()`)
 		}
 		const sql = `SELECT NOT EXISTS (SELECT FROM river_job WHERE finalized_at IS NULL AND ($1 OR scheduled_at <= now()))`
 		return conn.QueryRow(d.t.Context(), sql, hurry).Scan(&done) == nil && done
@@ -97,10 +99,11 @@ func (d desk) settle(hurry bool) {
 	require.NotContains(d.t, d.Logs(), "job failed")
 }
 
-// heard returns the events that have arrived, once the jobs are done.
+// heard returns the events that have arrived, once the jobs are done. It hurries them, since a burst that meets a
+// slow receiver is partly put off.
 func (d desk) heard(from standIn) (events []string) {
 	d.t.Helper()
-	for d.settle(false); len(from.calls) > 0; {
+	for d.settle(true); len(from.calls) > 0; {
 		e := from.next().event()
 		events = append(events, fmt.Sprint(e.Type, " ", e.Data.ID))
 	}
