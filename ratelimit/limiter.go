@@ -62,6 +62,8 @@ type Limiter struct {
 
 	// recovering lasts from an outage until its counts have been sent. It belongs to the goroutine that sends batches.
 	recovering bool
+	// saving makes a reader of refusals wait for those that are on their way to Postgres.
+	saving sync.Mutex
 
 	mu             sync.Mutex
 	memory         memory

@@ -58,6 +58,23 @@ func TestRefusalsAreKeptThirtyDays(t *testing.T) {
 	assert.Equal(t, 2, d.rows("rate_limit_refusals"))
 }
 
+func TestRefusalsAreListedWhileTheyAreBeingSaved(t *testing.T) {
+	d := deploy(t, "vote=1/day")
+	conn := dbtest.Connect(t, d.url)
+	_, err := conn.Exec(t.Context(), `
+		CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.2); RETURN NULL; END';
+		CREATE TRIGGER dawdle AFTER INSERT ON rate_limit_refusals EXECUTE FUNCTION dawdle()`)
+	require.NoError(t, err)
+	r := d.replica()
+	r.passes(2, ratelimit.Vote, caller(1, 1))
+	inParallel(2, 2, func(reader int) {
+		time.Sleep(time.Duration(reader) * 100 * time.Millisecond) // the second comes during the first one's save
+		refusals, err := r.Refusals(t.Context(), "", nil, 10)
+		assert.NoError(t, err)
+		assert.Len(t, refusals, 1)
+	})
+}
+
 func TestRefusalsStayUnderAMillionRows(t *testing.T) {
 	d := deploy(t, "")
 	_, err := dbtest.Connect(t, d.url).Exec(t.Context(), `

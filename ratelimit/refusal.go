@@ -35,6 +35,8 @@ func (l *Limiter) recordRefusal(id counterID, at instant) {
 
 // saveRefusals does not retry, since losing a second's records is better than counting them twice.
 func (l *Limiter) saveRefusals(ctx context.Context) error {
+	l.saving.Lock()
+	defer l.saving.Unlock()
 	l.mu.Lock()
 	none := len(l.refusals) == 0
 	l.mu.Unlock()
