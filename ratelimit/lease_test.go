@@ -49,11 +49,22 @@ func TestWritesAlwaysAskPostgres(t *testing.T) {
 }
 
 func TestAVisitorWhoMovesTakesTheirCount(t *testing.T) {
+	t.Parallel()
 	d := deploy(t, "")
 	home, away := d.replica(), d.replica()
-	mover := home.leasedVisitor()
-	require.Equal(t, 50, home.passes(50, ratelimit.Read, mover))
-	assert.Equal(t, 67, away.hit(ratelimit.Read, mover).Remaining)
+	var (
+		mover ratelimit.Caller
+		moved ratelimit.Verdict
+	)
+	// A lease that lapses before the move leaves nothing to recall. A request that recalls one takes a second batch.
+	eventually(t, "a visitor moves while under the lease", func() bool {
+		mover = home.leasedVisitor()
+		assert.Equal(t, 50, home.passes(50, ratelimit.Read, mover))
+		before := away.batches.Load()
+		moved = away.hit(ratelimit.Read, mover)
+		return away.batches.Load() > before+1
+	})
+	assert.Equal(t, 67, moved.Remaining)
 	assert.Equal(t, 66, home.hit(ratelimit.Read, mover).Remaining)
 
 	home.leasedVisitor()
@@ -76,9 +87,11 @@ func TestAPurgeEndsAClaim(t *testing.T) {
 }
 
 func TestAResetReachesALease(t *testing.T) {
+	t.Parallel()
 	d := deploy(t, "")
 	before, during := d.replica(), d.replica()
 	early := before.leasedVisitor()
+	eventually(t, "the hit is written", func() bool { return d.counted("read") > int(before.batches.Load()) })
 	var resetting sync.WaitGroup
 	resetting.Go(func() {
 		_, err := ratelimit.Reset(t.Context(), d.url, "")

@@ -125,6 +125,7 @@ func TestAFullNetworkFreesWhileOnePhoneRetries(t *testing.T) {
 }
 
 func TestAResetEndsAFlood(t *testing.T) {
+	t.Parallel()
 	d := deploy(t, "")
 	r := d.replica()
 	r.passes(100, ratelimit.Report, caller(1, 1))
@@ -139,6 +140,7 @@ func TestARefundReachesEveryPolicyAndReplica(t *testing.T) {
 	d := deploy(t, "")
 	r := d.replica()
 	spent := r.hit(ratelimit.Report, caller(1, 1))
+	eventually(t, "the hit is committed", func() bool { return d.counted("report") == 1 })
 	d.wait(time.Hour) // the hit is now in the previous window
 	r.Refund(spent)
 	eventually(t, "the refund arrives", func() bool { return d.counted("report")+d.counted("report-net-day") == 0 })

@@ -18,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if url, isReplica := os.LookupEnv(replicaDatabase); isReplica {
-		serveAsReplica(url, os.Getenv(replicaLimits))
+		serveAsReplica(url, os.Getenv(replicaLimits), os.Getenv(replicaWait))
 		return
 	}
 	dbtest.Main(m)
@@ -27,17 +27,25 @@ func TestMain(m *testing.M) {
 // midnight starts a window of every length.
 var midnight = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
+// How long a batch waits for Postgres. Only a test of outages is given less than patientWait, since a busy machine
+// can pass for one.
+const (
+	patientWait               = time.Minute
+	usualWait   time.Duration = 0
+)
+
 // A deployment is replicas that share a database, and a clock that only the test moves.
 type deployment struct {
 	t        *testing.T
 	url      string
 	limits   string
 	inMemory bool
+	maxWait  time.Duration
 	elapsed  atomic.Int64
 }
 
 func deploy(t *testing.T, limits string) *deployment {
-	return &deployment{t: t, url: dbtest.New(t), limits: limits}
+	return &deployment{t: t, url: dbtest.New(t), limits: limits, maxWait: patientWait}
 }
 
 func (d *deployment) now() time.Time        { return midnight.Add(time.Duration(d.elapsed.Load())) }
@@ -69,7 +77,7 @@ func (d *deployment) replica() *replica {
 	require.NoError(d.t, err)
 	r := &replica{t: d.t}
 	r.Limiter, err = ratelimit.New(d.t.Context(), ratelimit.Config{
-		Table: table, DatabaseURL: d.url, InMemory: d.inMemory, Observer: r, Now: d.now,
+		Table: table, DatabaseURL: d.url, InMemory: d.inMemory, Observer: r, Now: d.now, MaxWait: d.maxWait,
 		OnError: func(err error) { d.t.Error(err) },
 		OnOutage: func(cause error) {
 			if cause != nil {

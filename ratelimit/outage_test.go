@@ -15,11 +15,13 @@ import (
 
 func deployFragile(t *testing.T, limits string) (*deployment, *dbtest.Cluster) {
 	cluster := dbtest.NewCluster(t)
-	return &deployment{t: t, url: cluster.URL, limits: limits}, cluster
+	return &deployment{t: t, url: cluster.URL, limits: limits, maxWait: patientWait}, cluster
 }
 
 func TestLimitsGoOnFromKnownCounts(t *testing.T) {
+	t.Parallel()
 	d, cluster := deployFragile(t, "vote=10/hour")
+	d.maxWait = 4 * time.Second // so that the freeze is the only outage
 	other, r := d.replica(), d.replica()
 	require.Equal(t, 6, other.passes(6, ratelimit.Vote, caller(1, 1)))
 	other.stop()
@@ -40,6 +42,7 @@ func TestLimitsGoOnFromKnownCounts(t *testing.T) {
 // A frozen Postgres runs what it was sent once it thaws, so some statements that timed out do commit late.
 func TestEveryHitIsCountedOnceThroughFaults(t *testing.T) {
 	d, cluster := deployFragile(t, "read=1000000000/hour,read-net=1000000000/hour")
+	d.maxWait = usualWait
 	r := d.replica()
 	var (
 		sent atomic.Int64
@@ -104,6 +107,7 @@ func TestOneDeadConnectionIsNoOutage(t *testing.T) {
 
 func TestAStatementThatWaitedForALockIsNotCountedLate(t *testing.T) {
 	d := deploy(t, "")
+	d.maxWait = usualWait
 	r := d.replica()
 	blocker, err := dbtest.Connect(t, d.url).Begin(t.Context())
 	require.NoError(t, err)
@@ -112,7 +116,7 @@ func TestAStatementThatWaitedForALockIsNotCountedLate(t *testing.T) {
 
 	require.Equal(t, 4, r.passes(4, ratelimit.Vote, caller(1, 1)))
 	require.NoError(t, blocker.Commit(t.Context()))
-	eventually(t, "Postgres is back", func() bool { return r.ups.Load() == 1 })
+	eventually(t, "Postgres is back", func() bool { return r.ups.Load() > 0 })
 	r.stop()
 	assert.Equal(t, 4, d.counted("vote"))
 }

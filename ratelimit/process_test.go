@@ -21,6 +21,7 @@ import (
 const (
 	replicaDatabase = "TEST_REPLICA_DATABASE"
 	replicaLimits   = "TEST_REPLICA_LIMITS"
+	replicaWait     = "TEST_REPLICA_WAIT"
 )
 
 // A process is a replica that signals can freeze and kill. It is called by net/rpc, on its standard input and output.
@@ -44,7 +45,7 @@ type RemoteRequest struct {
 
 func (d *deployment) process() *process {
 	cmd := exec.Command(os.Args[0])
-	cmd.Env = append(os.Environ(), replicaDatabase+"="+d.url, replicaLimits+"="+d.limits, "GORACE=atexit_sleep_ms=0")
+	cmd.Env = append(os.Environ(), replicaDatabase+"="+d.url, replicaLimits+"="+d.limits, replicaWait+"="+d.maxWait.String(), "GORACE=atexit_sleep_ms=0")
 	cmd.Stderr = os.Stderr
 	input, err := cmd.StdinPipe()
 	require.NoError(d.t, err)
@@ -88,7 +89,7 @@ func (r *remoteLimiter) Hit(request RemoteRequest, verdict *ratelimit.Verdict) (
 }
 
 // serveAsReplica answers calls until its input is closed.
-func serveAsReplica(url, limits string) {
+func serveAsReplica(url, limits, wait string) {
 	check := func(err error) {
 		if err != nil {
 			log.Fatal(err)
@@ -96,11 +97,13 @@ func serveAsReplica(url, limits string) {
 	}
 	table, err := ratelimit.ParseTable(limits)
 	check(err)
+	maxWait, err := time.ParseDuration(wait)
+	check(err)
 	remote := &remoteLimiter{}
 	remote.now.Store(&midnight)
 	ctx, stop := context.WithCancel(context.Background())
 	remote.limiter, err = ratelimit.New(ctx, ratelimit.Config{
-		Table: table, DatabaseURL: url, Observer: &replica{}, OnError: check, OnOutage: func(error) {},
+		Table: table, DatabaseURL: url, MaxWait: maxWait, Observer: &replica{}, OnError: check, OnOutage: func(error) {},
 		Now: func() time.Time { return *remote.now.Load() },
 	})
 	check(err)

@@ -88,6 +88,7 @@ func checkHistoryWithFaults(t *testing.T, random *rand.Rand, rule ratelimit.Rule
 // A busy replica has hits that are not yet written, and holds locks, which Postgres takes away while it is frozen.
 func TestAReplicaFrozenUnderLoadLosesNoHit(t *testing.T) {
 	d := deploy(t, "read=1000000000/hour,read-net=1000000000/hour")
+	d.maxWait = usualWait
 	replicas := []*process{d.process(), d.process(), d.process()}
 	var (
 		answered [3]atomic.Int64

@@ -7,6 +7,9 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
+// awaitReplicas gives running replicas time to act. Tests replace it.
+var awaitReplicas = time.Sleep
+
 // Reset deletes the counters of a policy, or of all if it is empty, and returns how many there were.
 // It takes over a second, after which running replicas go by the new counts.
 func Reset(ctx context.Context, databaseURL, policy string) (counters int64, err error) {
@@ -22,13 +25,13 @@ func Reset(ctx context.Context, databaseURL, policy string) (counters int64, err
 		return 0, err
 	}
 	// A replica that has counted hits in memory will still send them, so they are deleted again once it has.
-	time.Sleep(tickInterval * 5 / 2)
+	awaitReplicas(tickInterval * 5 / 2)
 	if _, err = deleteCounters(ctx, conn, policy); err != nil {
 		return 0, err
 	}
 	// The claims have gone with the rows, so no lease may outlast the reset.
 	_, err = conn.Exec(ctx, `UPDATE rate_limit_leases SET recalled = true`)
-	time.Sleep(leaseTerm)
+	awaitReplicas(leaseTerm)
 	return counters, err
 }
 
