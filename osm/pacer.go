@@ -70,10 +70,14 @@ func (p *pacer) enter(ctx context.Context, optional bool) (leave func(reply), er
 		if pause == 0 && (answer.status == 0 || time.Since(entered) >= p.delivery) {
 			return // the lease expires at the right time by itself
 		}
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
-		defer cancel()
-		_ = p.leases.ReleaseLease(ctx, p.name, token, max(p.pace, pause)) // if this fails, the lease expires
+		p.release(ctx, token, max(p.pace, pause))
 	}, nil
+}
+
+func (p *pacer) release(ctx context.Context, token time.Time, delay time.Duration) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
+	defer cancel()
+	_ = p.leases.ReleaseLease(ctx, p.name, token, delay) // if this fails, the lease expires
 }
 
 func (p *pacer) acquire(ctx context.Context, optional bool) (token time.Time, err error) {
@@ -104,6 +108,8 @@ func (p *pacer) acquire(ctx context.Context, optional bool) (token time.Time, er
 			return time.Time{}, pausedError{ErrBusy, wait}
 		case wait == 0 && time.Since(asked) < maxDelivery/2: // a lease granted too slowly could expire before the call arrives
 			return token, nil
+		case wait == 0:
+			p.release(ctx, token, 0) // no call was made, so nobody need wait out the pace
 		}
 		time.Sleep(min(wait, pollInterval))
 	}

@@ -109,6 +109,12 @@ func TestALeaseThatComesLateIsNotUsed(t *testing.T) {
 	})
 }
 
+func TestALeaseThatComesLateCostsNoTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		assert.NotZero(t, pass(replicaPacer(&memoryLease{lag: maxDelivery}, "router", time.Minute), false))
+	})
+}
+
 func TestNoPublicHostIsCalledWithoutTheDatabase(t *testing.T) {
 	down := &memoryLease{err: errors.New("down")}
 	assert.Zero(t, pass(replicaPacer(down, publicValhalla, 0), false))
