@@ -12,11 +12,10 @@ import (
 	"spotwatch/osm"
 )
 
-const (
-	freshFor = 30 * 24 * time.Hour
-	// storeTimeout leaves time to ask the geocoder when the database is silent.
-	storeTimeout = 500 * time.Millisecond
-)
+const freshFor = 30 * 24 * time.Hour
+
+// storeTimeout leaves time to ask the geocoder when the database is silent. Tests lengthen it.
+var storeTimeout = 500 * time.Millisecond
 
 // Store keeps look-ups for all replicas.
 type Store interface {

@@ -70,6 +70,7 @@ type Finder struct {
 	geocoder  Geocoder
 	debouncer debouncer
 	cache     cache
+	timeout   time.Duration // of a look-up
 	inFlight  singleflight.Group
 	spots     *live.Map
 	region    spot.Region
@@ -79,7 +80,7 @@ type Finder struct {
 // NewFinder returns a finder. The geocoder may be nil.
 func NewFinder(geocoder Geocoder, store Store, keys *visitor.Keys, spots *live.Map, region spot.Region, now func() time.Time) *Finder {
 	return &Finder{
-		geocoder: geocoder, spots: spots, region: region, now: now, debouncer: debouncer{latest: map[string]*keystroke{}},
+		geocoder: geocoder, spots: spots, region: region, now: now, timeout: lookupTimeout, debouncer: debouncer{latest: map[string]*keystroke{}},
 		cache: cache{store: store, hasher: keys.Hasher("place-cache"), now: now},
 	}
 }

@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// lookupTimeout is the longest that a visitor's spots wait for their places.
-	lookupTimeout = 2500 * time.Millisecond
 	// leaseDuration outlasts a call and its wait for the pacer, so it matters only if a replica dies meanwhile.
 	leaseDuration = 8 * time.Second
 	pollInterval  = 100 * time.Millisecond
@@ -22,9 +20,12 @@ const (
 	duplicateMeters = 3000
 )
 
+// lookupTimeout is the longest that a visitor's spots wait for their places. Tests lengthen it.
+var lookupTimeout = 2500 * time.Millisecond
+
 // lookUp answers from the cache or the geocoder. The result is shared and must not be changed.
 func (f *Finder) lookUp(ctx context.Context, q Query) ([]osm.Place, error) {
-	timeout := time.After(lookupTimeout)
+	timeout := time.After(f.timeout)
 	text := norm.NFC.String(strings.ToLower(q.Text))
 	awaitFinishedText := context.Context.Err
 	if !q.Submitted && !f.geocoder.AsYouType() {
@@ -68,7 +69,7 @@ func (f *Finder) lookUp(ctx context.Context, q Query) ([]osm.Place, error) {
 
 // fetchOnce calls the geocoder unless another replica is asking the same, in which case it waits for that answer.
 func (f *Finder) fetchOnce(ctx context.Context, text string, key cacheKey) ([]osm.Place, error) {
-	for start := time.Now(); time.Since(start) < lookupTimeout; time.Sleep(pollInterval) {
+	for start := time.Now(); time.Since(start) < f.timeout; time.Sleep(pollInterval) {
 		release, acquired := f.acquireLease(ctx, "place:"+key.String())
 		if !acquired {
 			continue

@@ -1,43 +1,47 @@
 package place_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"spotwatch/internal/apitest"
+	"spotwatch/internal/live"
+	"spotwatch/internal/place"
+	"spotwatch/internal/spot"
+	"spotwatch/internal/visitor"
+	"spotwatch/osm"
 	"spotwatch/osm/osmtest"
 )
 
-// crowd has 50 visitors search at once, half on each replica, and returns what each found and the longest wait.
-func crowd(replicas [2]*apitest.Server, text func(visitor int) string) (results []found, longest time.Duration) {
+// crowd has 50 visitors search at once, half on each replica, and returns what each found.
+func crowd(replicas [2]*apitest.Server, text func(i int) string) []found {
 	replies := make([]apitest.Reply, 50)
 	var visitors sync.WaitGroup
-	started := time.Now()
 	for i := range replies {
 		visitors.Go(func() { replies[i] = replicas[i%2].Visitor().Get(searchPath(text(i))) })
 	}
 	visitors.Wait()
-	longest, results = time.Since(started), make([]found, len(replies))
+	results := make([]found, len(replies))
 	for i, reply := range replies {
 		reply.Expect(http.StatusOK).Decode(&results[i])
 	}
-	return results, longest
+	return results
 }
 
 func TestFiftyVisitorsOnTwoReplicasKeepOnePace(t *testing.T) {
 	server, geocoder := start(t, findingMarket, "GEOCODER_RATE=1/sec")
 	replicas := [2]*apitest.Server{server, server.Replica()}
-	crowd(replicas, func(int) string { return "ka" }) // opens the connections
 
-	results, longest := crowd(replicas, func(i int) string { return "kalerwe" + strings.Repeat(".", i) })
-	assert.Less(t, longest, 3*time.Second)
+	results := crowd(replicas, func(i int) string { return "kalerwe" + strings.Repeat(".", i) })
 	served := 0
 	for _, result := range results {
 		assert.Len(t, result.Spots, 1)
@@ -54,12 +58,36 @@ func TestFiftyVisitorsOnTwoReplicasKeepOnePace(t *testing.T) {
 	assert.GreaterOrEqual(t, geocoder.LeastGap(), time.Second)
 }
 
+// slowGeocoder takes a minute to find nothing.
+type slowGeocoder struct{ strictGeocoder }
+
+func (*slowGeocoder) Search(context.Context, string) ([]osm.Place, error) {
+	time.Sleep(time.Minute)
+	return nil, nil
+}
+
+func TestNobodyInACrowdWaitsThreeSeconds(t *testing.T) {
+	place.UseUsualTimeout(t)
+	synctest.Test(t, func(t *testing.T) {
+		finder := place.NewFinder(&slowGeocoder{}, noCache{}, visitor.NewKeys("salt"), live.New(time.UTC), spot.Uganda(), time.Now)
+		started := time.Now()
+		for i := range 50 {
+			go func() {
+				_, err := finder.Find(t.Context(), place.Query{Text: fmt.Sprint("kalerwe ", i), Submitted: true, Charge: func() error { return nil }})
+				assert.ErrorIs(t, err, osm.ErrBusy)
+				assert.Less(t, time.Since(started), 3*time.Second)
+			}()
+		}
+		time.Sleep(time.Hour) // the calls outlive their callers
+	})
+}
+
 func TestIdenticalLookupsShareOneCall(t *testing.T) {
 	server, geocoder := start(t, func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(300 * time.Millisecond)
 		findingMarket(w, r)
 	})
-	results, _ := crowd([2]*apitest.Server{server, server.Replica()}, func(int) string { return "kalerwe" })
+	results := crowd([2]*apitest.Server{server, server.Replica()}, func(int) string { return "kalerwe" })
 	for _, result := range results {
 		assert.Equal(t, []string{market.Name}, result.names())
 	}
@@ -67,6 +95,7 @@ func TestIdenticalLookupsShareOneCall(t *testing.T) {
 }
 
 func TestASlowAnswerIsKeptForTheRetry(t *testing.T) {
+	place.UseUsualTimeout(t)
 	release := make(chan struct{})
 	server, geocoder := start(t, osmtest.Held(release, findingMarket))
 	early := search(server.Visitor(), "kalerwe")
