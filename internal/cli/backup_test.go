@@ -58,6 +58,7 @@ func TestRestoreUnderARunningServer(t *testing.T) {
 	require.Equal(t, http.StatusCreated, running.report("amina"))
 	backup := s.run("backup", "-")
 	require.Equal(t, http.StatusCreated, running.report("amina"))
+	running.awaitSpots(2)
 	var page struct{ Cursor string }
 	require.Equal(t, http.StatusOK, running.send("phone", "/api/changes", "", &page))
 	both := s.run("export")
@@ -71,6 +72,7 @@ func TestRestoreUnderARunningServer(t *testing.T) {
 	running.awaitSpots(1)
 	require.Equal(t, http.StatusGone, running.send("phone", "/api/changes?cursor="+page.Cursor, "", nil))
 	require.Equal(t, http.StatusCreated, running.report("amina"))
+	running.awaitSpots(2)
 	require.Equal(t, 3, running.spots()[0].ID, "the lost spot's id is not used again")
 }
 

@@ -82,6 +82,7 @@ func TestNoAcknowledgedWriteIsLostToKill9(t *testing.T) {
 		cluster.Kill()
 		cluster.Start()
 		someWrites()
+		w.url.Store(new("")) // the port is about to be free for another test's server
 		running.Kill()
 		running = site.serve()
 		w.url.Store(&running.URL)

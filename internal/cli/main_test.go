@@ -189,6 +189,12 @@ func (s server) await(condition func() bool) {
 	require.NoError(s.t, s.Await(func() bool { time.Sleep(20 * time.Millisecond); return condition() }))
 }
 
+// awaitList waits for the map, which a write does only for a second.
+func (s server) awaitList(want ...listed) {
+	s.t.Helper()
+	s.await(func() bool { return slices.Equal(want, s.spots()) })
+}
+
 func (s server) awaitSpots(count int) {
 	s.t.Helper()
 	s.await(func() bool { return len(s.spots()) == count })

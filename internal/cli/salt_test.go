@@ -19,7 +19,7 @@ func TestEmbeddedServerTakesARotatedSalt(t *testing.T) {
 	require.NotEqual(t, old, home.run("salt", "show"))
 	require.Empty(t, running.votes("amina"))
 	require.Equal(t, http.StatusOK, running.confirm("amina"))
-	require.Equal(t, 2, running.spots()[0].Confirmations, "the forgotten vote still counts")
+	running.awaitList(listed{1, 2, "Dark junction"}) // the forgotten vote still counts
 }
 
 func TestRotationWhileReplicasRun(t *testing.T) {
@@ -27,6 +27,7 @@ func TestRotationWhileReplicasRun(t *testing.T) {
 	s := external(t)
 	stale := s.with("DATABASE_URL=" + s.url + "&application_name=mine").serve()
 	require.Equal(t, http.StatusCreated, stale.report("amina"))
+	stale.awaitSpots(1)
 
 	require.Contains(t, s.with(secondSalt).fails(), "spotwatch salt rotate")
 	require.Contains(t, s.fails("salt", "rotate"), "already in use")
@@ -42,5 +43,5 @@ func TestRotationWhileReplicasRun(t *testing.T) {
 	fresh := s.with(secondSalt).serve()
 	require.Empty(t, fresh.votes("amina"))
 	require.Equal(t, http.StatusOK, fresh.confirm("okello"))
-	require.Equal(t, []listed{{1, 2, "Dark junction"}}, fresh.spots())
+	fresh.awaitList(listed{1, 2, "Dark junction"})
 }
