@@ -61,11 +61,22 @@ func (b Binary) Serve(env ...string) (*Process, error) {
 	return Serve(b.Command(env))
 }
 
-// FreeAddress returns a loopback host:port for a program that cannot pick its own.
+// FreeAddress returns a loopback host:port for a program that cannot pick its own. It leaves a connection to the
+// port in TIME_WAIT, so for a minute Linux gives it to nobody else, while a server that sets SO_REUSEADDR may still take it.
 func FreeAddress() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err
 	}
-	return listener.Addr().String(), listener.Close()
+	defer listener.Close()
+	client, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		return "", err
+	}
+	defer client.Close()
+	accepted, err := listener.Accept()
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), accepted.Close() // the side that closes first is the one that waits
 }
