@@ -193,9 +193,11 @@ func TestABadAnswerIsABadGateway(t *testing.T) {
 }
 
 func TestASilentRouterIsABadGateway(t *testing.T) {
-	t.Parallel()
 	server, _ := start(t, "OSRM_URL", osmtest.Held(nil, nil))
-	server.Visitor().Get(trip).Expect(http.StatusBadGateway)
+	reply := make(chan apitest.Reply)
+	go func() { reply <- server.Visitor().Get(trip) }()
+	t.Parallel() // only now, so that the router's timeout passes while other tests run
+	(<-reply).Expect(http.StatusBadGateway)
 }
 
 func TestARouterThatBlocksUsIsLeftAlone(t *testing.T) {

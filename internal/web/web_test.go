@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,12 +16,14 @@ import (
 	"spotwatch/internal/i18n"
 )
 
+var handler = sync.OnceValue(func() http.Handler { return Handler(Options{Languages: i18n.Builtin()}) })
+
 func get(path string, header ...string) *httptest.ResponseRecorder {
 	request, reply := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
 	for i := 0; i < len(header); i += 2 {
 		request.Header.Set(header[i], header[i+1])
 	}
-	Handler(Options{Languages: i18n.Builtin()}).ServeHTTP(reply, request)
+	handler().ServeHTTP(reply, request)
 	return reply
 }
 
