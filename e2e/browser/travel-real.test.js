@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { call, inspect, test } from './harness.js';
 import { openTab, position, press, see, sheet } from './visitor.js';
-import { alarm, moveTo, signals, switchOn, visitWithSignals } from './warner.js';
+import { signals, switchOn, visitWithSignals } from './warner.js';
 
 const RIDE_METERS = 10_000;
 const STEP_METERS = 50;
@@ -32,13 +32,27 @@ function ride(line) {
   return points;
 }
 
-function notePositions() {
-  const { geolocation } = navigator;
-  const watch = geolocation.watchPosition.bind(geolocation);
-  geolocation.watchPosition = (listener, ...rest) => watch((fix) => {
-    listener(fix);
-    window.latitude = fix.coords.latitude;
-  }, ...rest);
+/** Lets the page take a ride's steps by itself, since the browser's own positions cost several round trips each. */
+function simulateGps(start) {
+  let listener;
+  let here = start;
+  const tell = () => listener({ coords: { latitude: here.lat, longitude: here.lng, accuracy: 10 } });
+  navigator.geolocation.watchPosition = (onPosition) => {
+    listener = onPosition;
+    return setTimeout(tell);
+  };
+  /** Moves on, waits for any download of spots, and returns what the traveller then sees and has felt. */
+  window.rideTo = async (point, time) => {
+    Date.now = () => time;
+    here = point;
+    tell();
+    const end = performance.now() + 30_000;
+    while (document.querySelector('.chip.warnings').textContent.includes('missed')) {
+      if (performance.now() > end) throw new Error('the spots did not load');
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+    return { text: document.querySelector('.alarm-banner')?.textContent ?? '', vibrations: window.signals.vibrations };
+  };
 }
 
 for (const [name, [from, to]] of Object.entries(rides)) {
@@ -50,20 +64,21 @@ for (const [name, [from, to]] of Object.entries(rides)) {
     const grave = onTheWay.filter(({ spot }) => spot.severity >= 4);
     assert.ok(onTheWay.length > 200 && grave.length > 0);
 
-    const page = await visitWithSignals(t, points[0], { before: (blank) => blank.addInitScript(notePositions) });
+    const page = await visitWithSignals(t, points[0], { before: (blank) => blank.addInitScript(simulateGps, points[0]) });
     await switchOn(page);
     await press(page, 'Close');
     const started = Date.now();
-    const alarms = [];
-    const shown = [];
-    for (const [i, point] of points.entries()) {
-      await page.clock.setFixedTime(started + (1000 * i * STEP_METERS) / METERS_A_SECOND);
-      await moveTo(page, point, 10);
-      await page.waitForFunction((lat) => window.latitude === lat && !document.querySelector('.chip.warnings').textContent.includes('missed'), point.lat);
-      shown.push((await alarm(page).allTextContents()).join());
-      if ((await signals(page)).vibrations > alarms.length) alarms.push({ point, along: i * STEP_METERS });
-      if (i === 60 && name === 'east') await inspect(page, 'real-alarm');
-    }
+    const fixes = points.map((point, i) => [point, started + (1000 * i * STEP_METERS) / METERS_A_SECOND]);
+    const rideThrough = (part) => page.evaluate(async (part) => {
+      const seen = [];
+      for (const fix of part) seen.push(await window.rideTo(...fix));
+      return seen;
+    }, part);
+    const steps = await rideThrough(fixes.slice(0, 61));
+    if (name === 'east') await inspect(page, 'real-alarm');
+    steps.push(...await rideThrough(fixes.slice(61)));
+    const shown = steps.map(({ text }) => text);
+    const alarms = points.map((point, i) => ({ point, along: i * STEP_METERS })).filter((_, i) => steps[i].vibrations > (steps[i - 1]?.vibrations ?? 0));
 
     const { vibrations } = await signals(page);
     t.diagnostic(`${vibrations} alarms for ${onTheWay.length} spots on the way, ${grave.length} of them grave`);
