@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { call, eventually, hostile, inspect, report, test } from './harness.js';
+import { call, hostile, inspect, report, test } from './harness.js';
 import { marks, north, openTab, position, press, see, sheet, visit } from './visitor.js';
 
 // The stand-in router always answers with the two roads of routes.json, which run between these points.
@@ -102,15 +102,15 @@ test('open results follow reports and withdrawals, and say when they cannot', as
   await page.getByRole('button', { name: 'Quickest', pressed: true }).waitFor();
   await marks(page, 'Reported just now').waitFor();
 
-  const soon = (expected) => eventually(async () => {
-    await page.clock.runFor(2000);
-    assert.match(await sheet(page).textContent(), expected);
-  });
+  // The clock skips only the gap between two refreshes. Any faster, it would time out the requests to a slow server.
+  const skipGap = () => page.clock.fastForward(10_000);
   await page.route('**/api/route?*', (route) => route.abort());
   await withdraw();
-  await soon(/New reports may be missing/);
+  await skipGap();
+  await see(sheet(page), 'New reports may be missing');
   await page.unroute('**/api/route?*');
-  await soon(/2 spots on the way/);
+  await skipGap();
+  await see(sheet(page), '2 spots on the way');
 });
 
 test('the emergency numbers are one tap away', async (t) => {

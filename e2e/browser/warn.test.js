@@ -81,7 +81,8 @@ test('warnings go by a category’s radius and ways of travel, a rough spot’s 
   await moveTo(page, { lat: rough.lat, lng: rough.lng - 360 / 111_050 });
   await see(alarm(page), 'Roughly here360 m');
 
-  // Three days on, the flood has faded. Nothing from the server says so.
+  // Three days on, the flood has faded. Nothing from the server says so, and no reply's date may set the page's clock back.
+  await page.evaluate(() => { Headers.prototype.get = () => null; });
   await page.clock.setFixedTime(Date.now() + 3 * 86_400_000);
   await moveTo(page, north(at, -650));
   await alarm(page).waitFor({ state: 'detached' });
@@ -149,6 +150,8 @@ test('a rough position, a download that hangs and a position that stops are all 
   await page.route('**/api/spots?*', (route) => held.push(route));
   await moveTo(page, nextSquare);
   await see(chip(page), 'Warnings may be missed');
+  await eventually(() => assert.ok(held.length > 0));
+  await page.clock.fastForward(4000);
   await see(sheet(page), 'The spots around you have not loaded');
   for (const route of held) await route.continue();
   await see(alarm(page), 'In the next square');
@@ -163,7 +166,7 @@ test('a download that breaks off warns of the gravest spots meanwhile, and goes 
   const at = { lat: 2.9123, lng: 32.5123 };
   await report({ ...north(at, 100), title: 'Mild', severity: 1 });
   await report({ ...north(at, 200), title: 'Grave', severity: 5 });
-  const page = await visitWithSignals(t, at, { failures: /ERR_FAILED/ });
+  const page = await visitWithSignals(t, at, { failures: /ERR_FAILED/, before: (blank) => blank.clock.install() });
   await marks(page, 'Grave').waitFor();
   let broken = true;
   const cursors = [];
@@ -184,6 +187,7 @@ test('a download that breaks off warns of the gravest spots meanwhile, and goes 
   await eventually(() => assert.ok(cursors.length > 0));
   assert.ok(cursors.every(Boolean), 'the first page is not fetched again, though the live stream broke too');
   broken = false;
+  await page.clock.fastForward(20_000); // This skips the pause before the next try.
   await see(alarm(page), 'Mild');
   await see(chip(page), /^Warnings on$/);
 });
@@ -193,7 +197,7 @@ test('warnings go on after a reload with no signal, and say what they may miss',
   await report({ ...north(at, 800), title: 'Known before the signal went' });
   const { baseURL, setOffline } = await cuttableLink(t);
   const page = await visitWithSignals(t, at, { baseURL, serviceWorkers: 'allow', failures: /ERR_/ });
-  await page.evaluate(() => navigator.serviceWorker.ready);
+  await page.waitForFunction(() => navigator.serviceWorker.controller); // Only then are the files of a new screen cached.
   await switchOn(page);
   await eventually(async () => assert.ok(await page.evaluate(async () => Boolean(await caches.match('warnings')))));
   await setOffline(page, true);
