@@ -74,12 +74,18 @@ test('two taps watch an area, a confirmed danger there becomes a notification, a
   const spot = await report({ ...north(at, 500), title: hostile });
   await call('POST', `/api/spots/${spot.id}/vote`, { value: 1 });
   await eventually(() => assert.equal(messages.length, 1));
+  // Chromium forgets a notification that is listed between being stored and being shown, so the test waits for the showing.
+  const [worker] = page.context().serviceWorkers();
+  await worker.evaluate(() => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (...details) => show(...details).then(() => { self.hasShown = true; });
+  });
   const devtools = await page.context().newCDPSession(page);
   const registered = new Promise((resolve) => devtools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations: [first] }) => first && resolve(first)));
   await devtools.send('ServiceWorker.enable');
   await devtools.send('ServiceWorker.deliverPushMessage', { origin: site, registrationId: (await registered).registrationId, data: messages[0] });
 
-  const [worker] = page.context().serviceWorkers();
+  await eventually(async () => assert.ok(await worker.evaluate(() => self.hasShown)));
   const { title, body } = JSON.parse(messages[0]);
   assert.match(title + body, /img src=x/);
   await eventually(async () => assert.deepEqual(
@@ -121,9 +127,11 @@ test('a watch takes options and more areas, comes back if the server lost it, an
   const lost = await savedWatch(page);
   await call('DELETE', `/api/watches/${lost.server.id}`, undefined, { Authorization: `Bearer ${lost.server.token}` });
   await page.reload();
-  await eventually(async () => assert.equal(await statusOf(await savedWatch(page)), 200));
-
+  // Polling the server instead would use up this visitor's reads.
+  await eventually(async () => assert.notEqual((await savedWatch(page)).server.id, lost.server.id));
   const renewed = await savedWatch(page);
+  assert.equal(await statusOf(renewed), 200);
+
   await openWatch(page);
   for (const left of [1, 0]) {
     await page.getByRole('button', { name: 'Stop watching' }).first().click();
