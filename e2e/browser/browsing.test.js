@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { call, desktop, eventually, inspect, moderate, phone, phoneOnItsSide, report, test } from './harness.js';
-import { addressOf, assertInSight, marks, north, openTab, press, see, settled, sheet, visit } from './visitor.js';
+import { addressOf, assertInSight, marks, north, openTab, press, see, settled, sheet, tapAt, visit } from './visitor.js';
 
 const computer = { ...desktop, isMobile: false, hasTouch: false };
 const rows = (page) => sheet(page).getByRole('listitem');
@@ -83,17 +83,19 @@ for (const [i, [name, device]] of Object.entries({ phone, 'phone on its side': p
     const page = await visit(t, at, { ...device, zoom: 12 });
     if (device === phone) await openTab(page, 'Spots');
     await eventually(async () => assert.equal(await rows(page).count(), 12));
-    const row = rows(page).nth(9);
-    await row.scrollIntoViewIfNeeded();
-    const before = [await row.textContent(), await row.boundingBox()];
+    // The list may be redrawn at any moment, so each use of the row finds it in the same step.
+    await rows(page).evaluateAll((all) => all[9].scrollIntoView({ block: 'center' }));
+    const measureRow = () => rows(page).evaluateAll((all) => [all[9].textContent, all[9].getBoundingClientRect().toJSON()]);
     await inspect(page, `list-${i}`);
-    await row.click();
+    await settled(page);
+    const before = await measureRow();
+    await rows(page).nth(9).click();
     await see(page, 'Still dangerous?');
     const listed = page.waitForResponse('**/api/spots?*bbox*');
     await press(page, 'Back');
     await (await listed).finished();
     assert.equal(await rows(page).count(), 12);
-    assert.deepEqual([await row.textContent(), await row.boundingBox()], before);
+    assert.deepEqual(await measureRow(), before);
   });
 }
 
@@ -132,8 +134,8 @@ test('the second half of a double tap closes no dialog, presses nothing in it, a
     await settled(page);
     const { x, y } = await control.boundingBox();
     await page.clock.pauseAt(await page.evaluate(() => Date.now() + 10_000));
-    await page.touchscreen.tap(x + 20, y + 20);
-    await page.touchscreen.tap(...await second?.() ?? [x + 20, y + 20]);
+    await tapAt(page, x + 20, y + 20);
+    await tapAt(page, ...await second?.() ?? [x + 20, y + 20]);
     await page.clock.resume();
     await settled(page);
   }

@@ -59,7 +59,7 @@ test("the form and the filters offer the server's categories, with their own wor
   assert.equal(await page.getByText('Near miss').count(), 0);
   await sendAsAPerson(page);
   await see(sheet(page), 'Approximate');
-  assert.deepEqual((await spotsAt(at)).map(({ category, severity, rough: isRough }) => [category, severity, isRough]), [['stalking', 1, true]]);
+  assert.deepEqual((await spotsAt(at, 1)).map(({ category, severity, rough: isRough }) => [category, severity, isRough]), [['stalking', 1, true]]);
 });
 
 test('a faded spot shows only as history, says how old it is, and comes back when it is confirmed', async (t) => {
@@ -112,6 +112,7 @@ test('a spot whose text is withheld keeps its pin, and says why it has no words'
   for (let i = 0; i < 4; i++) await call('POST', `/api/spots/${spot.id}/vote`, { value: 1 });
   const page = await visit(t, north(spot, 10), { path: `/?spot=${spot.id}` });
   await see(sheet(page), spot.title);
+  await marks(page, spot.title).waitFor();
   for (let i = 0; i < 3; i++) await call('POST', `/api/spots/${spot.id}/flag`, { reason: 'names_person' });
   await see(sheet(page), 'hidden until a moderator has read them');
   await marks(page, spot.title).waitFor({ state: 'detached' });

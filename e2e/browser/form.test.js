@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { call, eventually, inspect, phoneOnItsSide, report, test } from './harness.js';
-import { assertInSight, fillForm, marks, north, openTab, position, press, record, reportHere, see, sendAsAPerson, sheet, spotsAt, visit } from './visitor.js';
+import { assertInSight, fillForm, marks, north, openTab, position, press, record, reportHere, see, sendAsAPerson, sheet, spotsAt, tapAt, visit } from './visitor.js';
 
 const metersApart = (a, b) => Math.hypot(a.lat - b.lat, a.lng - b.lng) * 111_195;
 const posts = (requests) => requests.filter((request) => request.method() === 'POST');
@@ -30,12 +30,12 @@ for (const [i, button] of ['Use my location', 'Show where I am'].entries()) {
     assert.ok(await page.getByLabel('Show only the rough place').isChecked());
     await see(page, 'Everyone will see the place to within about 100 m');
     await page.locator('.minimap .rough-area').waitFor();
-    await inspect(page, 'form-rough');
+    if (i === 0) await inspect(page, 'form-rough');
     await fillForm(page, 'Where I stand');
     await sendAsAPerson(page);
     await see(sheet(page), 'Approximate');
 
-    const [spot] = await spotsAt(at);
+    const [spot] = await spotsAt(at, 1);
     assert.ok(spot.rough && metersApart(spot, at) > 1 && metersApart(spot, at) < 75);
     assert.deepEqual(requests.map((request) => request.url()).filter((url) => /1\.0723|\.0012/.test(url)), []);
     assert.doesNotMatch(await page.evaluate(() => localStorage.getItem('spotwatch.reports') + localStorage.getItem('spotwatch.draft')), /1\.07234/);
@@ -56,7 +56,7 @@ test('a late fix does not move a pin that was placed by hand, and that place is 
   await fillForm(page, 'By hand');
   await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
-  assert.deepEqual((await spotsAt(at)).map((spot) => spot.rough), [false]);
+  assert.deepEqual((await spotsAt(at, 1)).map((spot) => spot.rough), [false]);
 });
 
 test("mistakes are marked in the form by the server's bounds, and none is sent or saved", async (t) => {
@@ -93,9 +93,9 @@ test("mistakes are marked in the form by the server's bounds, and none is sent o
   assert.deepEqual(posts(requests), []);
   assert.equal(await page.evaluate(() => localStorage.getItem('spotwatch.reports')), null);
 
-  await press(page, 'Send report');
+  await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
-  assert.deepEqual((await spotsAt(at)).map((spot) => [spot.title, spot.source_url]), [['😀'.repeat(bounds.max_title), 'https://www.example.org/story']]);
+  assert.deepEqual((await spotsAt(at, 1)).map((spot) => [spot.title, spot.source_url]), [['😀'.repeat(bounds.max_title), 'https://www.example.org/story']]);
 });
 
 test("the server's own objection is marked on its field, in the form's words", async (t) => {
@@ -124,7 +124,7 @@ test('a half-typed report outlasts a reload with its place, until it is sent or 
   await press(page, 'Use this place');
   await press(page, 'Send report');
   await see(page, 'Your report is on the map');
-  const [spot] = await spotsAt(at);
+  const [spot] = await spotsAt(at, 1);
   assert.ok(spot.severity === 4 && spot.lat > north(at, 100).lat);
 
   await page.reload();
@@ -158,7 +158,7 @@ test('going back from a similar spot leaves the pin where it was', async (t) => 
   await fillForm(page, 'Not the same');
   await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
-  assert.ok(metersApart((await spotsAt(at)).find((spot) => spot.title === 'Not the same'), at) < 3);
+  assert.ok(metersApart((await spotsAt(at, 3)).find((spot) => spot.title === 'Not the same'), at) < 3);
 });
 
 test('a double tap on "Use this place" does not send the draft that opens under it', async (t) => {
@@ -170,10 +170,10 @@ test('a double tap on "Use this place" does not send the draft that opens under 
   await page.clock.pauseAt(Date.now() + 60_000);
   await press(page, 'Use this place');
   const { x, y } = await page.getByRole('button', { name: 'Send report' }).boundingBox();
-  await page.touchscreen.tap(x + 20, y + 20);
+  await tapAt(page, x + 20, y + 20);
   await page.evaluate(() => fetch('/api/health')); // By now a report would have left too.
   assert.deepEqual(posts(requests), []);
   await page.clock.resume();
-  await press(page, 'Send report');
+  await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
 });

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { call, inspect, phone, phoneOnItsSide, report, test } from './harness.js';
+import { call, eventually, inspect, phone, phoneOnItsSide, report, test } from './harness.js';
 import { assertInSight, marks, openTab, press, see, sheet, visit } from './visitor.js';
 
 const words = (folder, code, name) => JSON.parse(readFileSync(`${folder}/${code}/${name}.json`));
@@ -44,8 +44,7 @@ test('a withheld title is in the page’s language on the map, in lists and on t
   const spot = await report({ lat: 3.5, lng: 33 });
   for (let i = 0; i < 4; i++) await call('POST', `/api/spots/${spot.id}/vote`, { value: 1 });
   for (let i = 0; i < 3; i++) await call('POST', `/api/spots/${spot.id}/flag`, { reason: 'names_person' });
-  const [place] = (await call('GET', '/api/search?q=3.5,33.0')).places;
-  assert.equal(place.nearby[0].withheld, true);
+  await eventually(async () => assert.equal((await call('GET', '/api/search?q=3.5,33.0')).places[0].nearby[0].withheld, true));
   const page = await visit(t, spot, { locale: 'sw' });
   await marks(page, text.withheld).click();
   await sheet(page).getByRole('heading', { name: text.withheld }).waitFor();

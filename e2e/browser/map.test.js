@@ -119,8 +119,8 @@ test('the keyboard alone reaches a mark and votes, and gets its place back', asy
   await tabTo('Yes 1');
   const redrawn = page.waitForResponse(async (reply) => reply.url().includes('/api/tiles/') && /"support":0\.[5-9]/.test(await reply.text()));
   await page.keyboard.press('Space');
-  await redrawn;
   await see(page, 'Your answer is recorded');
+  await redrawn;
   assert.equal(await focused(), 'Yes 2');
   await page.keyboard.press('Escape');
   assert.equal(await focused(), 'By the keys, severity 3');

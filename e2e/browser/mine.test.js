@@ -1,7 +1,7 @@
 // "Your reports": what has become of each, and taking one back.
 
 import assert from 'node:assert/strict';
-import { asAdmin, call, eventually, inspect, moderate, report, test } from './harness.js';
+import { asAdmin, call, inspect, moderate, report, test } from './harness.js';
 import { holdRequests, north, openTab, press, reportHere, see, sendAsAPerson, sheet, spotsAt, visit } from './visitor.js';
 
 async function openOwnReports(page) {
@@ -30,8 +30,8 @@ test('the list follows an approval, a rejection and an erasure', async (t) => {
   await see(sheet(page), 'Rejected by a moderator');
   await inspect(page, 'mine');
 
-  await asAdmin('DELETE', `/spots/${spot.id}`);
   await page.route(`**/api/spots/${spot.id}`, (route) => route.abort());
+  await asAdmin('DELETE', `/spots/${spot.id}`);
   await openOwnReports(page);
   await see(sheet(page), 'could not be checked');
   await page.unrouteAll();
@@ -58,7 +58,7 @@ test('Withdraw says beforehand that a moderator must decide, and the list says s
   await page.reload();
   await openOwnReports(page);
   await see(sheet(page), 'Withdrawal waits for a moderator');
-  assert.equal((await spotsAt(at)).length, 1);
+  await spotsAt(at, 1);
 });
 
 test('a report that was merged leads to the spot that stayed', async (t) => {
@@ -94,7 +94,7 @@ for (const [i, when] of ['was sent', 'is on its way'].entries()) {
     await press(page.getByRole('dialog'), 'Discard');
     release();
     await see(page, 'Your report is withdrawn');
-    await eventually(async () => assert.deepEqual(await spotsAt(at), []));
+    await spotsAt(at, 0);
     await see(sheet(page), 'You have no reports');
   });
 }
@@ -103,14 +103,16 @@ for (const [i, arrived] of [true, false].entries()) {
   test(`a discarded report whose ${arrived ? 'reply' : 'request'} was lost is off the map once the link is back`, async (t) => {
     const at = { lat: 2.5 + i / 10, lng: 33 };
     const page = await visit(t, at, { failures: /ERR_FAILED|404|410/ });
+    let linkIsBack = false;
     await page.route('**/api/spots', async (route) => {
+      if (linkIsBack) return route.continue();
       if (arrived) await route.fetch();
-      await route.abort();
+      return route.abort();
     });
     await reportHere(page, 'Regretted');
     await sendAsAPerson(page);
     await press(page, '1 report waiting to be sent');
-    assert.equal((await spotsAt(at)).length, Number(arrived));
+    await spotsAt(at, Number(arrived));
     await press(page, 'Discard');
     await press(page.getByRole('dialog'), 'Discard');
     await see(sheet(page), 'Waiting to be withdrawn');
@@ -121,11 +123,12 @@ for (const [i, arrived] of [true, false].entries()) {
       localStorage[name] = JSON.stringify([entry, { ...entry, key: 'paused', state: 'waiting', pause: { from: Date.now(), ms: 3_600_000 } }]);
     });
 
-    await page.unrouteAll({ behavior: 'wait' });
+    // Any sooner, a retry by the old page could get through, and its notice would go with the reload.
+    page.once('domcontentloaded', () => { linkIsBack = true; });
     const repeated = page.waitForResponse('**/api/spots');
     await page.reload();
     assert.equal((await repeated).status(), arrived ? 201 : 410, 'a report that had not arrived is never stored');
     await see(page, 'Your report is withdrawn');
-    assert.deepEqual(await spotsAt(at), []);
+    await spotsAt(at, 0);
   });
 }

@@ -53,7 +53,7 @@ test('the form suggests the area from a rounded pin, follows the pin, and never 
   await pickByGps(center);
   await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
-  assert.deepEqual((await spotsAt(center)).map((spot) => spot.area), ['Behind the market']);
+  assert.deepEqual((await spotsAt(center, 1)).map((spot) => spot.area), ['Behind the market']);
 });
 
 test('a place is in sight above the many spots that bear its name', async (t) => {

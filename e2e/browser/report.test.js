@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually, hostile, inspect, report, test } from './harness.js';
+import { hostile, inspect, report, test } from './harness.js';
 import { cuttableLink } from './link.js';
 import { fillForm, marks, north, openTab, position, press, record, reportHere, see, sendAsAPerson, sheet, spotsAt, visit } from './visitor.js';
 
@@ -35,7 +35,7 @@ test('a report by GPS shows similar spots first, names a bad field, keeps hostil
   await press(page, 'Send report');
   await see(page, 'Your report is on the map');
 
-  const [stored] = await spotsAt(at);
+  const [stored] = await spotsAt(at, 2);
   assert.deepEqual(stored, {
     ...stored, title: hostile, description: hostile, area: hostile, category: 'boda_gang', severity: 4, time_of_day: 'night', incident_date: '2024-03-31',
   });
@@ -44,7 +44,7 @@ test('a report by GPS shows similar spots first, names a bad field, keeps hostil
   await press(page, 'Withdraw');
   await press(page.getByRole('dialog'), 'Withdraw');
   await see(page, 'Your report is withdrawn');
-  assert.deepEqual((await spotsAt(at)).map((spot) => spot.title), ['Known already']);
+  assert.deepEqual((await spotsAt(at, 1)).map((spot) => spot.title), ['Known already']);
 });
 
 for (const [i, days] of [-3, 3].entries()) {
@@ -61,7 +61,7 @@ for (const [i, days] of [-3, 3].entries()) {
     await sendAsAPerson(page);
     await see(page, 'Your report is on the map');
     assert.ok(Math.abs(posts.find((request) => request.method() === 'POST').postDataJSON().rendered_at - Date.now()) < 600_000);
-    assert.ok((await spotsAt(at))[0].lat > north(at, 50).lat);
+    assert.ok((await spotsAt(at, 1))[0].lat > north(at, 50).lat);
   });
 }
 
@@ -79,12 +79,12 @@ test('the page opens offline, and a report made there waits through a reload and
   await press(page, '1 report waiting to be sent');
   await see(sheet(page), hostile);
   await inspect(page, 'offline');
-  assert.deepEqual(await spotsAt(at), []);
+  await spotsAt(at, 0);
 
   await setOffline(page, false);
   await sheet(page).getByText('On the map', { exact: true }).waitFor();
   await marks(page, hostile).waitFor();
-  assert.equal((await spotsAt(at)).length, 1);
+  await spotsAt(at, 1);
 });
 
 test('a report whose reply is lost is not doubled, and can still be withdrawn', async (t) => {
@@ -100,28 +100,33 @@ test('a report whose reply is lost is not doubled, and can still be withdrawn', 
   await sendAsAPerson(page);
   await see(page, 'Your report is on the map');
   assert.deepEqual(posts.map((body) => 'rendered_at' in body), [true, false]);
-  assert.equal((await spotsAt(at)).length, 1);
+  await spotsAt(at, 1);
 
   await openTab(page, 'Spots');
   await press(page, 'Your reports');
   await press(page, 'Withdraw');
   await press(page.getByRole('dialog'), 'Withdraw');
   await see(page, 'You have no reports');
-  assert.deepEqual(await spotsAt(at), []);
+  await spotsAt(at, 0);
 });
 
 test('a throttled report waits out its countdown, across a reload', async (t) => {
-  const page = await visit(t, { lat: 2.4, lng: 32 }, { failures: /429/ });
-  const times = [];
-  await page.route('**/api/spots', (route) => (times.push(Date.now()) > 1
+  const at = { lat: 2.4, lng: 32 };
+  const page = await visit(t, at, { failures: /429/, before: (blank) => blank.clock.install() });
+  let tries = 0;
+  await page.route('**/api/spots', (route) => (++tries > 1
     ? route.continue()
-    : route.fulfill({ status: 429, headers: { 'Retry-After': '3' }, json: { error: hostile } })));
+    : route.fulfill({ status: 429, headers: { 'Retry-After': '3600' }, json: { error: hostile } })));
   await reportHere(page, 'Patient');
   await press(page, 'Send report');
   await see(page.getByRole('alert'), hostile);
   await page.reload();
-  await eventually(async () => assert.equal((await spotsAt({ lat: 2.4, lng: 32 })).length, 1));
-  assert.ok(times[1] - times[0] >= 3000);
+  await see(page, '1 report waiting to be sent');
+  await page.clock.fastForward('58:00');
+  await page.evaluate(() => fetch('/api/health')); // By now an early try would have left too.
+  assert.equal(tries, 1);
+  await page.clock.fastForward('02:00');
+  await spotsAt(at, 1);
 });
 
 test('a saved report that is refused later can be corrected', async (t) => {
@@ -132,16 +137,17 @@ test('a saved report that is refused later can be corrected', async (t) => {
   await press(page, 'Send report');
   await see(page, 'saved on this device');
   // The server's bounds have changed since the form checked the report.
-  await page.route('**/api/spots', (route) => route.continue({ postData: JSON.stringify({ ...route.request().postDataJSON(), source_url: 'x' }) }), { times: 1 });
+  await page.route('**/api/spots', (route) => route.continue({ postData: JSON.stringify({ ...route.request().postDataJSON(), source_url: 'x' }) }));
   await page.context().setOffline(false);
   await press(page, '1 report was not accepted');
   await see(sheet(page), 'Link to a news report: must');
   assert.equal(await page.getByText('source_url').count(), 0);
+  await page.unrouteAll();
   await press(page, 'Edit');
   await page.getByLabel('Short title').fill('Good title');
   await press(page, 'Send report');
   await see(page, 'Your report is on the map');
-  assert.deepEqual((await spotsAt(at)).map(({ title, severity }) => [title, severity]), [['Good title', 4]]);
+  assert.deepEqual((await spotsAt(at, 1)).map(({ title, severity }) => [title, severity]), [['Good title', 4]]);
   assert.equal(await page.getByText(/not accepted/).count(), 0);
 });
 
@@ -156,5 +162,5 @@ test('a held report is shown to its author alone', async (t) => {
   await press(page, 'Your reports');
   await press(page, 'View');
   await see(page, 'Only you can see this report');
-  assert.deepEqual(await spotsAt(at), []);
+  await spotsAt(at, 0);
 });

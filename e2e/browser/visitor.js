@@ -53,6 +53,16 @@ export async function holdRequests(page, url, options) {
   return release;
 }
 
+/** Taps a point, whatever is there, and waits for the click. That may reach the page after Playwright's own tap has returned. */
+export async function tapAt(page, x, y) {
+  await page.evaluate(() => {
+    window.clicked = false;
+    addEventListener('click', () => { window.clicked = true; }, { capture: true, once: true });
+  });
+  await page.touchscreen.tap(x, y);
+  await page.waitForFunction(() => window.clicked);
+}
+
 /** Checks that all of an element is on the screen, with nothing over it. */
 export const assertInSight = (locator) => eventually(async () => {
   const covers = await locator.evaluate((element) => {
@@ -64,7 +74,12 @@ export const assertInSight = (locator) => eventually(async () => {
   assert.deepEqual(covers, [], `${locator} is covered`);
 });
 
-export const spotsAt = async ({ lat, lng }) => (await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`)).spots;
+/** Returns the spots around a place once there are this many. A busy server answers a write before its map shows it. */
+export const spotsAt = ({ lat, lng }, count) => eventually(async () => {
+  const { spots } = await call('GET', `/api/spots?near=${lat},${lng}&radius=1000`);
+  assert.equal(spots.length, count, `the spots at ${lat},${lng}`);
+  return spots;
+});
 
 export async function fillForm(page, title) {
   await page.getByLabel('Short title').fill(title);

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { call, inspect, moderate, report, test } from './harness.js';
+import { call, eventually, inspect, moderate, report, test } from './harness.js';
 import { holdRequests, press, record, see, sheet, visit } from './visitor.js';
 
 const openSpot = (t, spot, options) => visit(t, spot, { path: `/?spot=${spot.id}`, ...options });
@@ -19,8 +19,10 @@ test('Yes then No ends as No, however slow the first request is, and confirms no
   assert.equal(votes.length, 1);
   release();
   await pressed(page, 'No 1');
-  const stored = (await call('GET', `/api/spots/${spot.id}`)).spot;
-  assert.deepEqual([stored.confirmations, stored.denials, stored.last_confirmed_at], [1, 1, spot.last_confirmed_at]);
+  await eventually(async () => {
+    const stored = (await call('GET', `/api/spots/${spot.id}`)).spot;
+    assert.deepEqual([stored.confirmations, stored.denials, stored.last_confirmed_at], [1, 1, spot.last_confirmed_at]);
+  });
 });
 
 test('a voter is told why no total moved', async (t) => {
