@@ -49,6 +49,8 @@ export async function open(t, device, path, { token = panelUser.token, ...option
   const page = await newPage(t, { ...device, ...options });
   await page.context().addCookies([{ name: 'spotwatch_session', value: token, domain: new URL(site).hostname, path: '/api' }]);
   await page.goto(`/admin#/${path}`);
+  // The counts bring warnings and a banner, which move the page and make its controls ignore taps again.
+  await page.locator('.length:not(:empty)').first().waitFor({ state: 'attached' });
   return page;
 }
 

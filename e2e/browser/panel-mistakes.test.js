@@ -5,6 +5,7 @@ import { call, eventually, inspect, phone, report, test } from './harness.js';
 import {
   act, addAccount, admin, becomes, buttonIn, card, cardCount, dialog, flag, hold, open, password, press, publish, read, settled, vote,
 } from './panel-helpers.js';
+import { tapAt } from './visitor.js';
 
 async function middleOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
@@ -32,10 +33,10 @@ test('a double tap on Reject neither restores the spot nor rejects the next', as
   await cardCount(page, 2);
   const writes = await stopClock(page);
   let point = await middleOf(buttonIn(card(page, first), 'Reject'));
-  await page.touchscreen.tap(...point);
+  await tapAt(page, ...point);
   await page.getByText('Rejected: ').waitFor();
   assert.deepEqual(await middleOf(buttonIn(card(page, next), 'Reject')), point);
-  await page.touchscreen.tap(...point);
+  await tapAt(page, ...point);
   await restartClock(page);
   assert.deepEqual(writes, ['reject']);
 
@@ -44,13 +45,13 @@ test('a double tap on Reject neither restores the spot nor rejects the next', as
   await card(page, next).waitFor();
   const later = await stopClock(page);
   point = await middleOf(buttonIn(card(page, next), 'Reject'));
-  await page.touchscreen.tap(...point);
+  await tapAt(page, ...point);
   await buttonIn(card(page, next), 'Restore').waitFor();
-  await page.touchscreen.tap(...point);
+  await tapAt(page, ...point);
   await restartClock(page);
   assert.deepEqual(later, ['reject']);
 
-  await page.touchscreen.tap(...point);
+  await tapAt(page, ...point);
   await becomes(next, 'moderation', 'approved');
 });
 
@@ -59,13 +60,13 @@ test('a tap does not reach what a dialog or a notice has just covered or uncover
   const page = await open(t, phone, 'pending');
   await card(page, spot).waitFor();
   const writes = await stopClock(page);
-  await page.touchscreen.tap(...await middleOf(buttonIn(page, 'More')));
-  await page.touchscreen.tap(...await middleOf(buttonIn(dialog(page), 'Verify')));
-  await page.touchscreen.tap(180, 20);
+  await tapAt(page, ...await middleOf(buttonIn(page, 'More')));
+  await tapAt(page, ...await middleOf(buttonIn(dialog(page), 'Verify')));
+  await tapAt(page, 180, 20);
   await page.clock.runFor(1000);
-  await page.touchscreen.tap(...await middleOf(buttonIn(dialog(page), 'Close')));
+  await tapAt(page, ...await middleOf(buttonIn(dialog(page), 'Close')));
   await page.locator('dialog').waitFor({ state: 'detached' });
-  await page.touchscreen.tap(...await middleOf(buttonIn(page, 'Approve')));
+  await tapAt(page, ...await middleOf(buttonIn(page, 'Approve')));
   await page.clock.runFor(1000);
   assert.deepEqual(writes, []);
 
@@ -77,10 +78,10 @@ test('a tap does not reach what a dialog or a notice has just covered or uncover
     showNotice('Something was done.', { seconds: 2 });
   });
   await page.clock.runFor(2100);
-  await page.touchscreen.tap(x, y);
+  await tapAt(page, x, y);
   await restartClock(page);
   assert.deepEqual(writes, []);
-  await page.touchscreen.tap(x, y);
+  await tapAt(page, x, y);
   await becomes(spot, 'moderation', 'approved');
 });
 

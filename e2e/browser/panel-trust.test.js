@@ -99,6 +99,7 @@ test('an admin loads a preset and edits categories, and keeps a colleague’s ch
   await inspect(page, 'panel-category');
   await press(page, 'Save');
   await row(hostile.slice(0, 40)).getByText('Never fades').waitFor();
+  await eventually(async () => assert.ok((await call('GET', '/api/region')).categories.includes('open_drain')));
   const { severities, ...added } = (await call('GET', '/api/region')).category_details[0];
   assert.deepEqual(added, {
     id: 'open_drain', label: { en: hostile.slice(0, 40), sw: 'Mtaro wazi' }, icon: 'pothole', half_life_days: null, radius_m: 20,
@@ -155,8 +156,12 @@ test('a flood from ten addresses is cleared in two taps, honest reports stay, an
   }
   const onTheMap = async () => (await call('GET', '/api/spots')).spots.map(({ id }) => id).sort((a, b) => a - b);
   const waiting = async () => (await admin('GET', '/overview')).queues.pending;
-  const before = [await onTheMap(), await waiting()];
-  assert.equal(before[0].length + before[1], 250 + honest.length);
+  const state = async () => [await onTheMap(), await waiting()];
+  const before = await eventually(async () => {
+    const [ids, pending] = await state();
+    assert.equal(ids.length + pending, 250 + honest.length);
+    return [ids, pending];
+  });
 
   const page = await open(t, phone, 'flagged');
   await page.evaluate(() => {
@@ -178,11 +183,11 @@ test('a flood from ten addresses is cleared in two taps, honest reports stay, an
   await reject.tap();
   await page.getByText('Surge rejected: 250 reports').waitFor();
   assert.equal(await page.evaluate(() => window.taps), 2);
-  assert.deepEqual([await onTheMap(), await waiting()], [honest.map(({ id }) => id), 0]);
+  await eventually(async () => assert.deepEqual(await state(), [honest.map(({ id }) => id), 0]));
 
   await press(page, 'Undo');
   await reject.waitFor();
-  assert.deepEqual([await onTheMap(), await waiting()], before);
+  await eventually(async () => assert.deepEqual(await state(), before));
 
   await useScreen(page, 320, 32);
   await assertFits(page, 'surge');

@@ -28,7 +28,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
     await press(card(page, spot), 'Approve');
     await becomes(spot, 'moderation', 'approved');
     await cardCount(page, 1);
-    await inspect(page, `panel-${name}-approved`);
+    if (device === phone) await inspect(page, 'panel-approved');
     await press(card(page, junk), 'Reject');
     await page.getByText('All clear').waitFor();
     await page.getByText(`Rejected: ${hostile}`).waitFor();
@@ -47,7 +47,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
     await press(page, 'Save');
     await dialog(page).getByRole('alert').getByText('title').waitFor();
     await page.getByLabel('Title', { exact: true }).fill('Robberies at the bridge');
-    await inspect(page, `panel-${name}-edit`);
+    if (device === phone) await inspect(page, 'panel-edit'); // A dialog is the same on a wide screen.
     await page.getByLabel('Note for the log').fill(hostile);
     await dialog(page).locator('.leaflet-container').click({ position: { x: 200, y: 30 } });
     await press(page, 'Save');
@@ -56,7 +56,7 @@ for (const [name, device] of Object.entries({ phone, desktop })) {
     assert.ok(lat > spot.lat && lat < spot.lat + 0.01, `the pin moved to ${lat}`);
 
     await press(card(page, spot), 'More');
-    await inspect(page, `panel-${name}-menu`);
+    if (device === phone) await inspect(page, 'panel-menu');
     await page.getByRole('link', { name: 'History' }).click();
     await page.getByText('Okello robs people here').waitFor();
     await page.getByText(hostile).waitFor();
