@@ -44,7 +44,6 @@ func (w *write) queueRate(kind spot.Activity) {
 	}
 	meter := &rateMeter{}
 	w.rates[kind] = meter
-	queueRow(w.batch, latestSurge, []any{kind}, surgeFields(&meter.surge)...)
 	queueRow(w.batch, `
 		WITH latest AS (`+latestSurge+`)
 		SELECT count(*), min(at) FROM (
@@ -52,6 +51,8 @@ func (w *write) queueRate(kind spot.Activity) {
 			WHERE at >= greatest($2, (SELECT reviewed_at FROM latest)) AND NOT EXISTS (SELECT FROM latest WHERE ends_at > $3)
 			ORDER BY at LIMIT $4) recent`,
 		[]any{kind, w.rules.Now.Add(-spot.SurgeWindow), spot.RecheckedSince(w.rules.Now), maxRecent}, &meter.recent, &meter.first)
+	// This comes second, so that a surge which made the count read as zero is always seen.
+	queueRow(w.batch, latestSurge, []any{kind}, surgeFields(&meter.surge)...)
 }
 
 // countSent counts one more of an activity whose rate has been read, and starts or prolongs a surge if that makes one.
