@@ -63,3 +63,28 @@ test("a spot's screen that failed to download is tried again without a reload", 
   await see(sheet(page), 'On a bad link');
   await inspect(page, 'spot');
 });
+
+test('a late reply does not bring back a spot that has gone meanwhile', async (t) => {
+  const spot = await report({ lat: 3.4, lng: 32, title: 'Soon rejected' });
+  const path = `**/api/spots/${spot.id}`;
+  let release;
+  const released = new Promise((resolve) => { release = resolve; });
+  let fetched = false;
+  const before = (blank) => blank.route(path, async (route) => {
+    const response = await route.fetch();
+    fetched = true;
+    await released;
+    await route.fulfill({ response });
+  }, { times: 1 });
+  const page = await openSpot(t, spot, { failures: /404/, before });
+  await eventually(() => assert.ok(fetched));
+  await moderate(spot, 'reject');
+  const gone = sheet(page).getByText('This spot is no longer on the map');
+  await gone.waitFor();
+
+  const arrived = page.waitForEvent('requestfinished', async (request) => request.url().endsWith(`/${spot.id}`) && (await request.response()).ok());
+  release();
+  await arrived;
+  await page.evaluate(() => fetch('/api/health')); // By now the page has read the late reply.
+  assert.ok(await gone.isVisible());
+});

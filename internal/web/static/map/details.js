@@ -34,6 +34,9 @@ export function showSpot(id, show = pushOrReplace) {
   /** @type {ReturnType<typeof import('./spot-card.js').spotCard> | undefined} */
   let card;
   let centered = false;
+  // A slow reply must not replace what was heard after it was asked for.
+  let asked = 0;
+  let shown = 0;
 
   /** @param {Spot} spot */
   function draw(spot) {
@@ -48,13 +51,18 @@ export function showSpot(id, show = pushOrReplace) {
   }
 
   const load = () => loadInto(body, async () => {
+    const turn = ++asked;
     try {
       const [{ spotCard }, spot] = await Promise.all([importOnDemand('spot-card.js'), fetchSpot(id)]);
+      if (turn < shown) return;
+      shown = turn;
       card = card ?? spotCard(id);
       draw(spot);
     } catch (error) {
       const { status, body: { merged_into: mergedInto } } = asApiError(error);
       if (status !== 404) throw error;
+      if (turn < shown) return;
+      shown = turn;
       highlight.clearLayers();
       fill(body, el('p', { class: 'callout', role: 'status' }, text.spot.gone));
       if (mergedInto && topView() === view) showSpot(mergedInto);
@@ -72,8 +80,10 @@ export function showSpot(id, show = pushOrReplace) {
       showUntil(highlight, hidden);
       onChanges((changes) => {
         const changed = changes?.spots.find((spot) => spot.id === id);
-        if (changed && card) draw(changed);
-        else if (!changes || changed || changes.removed.includes(id)) load();
+        if (changed && card) {
+          shown = ++asked;
+          draw(changed);
+        } else if (!changes || changed || changes.removed.includes(id)) load();
       }, hidden);
       load();
     },
