@@ -255,7 +255,7 @@ func TestOneAddressCannotPileUpWeightWithReports(t *testing.T) {
 
 func TestOneAddressCannotPileUpWeightWithConfirmations(t *testing.T) {
 	eachWay(t, func(t *testing.T, b brigade) {
-		ids, address := b.imported(40, 5*365*day), b.Visitor()
+		ids, address := b.imported(150, 5*365*day), b.Visitor()
 		require.Empty(t, b.shown("?active=1"))
 		for range 3 {
 			b.voteAll(ids, 1, address)
@@ -268,7 +268,7 @@ func TestOneAddressCannotPileUpWeightWithConfirmations(t *testing.T) {
 
 func TestOneAddressCannotLowerWeight(t *testing.T) {
 	eachWay(t, func(t *testing.T, b brigade) {
-		ids, address := b.imported(40, day), b.Visitor()
+		ids, address := b.imported(100, day), b.Visitor()
 		before := b.shown("")
 		for range 3 {
 			b.voteAll(ids, -1, address)
