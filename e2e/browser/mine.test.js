@@ -132,3 +132,35 @@ for (const [i, arrived] of [true, false].entries()) {
     await spotsAt(at, 0);
   });
 }
+
+test('a discarded report whose withdrawal is refused says so, and can be withdrawn later', async (t) => {
+  const at = { lat: 2.7, lng: 33 };
+  const page = await visit(t, at, { failures: /ERR_FAILED|403|404/ });
+  let linkIsBack = false;
+  await page.route('**/api/spots', async (route) => {
+    const response = await route.fetch();
+    return linkIsBack ? route.fulfill({ response }) : route.abort();
+  });
+  let refuses = true;
+  await page.route('**/api/spots/*', (route) => (refuses && route.request().method() === 'DELETE'
+    ? route.fulfill({ status: 403, json: { error: 'A proxy is in the way.' } })
+    : route.continue()));
+  await reportHere(page, 'Regretted');
+  await sendAsAPerson(page);
+  await press(page, '1 report waiting to be sent');
+  await press(page, 'Discard');
+  await press(page.getByRole('dialog'), 'Discard');
+  await see(sheet(page), 'Waiting to be withdrawn');
+
+  linkIsBack = true;
+  await page.evaluate(() => dispatchEvent(new Event('online')));
+  await see(page, 'could not be withdrawn. A proxy is in the way.');
+  await spotsAt(at, 1);
+
+  refuses = false;
+  await press(page, 'Dismiss');
+  await press(sheet(page), 'Withdraw');
+  await press(page.getByRole('dialog'), 'Withdraw');
+  await see(page, 'Your report is withdrawn');
+  await spotsAt(at, 0);
+});
