@@ -104,6 +104,7 @@ test('the address names the spot on show, and no other', async (t) => {
   const first = await report({ ...at, title: 'First' });
   const second = await report({ lat: at.lat, lng: at.lng + 0.001, title: 'Second' });
   const page = await visit(t, at, { path: `/?spot=${first.id}` });
+  await see(sheet(page), 'First'); // The map moves when the spot arrives, which could be in the middle of a click.
   await marks(page, 'Second').click();
   await see(sheet(page), 'Second');
   assert.equal(addressOf(page), `/?spot=${second.id}`);
