@@ -30,11 +30,10 @@ func TestMoveFromALaptopToAServer(t *testing.T) {
 	// As on a managed Postgres, the account owns its database and is no superuser.
 	vps := external(t)
 	conn := dbtest.Connect(t, vps.url)
-	_, err = conn.Exec(t.Context(), `
-		CREATE ROLE tenant LOGIN;
-		DO $$ BEGIN EXECUTE format('ALTER DATABASE %I OWNER TO tenant', current_database()); END $$`)
+	tenant := conn.Config().Database // Roles outlive databases, so each run needs a name of its own.
+	_, err = conn.Exec(t.Context(), "CREATE ROLE "+tenant+" LOGIN; ALTER DATABASE "+tenant+" OWNER TO "+tenant)
 	require.NoError(t, err)
-	vps = vps.with("DATABASE_URL=" + strings.Replace(vps.url, "spotwatch@", "tenant@", 1) + "&pool_max_conns=4")
+	vps = vps.with("DATABASE_URL=" + strings.Replace(vps.url, "spotwatch@", tenant+"@", 1) + "&pool_max_conns=4")
 	require.Contains(t, vps.fails("restore", file), "another salt")
 	vps = vps.with("HASH_SALT=" + salt)
 	vps.run("restore", file)
